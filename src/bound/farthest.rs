@@ -1,0 +1,115 @@
+//! The pass that bounds spend their time in: finding the item farthest from a centre.
+
+use num_traits::Float;
+
+use super::basis::Item;
+use crate::scalar::int;
+use crate::{Error, Sphere, Vec3};
+
+/// An element of the input, and its [score](Item::score) from some centre.
+#[derive(Clone, Copy)]
+pub(super) struct Far<T, I> {
+    pub index: usize,
+    pub item: I,
+    pub score: T,
+}
+
+/// The first element with the highest score from `center`.
+///
+/// `None` if there is none, or if a score is NaN or leaves no room to compute without overflow.
+#[inline]
+pub(super) fn farthest<T: Float, P: Copy, I: Item<T>>(
+    input: &[P],
+    read: impl Copy + Fn(P) -> I,
+    center: Vec3<T>,
+) -> Option<Far<T, I>> {
+    let (index, score) = highest(input, move |element| read(element).score(center));
+    let item = read(*input.get(index)?);
+    (score <= T::max_value() / int(64)).then_some(Far { index, item, score })
+}
+
+/// Why [`farthest`] gave `None`.
+#[cold]
+pub(super) fn refusal<T: Float, P: Copy, I: Item<T>>(input: &[P], read: impl Fn(P) -> I) -> Error {
+    match Sphere::check_all(input.iter().map(|&element| read(element).ball())) {
+        Err(error) => error,
+        Ok(()) if input.is_empty() => Error::Empty,
+        Ok(()) => Error::OutOfRange,
+    }
+}
+
+/// The position and value of the first highest score, or of a NaN. No score may be negative.
+#[inline]
+fn highest<T: Float, P: Copy>(input: &[P], score: impl Copy + Fn(P) -> T) -> (usize, T) {
+    #[cfg(feature = "simd")]
+    if let Some(found) = vector::highest(input, score) {
+        return found;
+    }
+    let mut best = (0, T::zero());
+    for (index, &element) in input.iter().enumerate() {
+        let score = score(element);
+        if score > best.1 || score.is_nan() {
+            best = (index, score);
+        }
+    }
+    best
+}
+
+/// The same answer from vector instructions.
+///
+/// The compiler will not vectorise a maximum of floats, but it will one of integers. The bits of
+/// floats that are not negative sort as the floats do, with every NaN on top.
+#[cfg(feature = "simd")]
+mod vector {
+    use num_traits::Float;
+
+    use crate::scalar::is_f32;
+    use crate::simd::vectorised;
+
+    /// How many scores are reduced to one maximum. Only the best block is searched for its index.
+    const BLOCK: usize = 64;
+
+    /// `None` if the input is too short to gain, or the scalar's bits are unknown.
+    #[inline]
+    pub(super) fn highest<T: Float, P: Copy>(
+        input: &[P],
+        score: impl Copy + Fn(P) -> T,
+    ) -> Option<(usize, T)> {
+        let index = if input.len() < 16 {
+            return None;
+        } else if is_f32::<T>() {
+            position_of_max(input, move |p| score(p).to_f32().map_or(u32::MAX, f32::to_bits))
+        } else if size_of::<T>() == 8 && T::epsilon().to_f64() == Some(f64::EPSILON) {
+            position_of_max(input, move |p| score(p).to_f64().map_or(u64::MAX, f64::to_bits))
+        } else {
+            return None;
+        };
+        Some((index, score(*input.get(index)?)))
+    }
+
+    fn position_of_max<P: Copy, K: Copy + Ord + Default>(
+        input: &[P],
+        key: impl Copy + Fn(P) -> K,
+    ) -> usize {
+        vectorised(
+            #[inline(always)]
+            move || {
+                let (mut best, mut start, mut best_block) = (K::default(), 0, &input[..1]);
+                for (n, block) in input.chunks(BLOCK).enumerate() {
+                    let mut max = K::default();
+                    for &p in block {
+                        max = max.max(key(p));
+                    }
+                    if max > best {
+                        (best, start, best_block) = (max, n * BLOCK, block);
+                    }
+                }
+                let mut first = u32::MAX;
+                for (i, &p) in best_block.iter().enumerate() {
+                    first = first.min(if key(p) == best { i as u32 } else { u32::MAX });
+                }
+                start + first as usize
+            },
+        )
+    }
+}

@@ -1,0 +1,54 @@
+//! The crate's one error type.
+
+use core::fmt;
+
+/// Why input was refused. An `index` names the first offender, and is 0 for a lone value.
+///
+/// ```
+/// use spherule::{Error, Sphere};
+///
+/// let result = Sphere::minimum_enclosing(&[[0.0, 0.0, 0.0], [1.0, f32::NAN, 0.0]]);
+/// assert!(matches!(result, Err(Error::NonFinite { index: 1, .. })));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input has no elements.
+    Empty,
+    /// A coordinate or radius is NaN or infinite.
+    #[non_exhaustive]
+    NonFinite {
+        /// Position of the element in the input.
+        index: usize,
+    },
+    /// A radius is below zero.
+    #[non_exhaustive]
+    NegativeRadius {
+        /// Position of the sphere in the input.
+        index: usize,
+    },
+    /// The input is too flat, or too little, to determine an answer.
+    Degenerate,
+    /// The input is finite, but its lengths are too large or too small to compute with.
+    OutOfRange,
+    /// The input has more elements than the function can take.
+    TooMany,
+    /// An iteration reached its cap without an answer that it could vouch for.
+    NoConvergence,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => f.write_str("the input is empty"),
+            Self::NonFinite { index } => write!(f, "element {index} is NaN or infinite"),
+            Self::NegativeRadius { index } => write!(f, "sphere {index} has a negative radius"),
+            Self::Degenerate => f.write_str("the input is too degenerate to determine an answer"),
+            Self::OutOfRange => f.write_str("the input's lengths are outside the scalar's range"),
+            Self::TooMany => f.write_str("the input has too many elements"),
+            Self::NoConvergence => f.write_str("the iteration did not converge"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,3 @@
+//! Other crates' traits and types, one file for each crate.
+
+mod approx;

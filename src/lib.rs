@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+// Each group depends only on those above it. The order is also that of the `Sphere` page.
+mod error;
+mod rounding;
+mod scalar;
+mod simd;
+mod vec3;
+
+mod shape;
+
+pub mod exact;
+mod query;
+
+mod bound;
+
+mod display;
+mod interop;
+
+pub use error::Error;
+pub use num_traits::{ConstOne, ConstZero, Float};
+pub use shape::{Aabb, Ray, Sphere};
+pub use vec3::Vec3;

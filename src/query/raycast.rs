@@ -1,0 +1,87 @@
+//! Rays against a sphere.
+
+use num_traits::Float;
+
+use crate::scalar::{eps, max, non_negative, sqrt};
+use crate::{Ray, Sphere};
+
+/// Ray casts.
+impl<T: Float> Sphere<T> {
+    /// Whether [`cast_ray`](Self::cast_ray) finds a hit.
+    #[inline]
+    #[must_use]
+    pub fn intersects_ray(&self, ray: &Ray<T>) -> bool {
+        self.cast_ray(ray).is_some()
+    }
+
+    /// The first `t >= 0` at which the ray is in the sphere: 0 if it starts inside.
+    ///
+    /// `None` if it misses, points away, or has a NaN. A zero direction is a point.
+    ///
+    /// ```
+    /// use spherule::{Ray, Sphere, Vec3};
+    ///
+    /// let ray = Ray::new(Vec3::new(0.0, 0.0, 4.0), Vec3::new(0.0, 0.0, -4.0));
+    /// assert_eq!(Sphere::UNIT.cast_ray(&ray), Some(0.75));
+    /// ```
+    #[doc(alias = "raycast")]
+    #[inline]
+    #[must_use]
+    pub fn cast_ray(&self, ray: &Ray<T>) -> Option<T> {
+        let chord = Chord::new(self, ray);
+        // Most rays leave here. The margin keeps those that start on the surface, whose closest
+        // approach can round a few epsilons farther out than their origin.
+        if chord.miss_squared * (T::one() - eps(16)) > chord.radius_squared {
+            return None;
+        }
+        if self.contains_point(ray.origin) {
+            return (!chord.speed_squared.is_nan()).then(T::zero);
+        }
+        (chord.miss_squared <= chord.radius_squared && chord.middle > T::zero())
+            .then(|| non_negative(chord.middle - chord.half()))
+    }
+
+    /// The `t` at which the ray enters, as [`cast_ray`](Self::cast_ray), and at which it leaves.
+    ///
+    /// A zero direction inside never leaves, and gives `(0, infinity)`.
+    #[inline]
+    #[must_use]
+    pub fn ray_span(&self, ray: &Ray<T>) -> Option<(T, T)> {
+        let entry = self.cast_ray(ray)?;
+        let chord = Chord::new(self, ray);
+        if chord.speed_squared == T::zero() {
+            return Some((entry, T::infinity()));
+        }
+        Some((entry, max(entry, chord.middle + chord.half())))
+    }
+}
+
+/// Where a ray's line crosses a sphere.
+///
+/// It is found from the offset at the closest approach. The textbook discriminant subtracts
+/// squares of the whole distance, and so loses a sphere that is a few thousand radii away.
+struct Chord<T> {
+    /// The `t` of the closest approach.
+    middle: T,
+    /// The squared distance from the centre at the closest approach.
+    miss_squared: T,
+    radius_squared: T,
+    speed_squared: T,
+}
+
+impl<T: Float> Chord<T> {
+    #[inline]
+    fn new(sphere: &Sphere<T>, ray: &Ray<T>) -> Self {
+        let to_center = sphere.center - ray.origin;
+        let speed_squared = ray.direction.length_squared();
+        let middle = to_center.dot(ray.direction) / speed_squared;
+        let miss_squared = to_center.distance_squared(ray.direction * middle);
+        Self { middle, miss_squared, radius_squared: sphere.radius * sphere.radius, speed_squared }
+    }
+
+    /// Half the chord in units of `t`. One root of the quotient could overflow.
+    #[inline]
+    fn half(&self) -> T {
+        sqrt(non_negative(self.radius_squared - self.miss_squared)) / sqrt(self.speed_squared)
+    }
+}

@@ -1,0 +1,46 @@
+//! Upper bounds on rounded results, which every enclosure rests on.
+//!
+//! Error bounds across the crate count in `u = eps / 2`, the relative error of one operation.
+
+use num_traits::Float;
+
+use crate::Vec3;
+use crate::scalar::{eps, int, sqrt};
+
+/// The length `x`, raised by `n` epsilons and by whatever underflow can have hidden.
+///
+/// A sum of three squares loses at most 1.5 of the smallest subnormal, so its root loses less
+/// than the root of 64 of them. That is 2^-71.5 in `f32`, far below the working range.
+#[inline]
+pub(crate) fn padded<T: Float>(x: T, n: u8) -> T {
+    x * (T::one() + eps(n)) + sqrt(T::min_positive_value() * eps(64))
+}
+
+/// An upper bound on a true distance, from its square as [`Vec3::distance_squared`] rounds it.
+///
+/// The square is off by 5u: 2u from the differences, u from the products, 2u from the sums.
+/// The root halves that and adds u, and padding adds u. 4.5u is less than 3 eps.
+#[inline]
+pub(crate) fn root_up<T: Float>(distance_squared: T) -> T {
+    padded(sqrt(distance_squared), 3)
+}
+
+/// An upper bound on the true distance between two points. Zero when they are equal.
+#[inline]
+pub(crate) fn distance_up<T: Float>(a: Vec3<T>, b: Vec3<T>) -> T {
+    if a == b { T::zero() } else { root_up(a.distance_squared(b)) }
+}
+
+/// `a + b`, rounded up: exact when the sum is representable.
+#[inline]
+pub(crate) fn add_up<T: Float>(a: T, b: T) -> T {
+    let sum = a + b;
+    // Subtracting the larger term is exact, and the other test cannot be wrongly true.
+    if sum - a < b || sum - b < a { step_up(sum) } else { sum }
+}
+
+/// The next float above a normal `x`: 0.75 eps of it lies between 0.75 and 1.5 of its last place.
+#[inline]
+pub(crate) fn step_up<T: Float>(x: T) -> T {
+    x + x.abs() * (eps::<T>(3) / int(4))
+}

@@ -1,0 +1,63 @@
+//! Arithmetic on any `T: Float` that gives the same bits on every target and never panics.
+
+use num_traits::Float;
+
+/// A small whole number. Going through `u8` keeps `f64` arithmetic out of `f32` code.
+#[inline(always)]
+pub(crate) fn int<T: Float>(n: u8) -> T {
+    convert(n)
+}
+
+/// One half.
+#[inline(always)]
+pub(crate) fn half<T: Float>() -> T {
+    T::one() / int(2)
+}
+
+/// `n` times the machine epsilon.
+#[inline(always)]
+pub(crate) fn eps<T: Float>(n: u8) -> T {
+    T::epsilon() * int(n)
+}
+
+/// π.
+#[inline(always)]
+pub(crate) fn pi<T: Float>() -> T {
+    if is_f32::<T>() { convert(core::f32::consts::PI) } else { convert(core::f64::consts::PI) }
+}
+
+/// The `T` nearest to `x`, or NaN if `T` has none.
+#[inline(always)]
+pub(crate) fn convert<T: Float>(x: impl num_traits::ToPrimitive) -> T {
+    T::from(x).unwrap_or_else(T::nan)
+}
+
+/// The smaller value, or NaN if either is. `Float::min` drops NaN, and picks its zero by target.
+#[inline(always)]
+pub(crate) fn min<T: Float>(a: T, b: T) -> T {
+    if a < b || a.is_nan() { a } else { b }
+}
+
+/// The larger value, or NaN if either is.
+#[inline(always)]
+pub(crate) fn max<T: Float>(a: T, b: T) -> T {
+    if a > b || a.is_nan() { a } else { b }
+}
+
+/// Zero in place of a negative value. NaN stays NaN.
+#[inline(always)]
+pub(crate) fn non_negative<T: Float>(x: T) -> T {
+    if x < T::zero() { T::zero() } else { x }
+}
+
+/// Whether `T` is `f32` or a wrapper of it. This folds to a constant.
+#[inline(always)]
+pub(crate) fn is_f32<T: Float>() -> bool {
+    size_of::<T>() == 4 && T::epsilon().to_f32() == Some(f32::EPSILON)
+}
+
+/// The correctly rounded square root.
+#[inline(always)]
+pub(crate) fn sqrt<T: Float>(x: T) -> T {
+    x.sqrt()
+}

@@ -1,0 +1,73 @@
+//! Axis-aligned boxes.
+
+use num_traits::Float;
+
+use crate::Vec3;
+use crate::scalar::half;
+
+/// A solid axis-aligned box. It may be flat or a point; `min` must not exceed `max` on any axis.
+///
+/// ```
+/// use spherule::{Aabb, Vec3};
+///
+/// let cube = Aabb::from_center_half_extents(Vec3::ZERO, Vec3::splat(1.0));
+/// assert_eq!(cube.closest_point(Vec3::new(5.0, 0.5, 0.0)), Vec3::new(1.0, 0.5, 0.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Aabb<T> {
+    /// The corner with the lowest coordinates.
+    pub min: Vec3<T>,
+    /// The corner with the highest coordinates.
+    pub max: Vec3<T>,
+}
+
+impl<T: Float> Aabb<T> {
+    /// The box between two corners, unchecked.
+    #[inline]
+    #[must_use]
+    pub const fn new(min: Vec3<T>, max: Vec3<T>) -> Self {
+        Self { min, max }
+    }
+
+    /// The box that reaches `half_extents` to each side of `center`.
+    #[inline]
+    #[must_use]
+    pub fn from_center_half_extents(center: Vec3<T>, half_extents: Vec3<T>) -> Self {
+        Self::new(center - half_extents, center + half_extents)
+    }
+
+    /// The point midway between the corners.
+    #[inline]
+    #[must_use]
+    pub fn center(&self) -> Vec3<T> {
+        self.min.lerp(self.max, half())
+    }
+
+    /// Half of the size along each axis.
+    #[inline]
+    #[must_use]
+    pub fn half_extents(&self) -> Vec3<T> {
+        self.max * half::<T>() - self.min * half::<T>()
+    }
+
+    /// Whether `point` is inside or on the surface. This is exact, and false for NaN.
+    #[inline]
+    #[must_use]
+    pub fn contains_point(&self, point: Vec3<T>) -> bool {
+        self.closest_point(point) == point
+    }
+
+    /// The point of the box nearest to `point`: itself when inside. NaN stays NaN.
+    #[inline]
+    #[must_use]
+    pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
+        point.max(self.min).min(self.max)
+    }
+
+    /// How far the corner farthest from `point` is along each axis.
+    #[inline]
+    pub(crate) fn reach_from(&self, point: Vec3<T>) -> Vec3<T> {
+        (point - self.min).abs().max((self.max - point).abs())
+    }
+}

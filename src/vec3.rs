@@ -1,0 +1,288 @@
+//! Points and directions.
+
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use num_traits::{ConstOne, ConstZero, Float};
+
+use crate::scalar::{self, convert, sqrt};
+
+/// A point or a direction. It converts to and from arrays and tuples.
+///
+/// `*` and `/` take a scalar, or another vector to work component by component.
+///
+/// ```
+/// use spherule::Vec3;
+///
+/// let v = Vec3::from([1.0, 2.0, 2.0]) * 2.0;
+/// assert_eq!(v.length(), 6.0);
+/// assert_eq!(Vec3::<f32>::X.cross(Vec3::Y), Vec3::Z);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Vec3<T> {
+    /// The first component.
+    pub x: T,
+    /// The second component.
+    pub y: T,
+    /// The third component.
+    pub z: T,
+}
+
+impl<T: ConstZero + ConstOne> Vec3<T> {
+    /// All zeros.
+    pub const ZERO: Self = Self::new(T::ZERO, T::ZERO, T::ZERO);
+    /// All ones.
+    pub const ONE: Self = Self::new(T::ONE, T::ONE, T::ONE);
+    /// The unit vector along x.
+    pub const X: Self = Self::new(T::ONE, T::ZERO, T::ZERO);
+    /// The unit vector along y.
+    pub const Y: Self = Self::new(T::ZERO, T::ONE, T::ZERO);
+    /// The unit vector along z.
+    pub const Z: Self = Self::new(T::ZERO, T::ZERO, T::ONE);
+}
+
+impl<T> Vec3<T> {
+    /// A vector with these components.
+    #[inline]
+    #[must_use]
+    pub const fn new(x: T, y: T, z: T) -> Self {
+        Self { x, y, z }
+    }
+
+    /// Applies `f` to each component.
+    #[inline(always)]
+    pub(crate) fn map<U>(self, f: impl Fn(T) -> U) -> Vec3<U> {
+        Vec3::new(f(self.x), f(self.y), f(self.z))
+    }
+
+    /// Applies `f` to each pair of components.
+    #[inline(always)]
+    pub(crate) fn zip<U>(self, other: Self, f: impl Fn(T, T) -> U) -> Vec3<U> {
+        Vec3::new(f(self.x, other.x), f(self.y, other.y), f(self.z, other.z))
+    }
+
+    /// Reads an element of a caller's slice of points.
+    #[inline(always)]
+    pub(crate) fn of(point: impl Into<[T; 3]>) -> Self {
+        point.into().into()
+    }
+}
+
+impl<T: Float> Vec3<T> {
+    /// A vector with every component equal to `value`.
+    #[inline]
+    #[must_use]
+    pub const fn splat(value: T) -> Self {
+        Self::new(value, value, value)
+    }
+
+    /// The components as `[x, y, z]`.
+    #[inline]
+    #[must_use]
+    pub const fn to_array(self) -> [T; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    /// The nearest vector in another scalar. A component that overflows is not finite.
+    #[inline]
+    #[must_use]
+    pub fn cast<U: Float>(self) -> Vec3<U> {
+        self.map(convert)
+    }
+
+    /// The dot product.
+    #[inline]
+    #[must_use]
+    pub fn dot(self, other: Self) -> T {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// The cross product.
+    #[inline]
+    #[must_use]
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    /// The Euclidean length.
+    #[inline]
+    #[must_use]
+    pub fn length(self) -> T {
+        sqrt(self.length_squared())
+    }
+
+    /// The squared length, which needs no square root.
+    #[inline]
+    #[must_use]
+    pub fn length_squared(self) -> T {
+        self.dot(self)
+    }
+
+    /// The distance to `other`.
+    #[inline]
+    #[must_use]
+    pub fn distance(self, other: Self) -> T {
+        (self - other).length()
+    }
+
+    /// The squared distance to `other`, which needs no square root.
+    #[inline]
+    #[must_use]
+    pub fn distance_squared(self, other: Self) -> T {
+        (self - other).length_squared()
+    }
+
+    /// The unit vector in this direction, however long or short the vector is.
+    ///
+    /// `None` if it is zero or not finite.
+    #[inline]
+    #[must_use]
+    pub fn try_normalize(self) -> Option<Self> {
+        let squared = self.length_squared();
+        if squared > T::min_positive_value() / T::epsilon() && squared < T::infinity() {
+            return Some(self / sqrt(squared));
+        }
+        let scaled = self / self.max_abs();
+        scaled.is_finite().then(|| scaled / scaled.length())
+    }
+
+    /// The point a fraction `t` of the way to `other`: exactly `self` at 0 and `other` at 1.
+    #[inline]
+    #[must_use]
+    pub fn lerp(self, other: Self, t: T) -> Self {
+        self * (T::one() - t) + other * t
+    }
+
+    /// The smaller of each pair of components, or NaN where either is NaN.
+    #[inline]
+    #[must_use]
+    pub fn min(self, other: Self) -> Self {
+        self.zip(other, scalar::min)
+    }
+
+    /// The larger of each pair of components, or NaN where either is NaN.
+    #[inline]
+    #[must_use]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, scalar::max)
+    }
+
+    /// The absolute value of each component.
+    #[inline]
+    #[must_use]
+    pub fn abs(self) -> Self {
+        self.map(T::abs)
+    }
+
+    /// Whether no component is NaN or infinite.
+    #[inline]
+    #[must_use]
+    pub fn is_finite(self) -> bool {
+        self.x.is_finite() && self.y.is_finite() && self.z.is_finite()
+    }
+
+    /// [`Self::ZERO`], for scalars without constants.
+    #[inline]
+    pub(crate) fn zero() -> Self {
+        Self::splat(T::zero())
+    }
+
+    /// The largest absolute component, or NaN if any is.
+    #[inline]
+    pub(crate) fn max_abs(self) -> T {
+        scalar::max(scalar::max(self.x.abs(), self.y.abs()), self.z.abs())
+    }
+
+    /// The sum of the absolute components: an upper bound on the length.
+    #[inline]
+    pub(crate) fn sum_abs(self) -> T {
+        self.x.abs() + self.y.abs() + self.z.abs()
+    }
+}
+
+/// Implements an operator, and its assigning form, for the right-hand type `$Rhs`.
+macro_rules! operator {
+    ($Op:ident $op:ident, $Assign:ident $assign:ident, $Rhs:ty, $to_vector:expr) => {
+        impl<T: Float> $Op<$Rhs> for Vec3<T> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $op(self, rhs: $Rhs) -> Self {
+                self.zip($to_vector(rhs), T::$op)
+            }
+        }
+
+        impl<T: Float> $Assign<$Rhs> for Vec3<T> {
+            #[inline(always)]
+            fn $assign(&mut self, rhs: $Rhs) {
+                *self = self.$op(rhs);
+            }
+        }
+    };
+}
+
+operator!(Add add, AddAssign add_assign, Self, Self::from);
+operator!(Sub sub, SubAssign sub_assign, Self, Self::from);
+operator!(Mul mul, MulAssign mul_assign, Self, Self::from);
+operator!(Div div, DivAssign div_assign, Self, Self::from);
+operator!(Mul mul, MulAssign mul_assign, T, Self::splat);
+operator!(Div div, DivAssign div_assign, T, Self::splat);
+
+impl<T: Float> Neg for Vec3<T> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        self.map(T::neg)
+    }
+}
+
+impl Mul<Vec3<f32>> for f32 {
+    type Output = Vec3<f32>;
+
+    #[inline]
+    fn mul(self, rhs: Vec3<f32>) -> Vec3<f32> {
+        rhs * self
+    }
+}
+
+impl Mul<Vec3<f64>> for f64 {
+    type Output = Vec3<f64>;
+
+    #[inline]
+    fn mul(self, rhs: Vec3<f64>) -> Vec3<f64> {
+        rhs * self
+    }
+}
+
+impl<T> From<[T; 3]> for Vec3<T> {
+    #[inline]
+    fn from([x, y, z]: [T; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl<T> From<Vec3<T>> for [T; 3] {
+    #[inline]
+    fn from(v: Vec3<T>) -> Self {
+        [v.x, v.y, v.z]
+    }
+}
+
+impl<T> From<(T, T, T)> for Vec3<T> {
+    #[inline]
+    fn from((x, y, z): (T, T, T)) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl<T> From<Vec3<T>> for (T, T, T) {
+    #[inline]
+    fn from(v: Vec3<T>) -> Self {
+        (v.x, v.y, v.z)
+    }
+}
