@@ -1,0 +1,65 @@
+//! Generated point sets, for the examples, tests and benchmarks.
+
+#![allow(dead_code, reason = "each program uses a part")]
+
+use std::f64::consts::TAU;
+
+use fastrand::Rng;
+use spherule::{Float, Vec3};
+
+/// A point drawn evenly from the cube that reaches 1 to each side of the origin.
+pub fn in_cube(rng: &mut Rng) -> Vec3<f64> {
+    [(); 3].map(|()| 2.0 * rng.f64() - 1.0).into()
+}
+
+/// A point drawn evenly from the unit sphere's surface.
+pub fn on_sphere(rng: &mut Rng) -> Vec3<f64> {
+    let (z, angle) = (2.0 * rng.f64() - 1.0, TAU * rng.f64());
+    let ring = (1.0 - z * z).sqrt();
+    Vec3::new(ring * angle.cos(), ring * angle.sin(), z)
+}
+
+/// `count` points from `draw`, the same on every run.
+pub fn cloud(count: usize, mut draw: impl FnMut(&mut Rng) -> Vec3<f64>) -> Vec<[f64; 3]> {
+    let mut rng = Rng::with_seed(1);
+    (0..count).map(|_| draw(&mut rng).into()).collect()
+}
+
+/// A grid over a surface, whose two parameters each take `steps` values from 0 up to 1.
+pub fn surface(steps: [u32; 2], at: impl Fn(f64, f64) -> [f64; 3]) -> Vec<[f64; 3]> {
+    let fractions = |steps: u32| (0..steps).map(move |i| f64::from(i) / f64::from(steps));
+    let grid = fractions(steps[0]).flat_map(|u| fractions(steps[1]).map(move |v| (u, v)));
+    grid.map(|(u, v)| at(u, v)).collect()
+}
+
+/// A torus around the z axis.
+pub fn torus(major: f64, minor: f64, steps: [u32; 2]) -> Vec<[f64; 3]> {
+    surface(steps, |u, v| {
+        let ring = major + minor * (TAU * v).cos();
+        [ring * (TAU * u).cos(), ring * (TAU * u).sin(), minor * (TAU * v).sin()]
+    })
+}
+
+/// A snail's shell: lopsided, as most real meshes are.
+pub fn shell(steps: [u32; 2]) -> Vec<[f64; 3]> {
+    surface(steps, |u, v| {
+        let (size, turn) = (0.1 * 10_f64.powf(u), 3.0 * TAU * u);
+        let ring = size * (0.6 + 0.5 * (TAU * v).cos());
+        [ring * turn.cos(), size * (0.5 * (TAU * v).sin() - 1.4) + 1.0, ring * turn.sin()]
+    })
+}
+
+/// The inputs that the programs use when they are given no file.
+pub fn samples() -> Vec<(String, Vec<[f64; 3]>)> {
+    let samples = [
+        ("shell", shell([300, 64])),
+        ("torus", torus(1.0, 0.25, [160, 64])),
+        ("box", cloud(100_000, |rng| in_cube(rng) * Vec3::new(1.0, 0.5, 0.25) + Vec3::X * 5.0)),
+    ];
+    samples.map(|(name, points)| (name.to_owned(), points)).into()
+}
+
+/// The points in another scalar.
+pub fn cast<T: Float>(points: &[[f64; 3]]) -> Vec<[T; 3]> {
+    points.iter().map(|&p| Vec3::from(p).cast().into()).collect()
+}

@@ -1,0 +1,126 @@
+//! Strategies and oracles that the tests share.
+
+#![allow(dead_code, unused_macros, reason = "each test file uses a part")]
+
+pub mod rational;
+#[path = "../../examples/support/reader.rs"]
+pub mod reader;
+#[path = "../../examples/support/shapes.rs"]
+pub mod shapes;
+pub mod strategies;
+
+use std::fmt::{Debug, Display};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use spherule::{ConstOne, ConstZero, Float, Sphere, Vec3};
+
+/// `f32` or `f64`.
+pub trait Real: Float + ConstZero + ConstOne + Debug + Display + Send + Sync + 'static {
+    /// The working range runs from 2 to the minus this power, to 2 to this power.
+    const RANGE: i32;
+    const EPS: f64;
+
+    fn from_random_bits(bits: u64) -> Self;
+
+    fn of(x: f64) -> Self {
+        Self::from(x).unwrap()
+    }
+
+    fn wide(self) -> f64 {
+        self.to_f64().unwrap()
+    }
+}
+
+impl Real for f32 {
+    const RANGE: i32 = 40;
+    const EPS: f64 = f32::EPSILON as f64;
+
+    fn from_random_bits(bits: u64) -> Self {
+        Self::from_bits(bits as u32)
+    }
+}
+
+impl Real for f64 {
+    const RANGE: i32 = 300;
+    const EPS: f64 = f64::EPSILON;
+
+    fn from_random_bits(bits: u64) -> Self {
+        Self::from_bits(bits)
+    }
+}
+
+/// Makes a test in each scalar from each function `fn name<T: Real>()`.
+macro_rules! in_both_scalars {
+    ($($name:ident),+ $(,)?) => {
+        mod in_f32 { $(#[test] fn $name() { super::$name::<f32>() })+ }
+        mod in_f64 { $(#[test] fn $name() { super::$name::<f64>() })+ }
+    };
+}
+
+/// Runs `property` on `cases` seeded values, and shrinks any that makes it panic.
+///
+/// `SPHERULE_SEED` replaces the seed, and `SPHERULE_EFFORT` multiplies the number of cases.
+pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
+    let setting = |name| std::env::var(name).map_or(1, |text| text.parse::<u32>().expect(name));
+    let seed = setting("SPHERULE_SEED");
+    let mut runner = TestRunner::new(Config {
+        cases: cases * setting("SPHERULE_EFFORT"),
+        rng_seed: RngSeed::Fixed(seed.into()),
+        failure_persistence: None,
+        max_shrink_iters: 64,
+        ..Config::default()
+    });
+    let result = runner.run(&strategy, |value| {
+        property(value);
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("with SPHERULE_SEED={seed}: {failure}"));
+}
+
+pub fn v<T: Real>(x: f64, y: f64, z: f64) -> Vec3<T> {
+    Vec3::new(x, y, z).cast()
+}
+
+pub fn ball<T: Real>(x: f64, y: f64, z: f64, radius: f64) -> Sphere<T> {
+    Sphere::new(v(x, y, z), T::of(radius))
+}
+
+/// The largest absolute coordinate.
+pub fn magnitude<T: Real>(v: Vec3<T>) -> f64 {
+    v.x.abs().max(v.y.abs()).max(v.z.abs()).wide()
+}
+
+#[track_caller]
+pub fn assert_near<T: Real>(actual: T, expected: f64, tolerance: f64) {
+    let error = (actual.wide() - expected).abs();
+    assert!(error <= tolerance, "{actual:?} is {error:e} from {expected:?}, over {tolerance:e}");
+}
+
+/// Holds a sphere to the tightness guarantee, given the true minimum radius.
+#[track_caller]
+pub fn assert_tight<T: Real>(sphere: &Sphere<T>, minimum: f64) {
+    let allowed = minimum * (1.0 + 16.0 * T::EPS) + 2.0 * T::EPS * magnitude(sphere.center);
+    assert!(sphere.radius.wide() <= allowed, "{sphere:?} exceeds the minimum {minimum:?}");
+}
+
+/// Holds a sphere to the enclosure guarantee.
+#[track_caller]
+pub fn assert_encloses<T: Real>(outer: &Sphere<T>, inner: &Sphere<T>) {
+    assert!(rational::contains(outer, inner), "{outer:?} does not contain {inner:?}");
+    assert!(outer.contains_sphere(inner), "{outer:?} rejects {inner:?}");
+}
+
+pub fn point<T: Real>(p: impl Into<Vec3<T>>) -> Sphere<T> {
+    Sphere::new(p.into(), T::ZERO)
+}
+
+/// A file in the folder that `SPHERULE_DATA` names.
+pub fn data_path(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(&std::env::var_os("SPHERULE_DATA").expect("SPHERULE_DATA is set"))
+        .join(name)
+}
+
+pub fn data(name: &str) -> reader::File {
+    reader::File::open(data_path(name)).unwrap()
+}

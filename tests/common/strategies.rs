@@ -1,0 +1,152 @@
+//! Inputs that are awkward on purpose.
+
+use std::f64::consts::TAU;
+
+use fastrand::Rng;
+use proptest::prelude::*;
+use spherule::{Sphere, Vec3};
+
+use super::Real;
+use super::shapes::{in_cube, on_sphere};
+
+/// Draws shapes about one place and of about one size, both anywhere in the working range.
+pub struct Scene {
+    pub rng: Rng,
+    pub size: f64,
+    origin: Vec3<f64>,
+    /// Whether numbers snap to a coarse lattice, where ties and collapsed shapes are common.
+    lattice: bool,
+}
+
+/// Values that `draw` makes from a scene.
+pub fn scenes<T: Real, V: std::fmt::Debug>(
+    draw: impl Fn(&mut Scene) -> V,
+) -> impl Strategy<Value = V> {
+    any::<u64>().no_shrink().prop_map(move |seed| {
+        let mut rng = Rng::with_seed(seed);
+        let limit = T::RANGE - 4;
+        let size = 2_f64.powi([0, -limit, limit, rng.i32(-limit..=limit)][rng.usize(..4)]);
+        let far = if rng.u8(..3) == 0 { T::EPS.powf(-0.8 * rng.f64()) } else { 0.0 };
+        let origin = rounded(in_cube(&mut rng) * far) * size;
+        let lattice = rng.u8(..4) == 0;
+        draw(&mut Scene { rng, size, origin, lattice })
+    })
+}
+
+fn rounded(v: Vec3<f64>) -> Vec3<f64> {
+    v.to_array().map(f64::round).into()
+}
+
+impl Scene {
+    pub fn vector<T: Real>(&mut self) -> Vec3<T> {
+        let v = in_cube(&mut self.rng);
+        (if self.lattice { rounded(v * 2.0) / 2.0 } else { v } * self.size).cast()
+    }
+
+    pub fn point<T: Real>(&mut self) -> Vec3<T> {
+        (self.origin + self.vector()).cast()
+    }
+
+    pub fn length<T: Real>(&mut self) -> T {
+        let x = if self.lattice { f64::from(self.rng.u8(..4)) / 4.0 } else { self.rng.f64() };
+        T::of([0.0, x / 1024.0, x, x, x, x][self.rng.usize(..6)] * self.size)
+    }
+
+    pub fn sphere<T: Real>(&mut self) -> Sphere<T> {
+        Sphere::new(self.point(), self.length())
+    }
+
+    /// Three orthonormal axes.
+    pub fn axes(&mut self) -> [Vec3<f64>; 3] {
+        if self.lattice {
+            return [Vec3::Y, Vec3::Z, Vec3::X];
+        }
+        let x = on_sphere(&mut self.rng);
+        let y = x.cross(on_sphere(&mut self.rng)).try_normalize().unwrap();
+        let z = x.cross(y).try_normalize().unwrap();
+        [x, z.cross(x), z]
+    }
+
+    /// A point at `distance` from `center`, give or take a few roundings.
+    pub fn at_distance<T: Real>(&mut self, center: Vec3<T>, distance: T) -> Vec3<T> {
+        let nudge = 1.0 + T::EPS * f64::from(self.rng.i8(-3..=3));
+        (center.cast() + self.axes()[0] * (distance.wide() * nudge)).cast()
+    }
+
+    /// Random, repeated, collinear, coplanar, cocircular, cospherical or lattice points, perhaps
+    /// disturbed by a little noise, and perhaps sorted.
+    pub fn cloud<T: Real>(&mut self, count: usize) -> Vec<[T; 3]> {
+        let [x, y, z] = self.axes();
+        let rng = &mut self.rng;
+        let noise = if rng.bool() { 0.0 } else { T::EPS.powf(0.3 + 0.8 * rng.f64()) };
+        let (kind, steps, height) = (rng.u8(..11), rng.u32(3..40), rng.f64());
+        let few = [(); 4].map(|()| in_cube(rng));
+        let draw = |i: usize| {
+            let (p, s) = (in_cube(rng), on_sphere(rng));
+            let circle = |turn: f64| x * (TAU * turn).cos() + y * (TAU * turn).sin();
+            let shape = match kind {
+                0 => p,
+                1 => few[rng.usize(..=steps as usize % 4)],
+                2 => x * p.x,
+                3 => x * p.x + y * p.y,
+                4 => circle(p.x),
+                5 => circle(i as f64 / f64::from(steps)),
+                6 => s,
+                7 => x * s.x + y * s.y + z * s.z.abs(),
+                8 => circle(p.x) * (1.0 - height * height).sqrt() + z * height.copysign(p.y),
+                9 => {
+                    if i < 2 {
+                        x * (2.0 * i as f64 - 1.0)
+                    } else {
+                        s
+                    }
+                }
+                _ => rounded(p * 2.0) / 2.0,
+            };
+            (self.origin + (shape + in_cube(rng) * noise) * self.size).cast::<T>().to_array()
+        };
+        let mut points: Vec<_> = (0..count).map(draw).collect();
+        if self.rng.u8(..3) == 0 {
+            points.sort_by(|a, b| a.partial_cmp(b).unwrap());
+        }
+        points
+    }
+}
+
+/// Any bit pattern, with the special values and tight clusters of exponents made common.
+pub fn wild<T: Real, const N: usize>() -> impl Strategy<Value = [T; N]> {
+    any::<u64>().no_shrink().prop_map(|seed| {
+        let mut rng = Rng::with_seed(seed);
+        let tiny = T::min_positive_value();
+        let special = [
+            T::ZERO,
+            T::ONE,
+            tiny,
+            tiny * T::epsilon(),
+            tiny.sqrt(),
+            T::max_value(),
+            T::max_value().sqrt(),
+            T::infinity(),
+            T::nan(),
+        ];
+        let base = [
+            T::from_random_bits(rng.u64(..)),
+            special[rng.usize(1..7)] / T::of(4.0),
+            tiny * T::epsilon(),
+        ][rng.usize(..3)];
+        let odd = [0, 1, 4, 16][rng.usize(..4)];
+        std::array::from_fn(|_| match (rng.u8(..16) < odd, rng.bool()) {
+            (true, true) => T::from_random_bits(rng.u64(..)),
+            (true, false) => {
+                special[rng.usize(..special.len())] * T::of([1.0, -1.0][rng.usize(..2)])
+            }
+            (false, true) => base * T::of(rng.i8(-4..=4).into()),
+            (false, false) => base * T::of(rng.f64()),
+        })
+    })
+}
+
+/// The sphere in the first four numbers, with its radius made positive.
+pub fn sphere_of<T: Real>(n: &[T]) -> Sphere<T> {
+    Sphere::new(Vec3::new(n[0], n[1], n[2]), n[3].abs())
+}

@@ -1,0 +1,46 @@
+//! The examples' file reader takes text as people save it, and names the line of anything else.
+
+mod common;
+
+use common::reader::File;
+
+#[test]
+fn saved_forms_give_the_same_points() {
+    let plain = "1 2.5 3\n-4 5 6e1\n";
+    let utf16: Vec<u8> =
+        "\u{feff}".encode_utf16().chain(plain.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let forms = [
+        plain,
+        "\u{feff}x,y,z\r\n1,2.5,3\r\n\r\n,,\r\n-4, 5, 6e1",
+        "# scan\nX (m);Y (m);Z (m)\n1;2.5;3;\n// second\n-4;5;+60 # last\n",
+        "\"east\"\t\"north\"\t\"up\"\r\"1\"\t2.5\t3\r  -4\t5\t60\r",
+        "mtllib a.mtl\no thing\nv 1 2.5 3 0.1 0.2 0.3\nvn 0 0 1\nv\t-4 5 60 1\nf 1 2 2\n",
+    ];
+    for bytes in forms.map(str::as_bytes).into_iter().chain([&utf16[..]]) {
+        assert_eq!(File::new("f", bytes).points(), Ok(vec![[1.0, 2.5, 3.0], [-4.0, 5.0, 60.0]]));
+    }
+}
+
+#[test]
+fn anything_else_names_its_line() {
+    for (text, line) in [
+        ("", 1),
+        ("x y z\n", 1),
+        ("1 2\n", 1),
+        ("1 2 3\n1 2 3 4\n", 2),
+        ("1,5;2,5;3,5\n1;2;3\n", 1),
+        ("1,5 2,5\n", 1),
+        ("1,,3\n", 1),
+        ("1O 2O 3O\n1 2 3\n", 1),
+        ("NA NA NA\n1 2 3\n", 1),
+        ("z,y,x\n1,2,3\n", 1),
+        ("1 2 3\nx y z\n", 2),
+        ("1 2 3\n\n1 nan 3\n", 3),
+        ("1 2 1e999\n", 1),
+        ("v 1 2 3\nv 1 2\n", 2),
+        ("v 1 2 3\n4 5 6\n", 2),
+    ] {
+        let message = File::new("f", text.as_bytes()).points().unwrap_err();
+        assert!(message.starts_with(&format!("f:{line}: ")), "{text:?} gave {message}");
+    }
+}
