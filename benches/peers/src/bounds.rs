@@ -1,0 +1,116 @@
+//! Bounding spheres of meshes: time and size.
+
+use std::collections::VecDeque;
+
+use bevy_math::Isometry3d;
+use bevy_shape::BoundingSphere;
+use miniball::Enclosing;
+use miniball::nalgebra::Point3;
+use parry3d::bounding_volume::details::point_cloud_bounding_sphere as parry;
+use parry3d_f64::bounding_volume::details::point_cloud_bounding_sphere as parry_f64;
+use spherule::Sphere;
+
+use crate::timing::{job, race, table, with_mean};
+use crate::{Mesh, shapes};
+
+/// meshopt's radius for rows of `x y z`, or of `x y z r`.
+pub fn meshopt<const N: usize>(rows: &[[f32; N]]) -> f32 {
+    let (data, count) = (meshopt::typed_to_bytes(rows), rows.len());
+    let positions = meshopt::PositionDataAdapter {
+        data,
+        position_count: count,
+        position_stride: 4 * N,
+        position_offset: 0,
+    };
+    let radii = meshopt::RadiusDataAdapter {
+        data,
+        radius_count: count,
+        radius_stride: 4 * N,
+        radius_offset: 12,
+    };
+    meshopt::compute_sphere_bounds(positions, (N == 4).then_some(radii)).radius
+}
+
+fn minimum(points: &[[f32; 3]]) -> f32 {
+    Sphere::minimum_enclosing(points).expect("finite points").radius
+}
+
+pub fn run(meshes: &[Mesh]) {
+    let (mut times, mut sizes, mut passes) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, wide) in meshes {
+        let points = &shapes::cast::<f32>(wide)[..];
+        let for_parry: Vec<_> = points.iter().map(|&p| p.into()).collect();
+        let for_parry_f64: Vec<_> = wide.iter().map(|&p| p.into()).collect();
+        let for_miniball: VecDeque<_> = wide.iter().map(|&p| Point3::from(p)).collect();
+        let bevy = |points: &[[f32; 3]]| {
+            BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, points).radius()
+        };
+        let clusters = |bound: fn(&[[f32; 3]]) -> f32| {
+            job(points, move |p| p.chunks_exact(64).map(bound).sum::<f32>())
+        };
+
+        let [
+            ours,
+            ritter,
+            by_parry,
+            by_bevy,
+            by_meshopt,
+            ours_64,
+            by_meshopt_64,
+            ours_f64,
+            by_parry_f64,
+            by_miniball,
+        ] = race([
+            job(points, minimum),
+            job(points, Sphere::<f32>::from_points),
+            job(&for_parry[..], parry),
+            job(points, bevy),
+            job(points, meshopt),
+            clusters(minimum),
+            clusters(meshopt),
+            job(&wide[..], Sphere::<f64>::minimum_enclosing),
+            job(&for_parry_f64[..], parry_f64),
+            job(&for_miniball, |points| miniball::Ball::enclosing_points(&mut points.clone())),
+        ]);
+        times.push((
+            name.clone(),
+            [
+                ours / by_parry,
+                ritter / by_parry,
+                ours / by_bevy,
+                ours / by_meshopt,
+                ours_64 / by_meshopt_64,
+                ours_f64 / by_parry_f64,
+                ours_f64 / by_miniball,
+            ],
+        ));
+        let count = points.len() as f64;
+        passes.push((
+            name.clone(),
+            [ours / count, by_parry / count, ours_64 / (count / 64.0).floor()],
+        ));
+        let radii = [
+            Sphere::from_points(points).radius,
+            parry(&for_parry).radius,
+            bevy(points),
+            meshopt(points),
+        ];
+        sizes.push((name.clone(), radii.map(|radius| f64::from(radius / minimum(points)))));
+    }
+    let columns = [
+        "minimum / parry",
+        "`from_points` / parry",
+        "minimum / bevy",
+        "minimum / meshopt",
+        "64-point clusters / meshopt",
+        "`f64` / parry",
+        "`f64` / miniball",
+    ];
+    table("Time ratio", columns, &with_mean(times));
+    table("ns", ["minimum, a point", "parry, a point", "minimum, a cluster"], &with_mean(passes));
+    table(
+        "Radius over the minimum",
+        ["`from_points`", "parry", "bevy", "meshopt"],
+        &with_mean(sizes),
+    );
+}

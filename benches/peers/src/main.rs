@@ -1,0 +1,45 @@
+//! Prints spherule's time over other libraries' times, measured in the same run.
+//!
+//! `cargo run --release -- [SECTION...] [MESH...]`. With no section, all run. With no mesh file,
+//! generated shapes stand in.
+
+mod bounds;
+mod queries;
+#[path = "../../../examples/support/reader.rs"]
+mod reader;
+mod scaling;
+#[path = "../../../examples/support/shapes.rs"]
+mod shapes;
+mod timing;
+
+use std::path::Path;
+
+/// A named point set.
+type Mesh = (String, Vec<[f64; 3]>);
+
+/// A name, and what it runs.
+type Section = (&'static str, fn(&[Mesh]));
+
+const SECTIONS: &[Section] =
+    &[("bounds", bounds::run), ("queries", |_| queries::run()), ("scaling", |_| scaling::run())];
+
+fn main() -> Result<(), String> {
+    let (chosen, files): (Vec<_>, Vec<_>) = std::env::args()
+        .skip(1)
+        .partition(|argument| SECTIONS.iter().any(|(name, _)| name == argument));
+    let mut meshes = Vec::new();
+    for file in &files {
+        let name = Path::new(file).file_stem().unwrap_or_default().display();
+        meshes.push((name.to_string(), reader::File::open(file)?.points()?));
+    }
+    if meshes.is_empty() {
+        meshes = shapes::samples();
+    }
+    for (name, run) in SECTIONS {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+            println!("\n# {name}");
+            run(&meshes);
+        }
+    }
+    Ok(())
+}
