@@ -62,15 +62,14 @@ fn touch_in_integers<T: Float>(a: &Sphere<T>, b: &Sphere<T>) -> bool {
         return a.radius + b.radius > T::zero();
     }
     let mut sum = ProductSum([0; LIMBS]);
-    for (x, y) in
-        [(a.radius, a.radius), (b.radius, b.radius), (a.radius, b.radius), (a.radius, b.radius)]
-    {
-        sum.add(x, y);
-    }
-    for (p, q) in a.center.to_array().into_iter().zip(b.center.to_array()) {
-        for (x, y) in [(-p, p), (-q, q), (p, q), (p, q)] {
-            sum.add(x, y);
-        }
+    let [p, q] = [a, b].map(|s| [s.radius, s.center.x, s.center.y, s.center.z]);
+    for k in 0..4 {
+        // (r + s)² for the radii, and -(p - q)² for each coordinate.
+        let square = |x: T| if k == 0 { x } else { -x };
+        sum.add(square(p[k]), p[k]);
+        sum.add(square(q[k]), q[k]);
+        sum.add(p[k], q[k]);
+        sum.add(p[k], q[k]);
     }
     !sum.is_negative()
 }

@@ -59,5 +59,30 @@ pub(crate) fn is_f32<T: Float>() -> bool {
 /// The correctly rounded square root.
 #[inline(always)]
 pub(crate) fn sqrt<T: Float>(x: T) -> T {
+    #[cfg(all(target_arch = "arm", target_os = "none", target_abi = "eabihf"))]
+    if let (true, Some(x)) = (is_f32::<T>(), x.to_f32()) {
+        return convert(vsqrt(x));
+    }
     x.sqrt()
+}
+
+/// The square root instruction of hard-float Arm, for which libm has only a software routine.
+#[cfg(all(target_arch = "arm", target_os = "none", target_abi = "eabihf"))]
+#[allow(unsafe_code, reason = "stable Rust has no safe way to this instruction")]
+#[inline(always)]
+fn vsqrt(x: f32) -> f32 {
+    let mut bits = x.to_bits();
+    // SAFETY: the hard-float ABI implies a single-precision unit, and the code touches only the
+    // two registers that it declares. `sreg` operands are not stable, hence the moves.
+    unsafe {
+        core::arch::asm!(
+            "vmov s0, {bits}",
+            "vsqrt.f32 s0, s0",
+            "vmov {bits}, s0",
+            bits = inout(reg) bits,
+            out("s0") _,
+            options(pure, nomem, nostack),
+        );
+    }
+    f32::from_bits(bits)
 }

@@ -72,7 +72,7 @@ pub(super) struct Basis<T, I> {
 }
 
 impl<T: Float, I: Item<T>> Basis<T, I> {
-    pub fn new(index: usize, item: I) -> Self {
+    pub(super) fn new(index: usize, item: I) -> Self {
         let Sphere { center, radius } = item.ball();
         Self {
             members: [(index, item); 4],
@@ -88,7 +88,7 @@ impl<T: Float, I: Item<T>> Basis<T, I> {
     /// The newcomer is always part of it, and a subset of the members is the rest. The right
     /// subset has no negative weight and leaves no member outside. Both tests are linear in the
     /// centre's error, where comparing radii would only be quadratic, and so blind near a tie.
-    pub fn pivot(&mut self, index: usize, newcomer: I) {
+    pub(super) fn pivot(&mut self, index: usize, newcomer: I) {
         let origin = newcomer.ball().center;
         // A subset is a bit for each member, and `untried` has a bit for each subset but the full four.
         let mut untried = ((1_u32 << (1 << self.len)) - 1) & 0x7fff;
@@ -124,13 +124,13 @@ impl<T: Float, I: Item<T>> Basis<T, I> {
         }
 
         let (_, subset, sphere) = best;
-        let old = self.members;
-        self.members[0] = (index, newcomer);
-        self.len = 1;
+        self.len = 0;
         for slot in slots(subset) {
-            self.members[self.len % 4] = old[slot];
+            self.members[self.len % 4] = self.members[slot];
             self.len += 1;
         }
+        self.members[self.len % 4] = (index, newcomer);
+        self.len += 1;
         self.center = origin + sphere.center;
         self.radius = sphere.radius;
         let rounding = (self.center - origin - sphere.center).sum_abs();

@@ -12,10 +12,16 @@ use crate::{Error, Sphere, Vec3};
 const MAX_PIVOTS: u32 = 500;
 
 /// Long inputs are cut into at most this many segments.
-const SEGMENTS: usize = 32;
+const SEGMENTS: usize = 16;
 
 /// A segment is at least this long, so that its pass outweighs its upkeep.
 const MIN_SEGMENT: usize = 256;
+
+#[allow(dead_code, reason = "not yet public")]
+struct Support {
+    indices: [usize; 4],
+    len: usize,
+}
 
 /// The smallest bound.
 impl<T: Float> Sphere<T> {
@@ -49,7 +55,7 @@ impl<T: Float> Sphere<T> {
 fn minimum<T: Float, P: Copy, I: Item<T>>(
     input: &[P],
     read: impl Copy + Fn(P) -> I,
-) -> Result<(Sphere<T>, Basis<T, I>), Error> {
+) -> Result<(Sphere<T>, Support), Error> {
     let first = read(*input.first().ok_or(Error::Empty)?);
     let mut search = Search { basis: Basis::new(0, first), pivots: 0 };
     let radius = if input.len() <= 2 * MIN_SEGMENT {
@@ -57,7 +63,7 @@ fn minimum<T: Float, P: Copy, I: Item<T>>(
     } else {
         search.settle_in_segments(input, read)
     };
-    let Search { basis, pivots } = search;
+    let Search { ref basis, pivots } = search;
     let Some(radius) = radius else {
         return Err(match refusal(input, read) {
             Error::OutOfRange if pivots == MAX_PIVOTS => Error::NoConvergence,
@@ -69,7 +75,8 @@ fn minimum<T: Float, P: Copy, I: Item<T>>(
         && input
             .iter()
             .all(|&element| read(element).ball().reach_from(basis.center) <= basis.radius);
-    Ok((Sphere::new(basis.center, if alone { basis.radius } else { radius }), basis))
+    let support = Support { indices: core::array::from_fn(|k| basis.members[k].0), len: basis.len };
+    Ok((Sphere::new(basis.center, if alone { basis.radius } else { radius }), support))
 }
 
 struct Search<T, I> {
@@ -102,6 +109,7 @@ impl<T: Float, I: Item<T>> Search<T, I> {
         input: &[P],
         read: impl Copy + Fn(P) -> I,
     ) -> Option<T> {
+        let first = input.first()?;
         let length = input.len().div_ceil(SEGMENTS).next_multiple_of(MIN_SEGMENT).max(1);
         let mut delegates: [usize; SEGMENTS] =
             core::array::from_fn(|n| n * (input.len() / SEGMENTS));
@@ -109,7 +117,7 @@ impl<T: Float, I: Item<T>> Search<T, I> {
         loop {
             let before = self.basis.center;
             self.settle(|center| {
-                let far = farthest(&delegates, |i| read(input[i]), center)?;
+                let far = farthest(&delegates, |i| read(*input.get(i).unwrap_or(first)), center)?;
                 Some(Far { index: *delegates.get(far.index)?, ..far })
             })?;
             let moved = distance_up(before, self.basis.center);

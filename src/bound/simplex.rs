@@ -21,7 +21,7 @@ pub(super) struct Simplex<T, const N: usize> {
 
 impl<T: Float, const N: usize> Simplex<T, N> {
     #[inline(always)]
-    pub fn new(edges: [Vec3<T>; N]) -> Self {
+    pub(super) fn new(edges: [Vec3<T>; N]) -> Self {
         let (mut axes, mut heights, mut along) = (edges, [T::zero(); N], [[T::zero(); N]; N]);
         for j in 0..N {
             heights[j] = axes[j].length_squared();
@@ -37,7 +37,7 @@ impl<T: Float, const N: usize> Simplex<T, N> {
     ///
     /// Dependent edges give huge or NaN weights.
     #[inline(always)]
-    pub fn solve(&self, dots: [T; N]) -> (Vec3<T>, [T; N]) {
+    pub(super) fn solve(&self, dots: [T; N]) -> (Vec3<T>, [T; N]) {
         let (mut x, mut weights) = (Vec3::zero(), dots);
         for k in 0..N {
             weights[k] = (dots[k] - x.dot(self.edges[k])) / self.heights[k];

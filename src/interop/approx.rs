@@ -46,13 +46,13 @@ macro_rules! every_shape {
         const _: () = {
             #[allow(
                 unused_imports,
-        reason = "the bounds bring most of the methods into scope"
-    )]
-    use $approx::{AbsDiffEq as _, RelativeEq as _, UlpsEq as _};
+                reason = "the bounds bring most of the methods into scope"
+            )]
+            use $approx::{AbsDiffEq as _, RelativeEq as _, UlpsEq as _};
     by_fields!($approx, $defaults, Vec3: x, y, z);
-            by_fields!($approx, $defaults, Sphere: center, radius);
-            by_fields!($approx, $defaults, Aabb: min, max);
-            by_fields!($approx, $defaults, Ray: origin, direction);
+    by_fields!($approx, $defaults, Sphere: center, radius);
+    by_fields!($approx, $defaults, Aabb: min, max);
+    by_fields!($approx, $defaults, Ray: origin, direction);
         };
     };
 }

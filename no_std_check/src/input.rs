@@ -1,0 +1,126 @@
+//! Seeded arguments: ordinary, degenerate, extreme and invalid.
+
+use core::array::from_fn;
+use core::hint::black_box;
+
+use spherule::{Aabb, Float, Ray, Sphere, Vec3};
+
+use crate::Digest;
+
+/// How many inputs there are.
+pub const ROUNDS: u32 = 96;
+
+/// The rounds below this are ordinary: finite, of moderate size and in general position.
+pub const ORDINARY: u32 = 24;
+
+/// `f32` or `f64`.
+pub trait Scalar: Float + Digest {}
+
+impl<T: Float + Digest> Scalar for T {}
+
+/// A compact vertex, so that a long input fits in the smallest board's memory.
+#[derive(Clone, Copy)]
+pub struct Packed([i8; 3]);
+
+impl<T: Float> From<Packed> for [T; 3] {
+    fn from(packed: Packed) -> Self {
+        packed.0.map(|n| T::from(n).unwrap_or(T::zero()))
+    }
+}
+
+/// Arguments for every operation.
+pub struct Input<T> {
+    pub x: T,
+    pub p: Vec3<T>,
+    pub q: Vec3<T>,
+    pub sphere: Sphere<T>,
+    pub other: Sphere<T>,
+    pub aabb: Aabb<T>,
+    pub ray: Ray<T>,
+    points: [[T; 3]; 32],
+    many: [Packed; 600],
+    /// How many of the short lists' elements are in use.
+    count: usize,
+}
+
+impl<T: Float> Input<T> {
+    #[inline(never)]
+    pub fn new(round: u32) -> Self {
+        let mut source = Source {
+            state: round.wrapping_mul(0x9e37_79b9) | 1,
+            kind: round.saturating_sub(ORDINARY - 1),
+        };
+        let s = &mut source;
+        let (sphere, corner, origin) = (s.sphere(), s.vector(), s.vector::<T>() * whole::<T>(3));
+        Self {
+            x: s.number(),
+            p: s.vector(),
+            q: s.vector(),
+            sphere,
+            other: s.sphere(),
+            aabb: Aabb::new(corner, corner + s.vector().abs()),
+            ray: Ray::new(origin, sphere.center + s.vector() - origin),
+            points: from_fn(|_| s.vector().to_array()),
+            many: from_fn(|_| Packed(from_fn(|_| s.next() as i8))),
+            count: if round < ORDINARY { 32 } else { round as usize % 33 },
+        }
+    }
+
+    /// Up to 32 points. Like every slice here, its length is hidden from the optimiser.
+    pub fn points(&self) -> &[[T; 3]] {
+        self.points.get(..self.count).unwrap_or(&[])
+    }
+
+    /// Enough points to take the paths for long inputs.
+    pub fn many(&self) -> &[Packed] {
+        black_box(&self.many)
+    }
+}
+
+fn whole<T: Float>(n: i32) -> T {
+    T::from(n).unwrap_or(T::nan())
+}
+
+/// A xorshift generator, and the kind of trouble that it makes: none if 0.
+struct Source {
+    state: u32,
+    kind: u32,
+}
+
+impl Source {
+    fn next(&mut self) -> i32 {
+        self.state ^= self.state << 13;
+        self.state ^= self.state >> 17;
+        self.state ^= self.state << 5;
+        self.state as i32
+    }
+
+    fn number<T: Float>(&mut self) -> T {
+        let bits = self.next();
+        let x = whole::<T>(bits) / whole(i32::MAX);
+        match self.kind % 9 {
+            1 | 2 => whole(bits.rem_euclid(3) - 1),
+            3 => x + whole(10_000),
+            4 => x * T::min_positive_value() * whole(1 << (self.kind % 4 * 10)),
+            5 => x * T::max_value() / whole(1 << (self.kind % 4 * 10)),
+            6 if bits % 23 == 0 => {
+                [T::nan(), T::infinity(), -T::zero(), -T::infinity()][(bits >> 8) as usize % 4]
+            }
+            _ => x,
+        }
+    }
+
+    fn vector<T: Float>(&mut self) -> Vec3<T> {
+        let v = Vec3::from(from_fn(|_| self.number()));
+        match self.kind % 9 {
+            7 => Vec3 { z: T::zero(), ..v }.try_normalize().unwrap_or(v),
+            8 => v.try_normalize().unwrap_or(v),
+            _ => v,
+        }
+    }
+
+    fn sphere<T: Float>(&mut self) -> Sphere<T> {
+        let radius: T = self.number();
+        Sphere::new(self.vector(), if self.kind % 9 == 2 { radius } else { radius.abs() })
+    }
+}

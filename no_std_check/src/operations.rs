@@ -1,0 +1,83 @@
+//! Every allocation-free public function.
+//!
+//! A line here puts a function under the same-bits check, the no-panic proof and the stack limit.
+
+use spherule::{Aabb, Sphere, Vec3, exact};
+
+use crate::{Digest, Input, Scalar};
+
+/// Something to do with each operation.
+pub trait Visitor<T> {
+    fn visit<R: Digest>(&mut self, name: &str, operation: impl Fn(&Input<T>) -> R);
+}
+
+macro_rules! operations {
+    ($i:ident; $($name:ident: $call:expr,)+) => {
+        /// Shows `visitor` every operation.
+        #[inline(always)]
+        pub fn visit_all<T: Scalar>(visitor: &mut impl Visitor<T>) {
+            $(if const { is_selected(stringify!($name)) } {
+                visitor.visit(stringify!($name), |$i| $call);
+            })+
+        }
+    };
+}
+
+operations! { i;
+    vector_sums: [i.p + i.q, i.p - i.q, i.p * i.q, i.p / i.q, -i.p * i.x, i.p / i.x, i.p.lerp(i.q, i.x)],
+    vector_parts: ([i.p.min(i.q), i.p.max(i.q), i.p.abs(), Vec3::splat(i.x)], i.p.to_array(), i.p.is_finite()),
+    vector_lengths: [i.p.length(), i.p.length_squared(), i.p.distance(i.q), i.p.distance_squared(i.q)],
+    vector_products: (i.p.dot(i.q), i.p.cross(i.q), i.p.try_normalize()),
+    box_parts: (Aabb::from_center_half_extents(i.p, i.q), i.aabb.center(), i.aabb.half_extents()),
+    box_queries: (i.aabb.contains_point(i.p), i.aabb.closest_point(i.p), i.ray.at(i.x)),
+    validity: (Sphere::try_new(i.p, i.x), i.sphere.is_valid(), i.sphere.approx_eq(&i.other)),
+    measures: [i.sphere.diameter(), i.sphere.surface_area(), i.sphere.volume()],
+    moves: [i.sphere.inflated(i.x), i.sphere.translated(i.p)],
+    contains_point: i.sphere.contains_point(i.p),
+    contains_sphere: i.sphere.contains_sphere(&i.other),
+    contains_aabb: i.sphere.contains_aabb(&i.aabb),
+    intersects_sphere: i.sphere.intersects_sphere(&i.other),
+    intersects_aabb: i.sphere.intersects_aabb(&i.aabb),
+    intersects_ray: i.sphere.intersects_ray(&i.ray),
+    cast_ray: i.sphere.cast_ray(&i.ray),
+    ray_span: i.sphere.ray_span(&i.ray),
+    distances: [i.sphere.distance(i.p), i.sphere.signed_distance(i.p)],
+    closest_point: i.sphere.closest_point(i.p),
+    normal_at: i.sphere.normal_at(i.p),
+    exact_predicates: [
+        exact::contains_point(&i.sphere, i.sphere.closest_point(i.p)),
+        exact::contains_sphere(&i.sphere, &i.other),
+        exact::intersects_sphere(&i.sphere, &i.other),
+        exact::intersects_aabb(&i.sphere, &i.aabb),
+    ],
+    encapsulate: {
+        let mut sphere = i.sphere;
+        sphere.encapsulate(i.p);
+        sphere
+    },
+    merged: i.sphere.merged(&i.other),
+    box_conversions: (i.sphere.to_aabb(), Sphere::from_aabb(&i.aabb)),
+    cast_to_f32: (i.sphere.cast::<f32>(), i.p.cast::<f32>()),
+    cast_to_f64: (i.sphere.cast::<f64>(), i.p.cast::<f64>()),
+    from_points: Sphere::<T>::from_points(i.points()),
+    try_from_points: [Sphere::<T>::try_from_points(i.points()), Sphere::try_from_points(i.many())],
+    minimum_enclosing: Sphere::<T>::minimum_enclosing(i.points()),
+    minimum_enclosing_600: Sphere::<T>::minimum_enclosing(i.many()),
+}
+
+/// Whether `name` is in `OPERATIONS`, a list that may be set at build time. It is if none is set.
+const fn is_selected(name: &str) -> bool {
+    let Some(list) = option_env!("OPERATIONS") else { return true };
+    let (list, name) = (list.as_bytes(), name.as_bytes());
+    let (mut at, mut matched) = (0, Some(0));
+    while at <= list.len() {
+        matched = match matched {
+            Some(n) if n == name.len() && (at == list.len() || list[at] == b' ') => return true,
+            _ if at == list.len() || list[at] == b' ' => Some(0),
+            Some(n) if n < name.len() && list[at] == name[n] => Some(n + 1),
+            _ => None,
+        };
+        at += 1;
+    }
+    false
+}
