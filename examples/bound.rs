@@ -21,13 +21,7 @@ type Points = Vec<[f64; 3]>;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 fn main() -> ExitCode {
-    run().map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    reader::report(run())
 }
 
 fn run() -> Outcome {

@@ -21,5 +21,8 @@ mod interop;
 
 pub use error::Error;
 pub use num_traits::{ConstOne, ConstZero, Float};
-pub use shape::{Aabb, Ray, Sphere};
+pub use query::{Contact, Hit};
+pub use shape::{
+    Aabb, Capsule, Containment, DepthRange, Frustum, Obb, Plane, Ray, Sphere, Triangle,
+};
 pub use vec3::Vec3;

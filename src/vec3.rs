@@ -191,6 +191,45 @@ impl<T: Float> Vec3<T> {
         Self::splat(T::zero())
     }
 
+    /// The unit vector along axis `k`: 0, 1 or 2.
+    #[inline]
+    pub(crate) fn axis(k: usize) -> Self {
+        Vec3::new(0, 1, 2).map(|axis| if axis == k { T::one() } else { T::zero() })
+    }
+
+    /// The unit vector in this direction: X for zero, and NaN if it is not finite.
+    #[inline]
+    pub(crate) fn direction(self) -> Self {
+        self.try_normalize().unwrap_or_else(|| {
+            if self == Self::zero() { Self::axis(0) } else { Self::splat(T::nan()) }
+        })
+    }
+
+    /// A unit vector at right angles to this unit vector, along `hint`.
+    ///
+    /// A `hint` that is far from a right angle is taken for rounding error, and any side will do.
+    #[inline]
+    pub(crate) fn perpendicular_towards(self, hint: Self) -> Self {
+        let mut side = hint - self * hint.dot(self);
+        let (kept, whole) = (side.length_squared(), hint.length_squared());
+        if kept + kept <= whole || kept < T::min_positive_value() {
+            side = self.cross(Self::axis(usize::from(self.x.abs() > self.y.abs())));
+        }
+        side.direction()
+    }
+
+    /// The coordinates of this vector along three axes.
+    #[inline]
+    pub(crate) fn along(self, [x, y, z]: &[Self; 3]) -> Self {
+        Self::new(self.dot(*x), self.dot(*y), self.dot(*z))
+    }
+
+    /// The vector that has these coordinates along three axes.
+    #[inline]
+    pub(crate) fn combining(self, [x, y, z]: &[Self; 3]) -> Self {
+        *x * self.x + *y * self.y + *z * self.z
+    }
+
     /// The largest absolute component, or NaN if any is.
     #[inline]
     pub(crate) fn max_abs(self) -> T {

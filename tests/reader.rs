@@ -44,3 +44,16 @@ fn anything_else_names_its_line() {
         assert!(message.starts_with(&format!("f:{line}: ")), "{text:?} gave {message}");
     }
 }
+
+#[test]
+fn faces_become_triangles() {
+    let read = |faces: &str| {
+        File::new("f", format!("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n{faces}").as_bytes())
+            .triangles()
+    };
+    let [a, b, c, d] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    assert_eq!(read("f 1/1 2//1 -2 -1"), Ok(vec![[a, b, c], [a, c, d]]));
+    for faces in ["f 1 2", "f 0 1 2", "f 1 2 5", "f 1 2 -5", "f 1 2 x"] {
+        assert!(read(faces).unwrap_err().starts_with("f:5: "), "{faces}");
+    }
+}

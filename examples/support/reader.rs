@@ -5,6 +5,7 @@
 #![allow(dead_code, reason = "each program uses a part")]
 
 use std::path::Path;
+use std::process::ExitCode;
 
 /// The OBJ statements that hold no vertex position.
 const OTHER_OBJ: &str = "f vt vn vp l p o g s mg mtllib usemtl maplib usemap cstype deg bmat step \
@@ -59,6 +60,38 @@ impl File {
         })
     }
 
+    /// The faces of an OBJ file, with polygons cut into fans.
+    pub fn triangles(&self) -> Result<Vec<[[f64; 3]; 3]>, String> {
+        let (points, mut seen) = (self.points()?, 0_usize);
+        self.collect("faces", |line, triangles| {
+            // Vertices count from 1, or backwards from the latest.
+            let vertex = |corner: &str, seen: usize| {
+                let index = corner.split('/').next().and_then(|n| n.parse::<isize>().ok());
+                let index = index.and_then(|n| {
+                    if n < 0 { seen.checked_add_signed(n) } else { n.unsigned_abs().checked_sub(1) }
+                });
+                index
+                    .and_then(|i| points.get(i).copied())
+                    .ok_or(format!("{} is not a vertex", quoted(corner)))
+            };
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["v", ..] => seen += 1,
+                ["f", first, ref rest @ ..] if rest.len() >= 2 => {
+                    for pair in rest.windows(2) {
+                        triangles.push([
+                            vertex(first, seen)?,
+                            vertex(pair[0], seen)?,
+                            vertex(pair[1], seen)?,
+                        ]);
+                    }
+                }
+                ["f", ..] => return Err("a face needs three corners".into()),
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
     /// Rows of `N` numbers between spaces, tabs, commas or semicolons, under at most one header.
     pub fn rows<const N: usize>(&self) -> Result<Vec<[f64; N]>, String> {
         let mut first = true;
@@ -96,6 +129,13 @@ impl File {
         }
         Ok(items)
     }
+}
+
+/// Prints a program's error, if it had one, and gives its exit code.
+pub fn report(outcome: Result<(), Box<dyn std::error::Error>>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
 }
 
 /// Splits a row at its one kind of separator, and drops quotes and empty cells at the end.

@@ -1,6 +1,6 @@
 //! Hashes results bit for bit. All NaNs hash alike, since their payloads vary by target.
 
-use spherule::{Aabb, Error, Sphere, Vec3};
+use spherule::{Aabb, Contact, Containment, Error, Hit, Sphere, Vec3};
 
 /// FNV-1a, in 32 bits.
 pub struct Hasher(u32);
@@ -43,6 +43,7 @@ as_word! {
     (): |_unit| 0;
     bool: |value| value;
     usize: |value| value;
+    Containment: |value| value;
     f32: |x| if x.is_nan() { u32::MAX } else { x.to_bits() };
     f64: |x| if x.is_nan() { u64::MAX } else { x.to_bits() };
     Error: |error| match error {
@@ -71,6 +72,8 @@ by_fields! {
     [T] Vec3<T>: x, y, z;
     [T] Sphere<T>: center, radius;
     [T] Aabb<T>: min, max;
+    [T] Contact<T>: distance, point, normal;
+    [T] Hit<T>: t, point, normal;
 }
 
 impl<T: Digest, const N: usize> Digest for [T; N] {

@@ -3,7 +3,9 @@
 use core::array::from_fn;
 use core::hint::black_box;
 
-use spherule::{Aabb, Float, Ray, Sphere, Vec3};
+use spherule::{
+    Aabb, Capsule, DepthRange, Float, Frustum, Obb, Plane, Ray, Sphere, Triangle, Vec3,
+};
 
 use crate::Digest;
 
@@ -37,6 +39,15 @@ pub struct Input<T> {
     pub other: Sphere<T>,
     pub aabb: Aabb<T>,
     pub ray: Ray<T>,
+    /// A sphere at the ray's origin, for the ray's direction to sweep.
+    pub mover: Sphere<T>,
+    pub obb: Obb<T>,
+    pub capsule: Capsule<T>,
+    pub triangle: Triangle<T>,
+    pub plane: Option<Plane<T>>,
+    pub frustum: Option<Frustum<T>>,
+    pub affine: [[T; 4]; 4],
+    pub projection: [[T; 4]; 4],
     points: [[T; 3]; 32],
     many: [Packed; 600],
     /// How many of the short lists' elements are in use.
@@ -52,7 +63,19 @@ impl<T: Float> Input<T> {
         };
         let s = &mut source;
         let (sphere, corner, origin) = (s.sphere(), s.vector(), s.vector::<T>() * whole::<T>(3));
+        let unit = |v: Vec3<T>| v.try_normalize().unwrap_or(v);
+        let x = unit(s.vector());
+        let y = unit(x.cross(s.vector()));
+        let projection = from_fn(|_| from_fn(|_| s.number()));
         Self {
+            mover: Sphere::new(origin, s.sphere().radius),
+            obb: Obb::new(s.vector(), [x, y, x.cross(y)], s.vector().abs()),
+            capsule: Capsule::new(s.vector(), s.vector(), s.sphere().radius),
+            triangle: Triangle::new(s.vector(), s.vector(), s.vector()),
+            plane: Plane::from_point_normal(s.vector(), s.vector()).ok(),
+            frustum: Frustum::from_view_projection(&projection, DepthRange::NegOneToOne).ok(),
+            affine: from_fn(|k| [s.number(), s.number(), s.number(), whole(i32::from(k == 3))]),
+            projection,
             x: s.number(),
             p: s.vector(),
             q: s.vector(),

@@ -2,7 +2,7 @@
 //!
 //! A line here puts a function under the same-bits check, the no-panic proof and the stack limit.
 
-use spherule::{Aabb, Sphere, Vec3, exact};
+use spherule::{Aabb, DepthRange, Frustum, Plane, Sphere, Vec3, exact};
 
 use crate::{Digest, Input, Scalar};
 
@@ -63,6 +63,33 @@ operations! { i;
     try_from_points: [Sphere::<T>::try_from_points(i.points()), Sphere::try_from_points(i.many())],
     minimum_enclosing: Sphere::<T>::minimum_enclosing(i.points()),
     minimum_enclosing_600: Sphere::<T>::minimum_enclosing(i.many()),
+    transformed: i.sphere.transformed(&i.affine),
+    closest_points: [i.obb.closest_point(i.p), i.capsule.closest_point(i.p), i.triangle.closest_point(i.p)],
+    planes: [Plane::from_points(i.p, i.q, i.ray.origin), Plane::from_point_normal(i.p, i.q)]
+        .map(|plane| plane.map(|plane| (plane.normal(), plane.offset()))),
+    plane_queries: i.plane.map(|plane| (plane.closest_point(i.p), plane.signed_distance(i.p))),
+    intersects_others: [
+        i.sphere.intersects_obb(&i.obb),
+        i.sphere.intersects_capsule(&i.capsule),
+        i.sphere.intersects_triangle(&i.triangle),
+        i.plane.is_some_and(|plane| i.sphere.intersects_plane(&plane)),
+    ],
+    contact_sphere: i.sphere.contact_sphere(&i.other),
+    sweep_sphere: i.mover.sweep_sphere(i.ray.direction, &i.other),
+    contact_aabb: i.sphere.contact_aabb(&i.aabb),
+    sweep_aabb: i.mover.sweep_aabb(i.ray.direction, &i.aabb),
+    contact_obb: i.sphere.contact_obb(&i.obb),
+    sweep_obb: i.mover.sweep_obb(i.ray.direction, &i.obb),
+    contact_capsule: i.sphere.contact_capsule(&i.capsule),
+    sweep_capsule: i.mover.sweep_capsule(i.ray.direction, &i.capsule),
+    contact_triangle: i.sphere.contact_triangle(&i.triangle),
+    sweep_triangle: i.mover.sweep_triangle(i.ray.direction, &i.triangle),
+    contact_plane: i.plane.map(|plane| i.sphere.contact_plane(&plane)),
+    sweep_plane: i.plane.and_then(|plane| i.mover.sweep_plane(i.ray.direction, &plane)),
+    from_view_projection: Frustum::from_view_projection(&i.projection, DepthRange::ZeroToOne)
+        .map(|frustum| frustum.planes().last().map(|plane| (plane.normal(), plane.offset()))),
+    from_planes: Frustum::from_planes(i.plane.as_slice()).map(|f| i.sphere.intersects_frustum(&f)),
+    classify_sphere: i.frustum.as_ref().map(|frustum| frustum.classify_sphere(&i.sphere)),
 }
 
 /// Whether `name` is in `OPERATIONS`, a list that may be set at build time. It is if none is set.

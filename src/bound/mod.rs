@@ -10,3 +10,4 @@ mod grow;
 mod minimum;
 mod ritter;
 mod simplex;
+mod transform;

@@ -1,6 +1,6 @@
 //! `approx`: two shapes are close when each pair of their numbers is.
 
-use crate::{Aabb, Ray, Sphere, Vec3};
+use crate::{Aabb, Capsule, Frustum, Obb, Plane, Ray, Sphere, Triangle, Vec3};
 
 /// Implements the three traits of the crate `$approx` for a shape, field by field.
 macro_rules! by_fields {
@@ -53,6 +53,12 @@ macro_rules! every_shape {
     by_fields!($approx, $defaults, Sphere: center, radius);
     by_fields!($approx, $defaults, Aabb: min, max);
     by_fields!($approx, $defaults, Ray: origin, direction);
+    by_fields!($approx, $defaults, Capsule: a, b, radius);
+    by_fields!($approx, $defaults, Triangle: a, b, c);
+    by_fields!($approx, $defaults, Plane: normal, offset);
+    by_fields!($approx, $defaults, Obb: center, axes[0], axes[1], axes[2], half_extents);
+    by_fields!($approx, $defaults, Frustum:
+                planes[0], planes[1], planes[2], planes[3], planes[4], planes[5]);
         };
     };
 }

@@ -3,3 +3,10 @@
 mod overlap;
 mod point;
 mod raycast;
+
+mod contact;
+mod entry;
+mod sweep;
+
+pub use contact::Contact;
+pub use sweep::Hit;

@@ -56,10 +56,7 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn normal_at(&self, point: Vec3<T>) -> Vec3<T> {
-        if point == self.center {
-            return Vec3::new(T::one(), T::zero(), T::zero());
-        }
-        (point - self.center).try_normalize().unwrap_or(Vec3::splat(T::nan()))
+        (point - self.center).direction()
     }
 }
 

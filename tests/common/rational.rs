@@ -50,7 +50,7 @@ fn minus(a: &Point, b: &Point) -> Point {
     std::array::from_fn(|k| &a[k] - &b[k])
 }
 
-fn determinant(rows: &[Vec<BigInt>]) -> BigInt {
+pub fn determinant(rows: &[Vec<BigInt>]) -> BigInt {
     let Some((top, rest)) = rows.split_first() else { return BigInt::one() };
     let minor =
         |k: usize| rest.iter().map(|row| [&row[..k], &row[k + 1..]].concat()).collect::<Vec<_>>();

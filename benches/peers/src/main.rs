@@ -4,6 +4,7 @@
 //! generated shapes stand in.
 
 mod bounds;
+mod contacts;
 mod queries;
 #[path = "../../../examples/support/reader.rs"]
 mod reader;
@@ -20,8 +21,12 @@ type Mesh = (String, Vec<[f64; 3]>);
 /// A name, and what it runs.
 type Section = (&'static str, fn(&[Mesh]));
 
-const SECTIONS: &[Section] =
-    &[("bounds", bounds::run), ("queries", |_| queries::run()), ("scaling", |_| scaling::run())];
+const SECTIONS: &[Section] = &[
+    ("bounds", bounds::run),
+    ("queries", |_| queries::run()),
+    ("contacts", |_| contacts::run()),
+    ("scaling", |_| scaling::run()),
+];
 
 fn main() -> Result<(), String> {
     let (chosen, files): (Vec<_>, Vec<_>) = std::env::args()

@@ -1,0 +1,175 @@
+//! The gap between a sphere and another shape, with its point and its gradient.
+
+use num_traits::Float;
+
+use super::point::gap;
+use crate::shape::Flat;
+use crate::{Aabb, Capsule, Obb, Plane, Sphere, Triangle, Vec3};
+
+/// How a sphere stands to another shape, whether or not they touch.
+///
+/// Moving the sphere by `-distance * normal` leaves the two just touching, even from inside the
+/// shape. Where several directions are equally short, one of them is given. A NaN in either
+/// shape makes `distance` NaN.
+///
+/// ```
+/// use spherule::{Aabb, Sphere, Vec3};
+///
+/// let ground = Aabb::new(Vec3::splat(-9.0), Vec3::new(9.0, 0.0, 9.0));
+/// let ball = Sphere::new(Vec3::new(0.0, 0.25, 0.0), 1.0);
+/// let contact = ball.contact_aabb(&ground);
+/// assert_eq!((contact.distance, contact.normal), (-0.75, Vec3::Y));
+/// assert_eq!(ball.translated(contact.normal * -contact.distance).center, Vec3::Y);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Contact<T> {
+    /// The signed gap: negative when they overlap, and at most 0 exactly when they intersect.
+    pub distance: T,
+    /// The point of the shape's surface that is nearest to the sphere's centre.
+    pub point: Vec3<T>,
+    /// The unit vector from the shape towards the sphere: the gradient of the gap.
+    pub normal: Vec3<T>,
+}
+
+impl<T: Float> Contact<T> {
+    /// The contact of a shape that was given in `axes` about `origin`.
+    #[inline]
+    fn placed(self, origin: Vec3<T>, axes: &[Vec3<T>; 3]) -> Self {
+        Self {
+            point: origin + self.point.combining(axes),
+            normal: self.normal.combining(axes),
+            ..self
+        }
+    }
+}
+
+/// Contacts, and the intersection tests that go with them. [`Contact`] has the common rules.
+impl<T: Float> Sphere<T> {
+    /// The contact with another sphere. The normal is [`Vec3::X`] if the centres are equal.
+    #[doc(alias = "penetration")]
+    #[inline]
+    #[must_use]
+    pub fn contact_sphere(&self, other: &Self) -> Contact<T> {
+        let offset = self.center - other.center;
+        self.contact_at(other.center, other.radius, offset, offset.direction())
+    }
+
+    /// The contact with a box. From inside, it is with the nearest face.
+    #[inline]
+    #[must_use]
+    pub fn contact_aabb(&self, aabb: &Aabb<T>) -> Contact<T> {
+        let foot = aabb.closest_point(self.center);
+        if foot != self.center {
+            return self.contact_sphere(&Self::point(foot));
+        }
+        let mut nearest =
+            Contact { distance: T::neg_infinity(), point: foot, normal: Vec3::axis(0) };
+        for k in 0..3 {
+            for (face, outward) in [(aabb.max, T::one()), (aabb.min, -T::one())] {
+                let mut point = foot.to_array();
+                point[k] = face.to_array()[k];
+                let distance = (foot.to_array()[k] - point[k]) * outward;
+                if distance > nearest.distance {
+                    nearest =
+                        Contact { distance, point: point.into(), normal: Vec3::axis(k) * outward };
+                }
+            }
+        }
+        Contact { distance: nearest.distance - self.radius, ..nearest }
+    }
+
+    /// The contact with an oriented box. From inside, it is with the nearest face.
+    #[inline]
+    #[must_use]
+    pub fn contact_obb(&self, obb: &Obb<T>) -> Contact<T> {
+        self.within(obb).contact_aabb(&obb.local()).placed(obb.center, &obb.axes)
+    }
+
+    /// The contact with a plane, from whichever side the centre is on.
+    #[inline]
+    #[must_use]
+    pub fn contact_plane(&self, plane: &Plane<T>) -> Contact<T> {
+        let height = plane.signed_distance(self.center);
+        Contact {
+            distance: height.abs() - self.radius,
+            point: plane.closest_point(self.center),
+            normal: if height < T::zero() { -plane.normal } else { plane.normal },
+        }
+    }
+
+    /// The contact with a capsule.
+    #[inline]
+    #[must_use]
+    pub fn contact_capsule(&self, capsule: &Capsule<T>) -> Contact<T> {
+        let (foot, offset) = capsule.foot(self.center);
+        let beyond = |end: Vec3<T>, axis: Vec3<T>| (self.center - end).dot(axis) > T::zero();
+        let axis = capsule.b - capsule.a;
+        // On the axis itself, the offset is only rounding error and may point anywhere.
+        let normal =
+            if beyond(capsule.a, -axis) || beyond(capsule.b, axis) || capsule.a == capsule.b {
+                offset.direction()
+            } else {
+                axis.direction().perpendicular_towards(offset)
+            };
+        self.contact_at(foot, capsule.radius, offset, normal)
+    }
+
+    /// The contact with a triangle, from whichever side the centre is on.
+    #[inline]
+    #[must_use]
+    pub fn contact_triangle(&self, triangle: &Triangle<T>) -> Contact<T> {
+        self.contact_flat(&Flat::new(triangle))
+    }
+
+    /// Whether the sphere touches or overlaps an oriented box.
+    #[inline]
+    #[must_use]
+    pub fn intersects_obb(&self, obb: &Obb<T>) -> bool {
+        self.within(obb).intersects_aabb(&obb.local())
+    }
+
+    /// Whether the sphere touches or crosses a plane. One wholly behind the plane does not.
+    #[inline]
+    #[must_use]
+    pub fn intersects_plane(&self, plane: &Plane<T>) -> bool {
+        self.contact_plane(plane).distance <= T::zero()
+    }
+
+    /// Whether the sphere touches or overlaps a capsule.
+    #[inline]
+    #[must_use]
+    pub fn intersects_capsule(&self, capsule: &Capsule<T>) -> bool {
+        let (_, offset) = capsule.foot(self.center);
+        Self::new(offset, self.radius + capsule.radius).contains_point(Vec3::zero())
+    }
+
+    /// Whether the sphere touches or crosses a triangle.
+    #[inline]
+    #[must_use]
+    pub fn intersects_triangle(&self, triangle: &Triangle<T>) -> bool {
+        let flat = Flat::new(triangle);
+        let (_, offset) = flat.foot(flat.local(self.center));
+        Self::new(offset, self.radius).contains_point(Vec3::zero())
+    }
+
+    #[inline]
+    pub(super) fn contact_flat(&self, flat: &Flat<T>) -> Contact<T> {
+        let (foot, offset) = flat.foot(flat.local(self.center));
+        let normal = offset.try_normalize().unwrap_or(Vec3::axis(2));
+        self.contact_at(foot, T::zero(), offset, normal).placed(flat.origin, &flat.axes)
+    }
+
+    /// The contact with a surface `margin` beyond `foot`, from which `offset` leads to the centre.
+    #[inline]
+    fn contact_at(&self, foot: Vec3<T>, margin: T, offset: Vec3<T>, normal: Vec3<T>) -> Contact<T> {
+        let distance = gap(offset.length_squared(), self.radius + margin);
+        Contact { distance, point: foot + normal * margin, normal }
+    }
+
+    /// This sphere in a box's own axes.
+    #[inline]
+    pub(super) fn within(&self, obb: &Obb<T>) -> Self {
+        Self::new((self.center - obb.center).along(&obb.axes), self.radius)
+    }
+}

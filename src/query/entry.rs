@@ -1,0 +1,178 @@
+//! When a moving centre first comes within its radius of a shape, in closed form.
+//!
+//! A rounded shape is a union of slabs, cylinders and balls. A cylinder is a ball once its axis
+//! is projected away, so the one accurate ray cast serves for every curved part.
+
+use num_traits::Float;
+
+use crate::scalar::{max, min};
+use crate::shape::Flat;
+use crate::{Aabb, Capsule, Plane, Ray, Sphere, Vec3};
+
+/// The times, within 0 to 1, that have met every condition so far. It is never empty.
+#[derive(Clone, Copy)]
+struct Span<T> {
+    enter: T,
+    leave: T,
+}
+
+impl<T: Float> Span<T> {
+    #[inline]
+    fn whole() -> Self {
+        Self { enter: T::zero(), leave: T::one() }
+    }
+
+    #[inline]
+    fn between(self, (enter, leave): (T, T)) -> Option<Self> {
+        let (enter, leave) = (max(enter, self.enter), min(leave, self.leave));
+        (enter <= leave).then_some(Self { enter, leave })
+    }
+
+    /// The part in which `t * rate` is from `low` to `high`.
+    #[inline]
+    fn slab(self, low: T, high: T, rate: T) -> Option<Self> {
+        self.between(crossings(low, high, rate))
+    }
+
+    /// The part in which `t * motion` is in `ball`.
+    #[inline]
+    fn ball(self, ball: Sphere<T>, motion: Vec3<T>) -> Option<Self> {
+        self.between(ball.ray_span(&Ray::new(Vec3::zero(), motion))?)
+    }
+}
+
+/// When `t * rate` enters and leaves the range from `low` to `high`. Never, at rest outside it.
+#[inline]
+fn crossings<T: Float>(low: T, high: T, rate: T) -> (T, T) {
+    if rate == T::zero() {
+        let inside = low <= T::zero() && T::zero() <= high;
+        (if inside { T::neg_infinity() } else { T::infinity() }, T::infinity())
+    } else if rate > T::zero() {
+        (low / rate, high / rate)
+    } else {
+        (high / rate, low / rate)
+    }
+}
+
+/// The earliest entry into any of the parts.
+#[inline]
+fn earliest<T: Float, const N: usize>(parts: [Option<Span<T>>; N]) -> Option<T> {
+    parts.into_iter().flatten().map(|span| span.enter).reduce(min)
+}
+
+#[inline]
+pub(super) fn plane_entry<T: Float>(
+    sphere: &Sphere<T>,
+    motion: Vec3<T>,
+    plane: &Plane<T>,
+) -> Option<T> {
+    let depth = -plane.signed_distance(sphere.center);
+    Some(
+        Span::whole()
+            .slab(depth - sphere.radius, depth + sphere.radius, plane.normal.dot(motion))?
+            .enter,
+    )
+}
+
+#[inline]
+pub(super) fn capsule_entry<T: Float>(
+    sphere: &Sphere<T>,
+    motion: Vec3<T>,
+    capsule: &Capsule<T>,
+) -> Option<T> {
+    let end = |end: Vec3<T>| Sphere::new(end - sphere.center, sphere.radius + capsule.radius);
+    let far_end = Span::whole().ball(end(capsule.b), motion);
+    let rest = edge_entry(end(capsule.a), capsule.b - capsule.a, motion);
+    earliest([far_end, rest[0], rest[1]])
+}
+
+/// When `t * motion` is in `ball`, and when in the cylinder that `ball` sweeps along `axis`.
+#[inline]
+fn edge_entry<T: Float>(ball: Sphere<T>, axis: Vec3<T>, motion: Vec3<T>) -> [Option<Span<T>>; 2] {
+    let (start, rate, length_squared) =
+        (ball.center.dot(axis), motion.dot(axis), axis.length_squared());
+    let section = Sphere::new(ball.center - axis * (start / length_squared), ball.radius);
+    let across = motion - axis * (rate / length_squared);
+    let beside = Span::whole().slab(start, start + length_squared, rate);
+    [Span::whole().ball(ball, motion), beside.and_then(|span| span.ball(section, across))]
+}
+
+/// The sphere and the motion are in the triangle's own axes.
+#[inline]
+pub(super) fn triangle_entry<T: Float>(
+    sphere: &Sphere<T>,
+    motion: Vec3<T>,
+    flat: &Flat<T>,
+) -> Option<T> {
+    let Sphere { center, radius } = *sphere;
+    let level = Span::whole().slab(-center.z - radius, radius - center.z, motion.z)?;
+    level.slab(-center.x - radius, flat.end.x - center.x + radius, motion.x)?.slab(
+        -center.y - radius,
+        flat.apex.y - center.y + radius,
+        motion.y,
+    )?;
+
+    // The first slab closes the prism's ends, should its sides have collapsed onto a line.
+    let mut prism = level.slab(-center.x, flat.end.x - center.x, motion.x);
+    for (start, end) in flat.edges() {
+        let edge = end - start;
+        let outward = Vec3::new(edge.y, -edge.x, T::zero());
+        prism = prism.and_then(|span| {
+            span.slab(T::neg_infinity(), (start - center).dot(outward), motion.dot(outward))
+        });
+    }
+    // A triangle that is one point has no sides to close it.
+    let prism = prism.filter(|_| flat.end.x > T::zero());
+    if prism.is_some_and(|span| span.enter == level.enter) {
+        return Some(level.enter);
+    }
+    let [[a, b], [c, d], [e, f]] = flat
+        .edges()
+        .map(|(start, end)| edge_entry(Sphere::new(start - center, radius), end - start, motion));
+    earliest([prism, a, b, c, d, e, f])
+}
+
+/// The centre crosses the planes of the faces at most six times. Between two crossings the same
+/// face, edge or corner is nearest, and that is a ball once the other axes are dropped.
+#[inline]
+pub(super) fn box_entry<T: Float>(
+    sphere: &Sphere<T>,
+    motion: Vec3<T>,
+    aabb: &Aabb<T>,
+) -> Option<T> {
+    let [low, high, rate] =
+        [aabb.min - sphere.center, aabb.max - sphere.center, motion].map(Vec3::to_array);
+    let mut span = Span::whole();
+    for k in 0..3 {
+        span = span.slab(low[k] - sphere.radius, high[k] + sphere.radius, rate[k])?;
+    }
+    let times: [_; 3] = core::array::from_fn(|k| crossings(low[k], high[k], rate[k]));
+    for _ in 0..7 {
+        let t = span.enter;
+        // Within the grown box, being outside on one axis alone is being within reach of a face.
+        if times.iter().filter(|&&(enter, leave)| t < enter || t > leave).count() <= 1 {
+            return Some(t);
+        }
+        let (mut corner, mut across, mut next) = ([T::zero(); 3], [T::zero(); 3], T::infinity());
+        for (k, (enter, leave)) in times.into_iter().enumerate() {
+            if t < leave {
+                next = min(next, if t < enter { enter } else { leave });
+            }
+            if t < enter || t >= leave {
+                let below = if rate[k] == T::zero() {
+                    low[k] > T::zero()
+                } else {
+                    (t < enter) == (rate[k] > T::zero())
+                };
+                (corner[k], across[k]) = (if below { low[k] } else { high[k] }, rate[k]);
+            }
+        }
+        let stretch = span.between((t, next))?;
+        if let Some(touch) = stretch.ball(Sphere::new(corner.into(), sphere.radius), across.into())
+        {
+            return Some(touch.enter);
+        }
+        span = span.between((next, T::one()))?;
+    }
+    None
+}

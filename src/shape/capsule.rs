@@ -1,0 +1,64 @@
+//! Capsules and segments.
+
+use num_traits::Float;
+
+use crate::{Sphere, Vec3};
+
+/// All points within `radius` of the segment from `a` to `b`.
+///
+/// Radius 0 makes it a segment, and equal ends make it a sphere.
+///
+/// ```
+/// use spherule::{Capsule, Vec3};
+///
+/// let limb = Capsule::new(Vec3::ZERO, Vec3::new(0.0, 4.0, 0.0), 1.0);
+/// assert_eq!(limb.closest_point(Vec3::new(3.0, 2.0, 0.0)), Vec3::new(1.0, 2.0, 0.0));
+/// ```
+#[doc(alias = "Segment")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Capsule<T> {
+    /// One end of the axis.
+    pub a: Vec3<T>,
+    /// The other end of the axis.
+    pub b: Vec3<T>,
+    /// The distance from the axis to the surface.
+    pub radius: T,
+}
+
+impl<T: Float> Capsule<T> {
+    /// The capsule around the segment from `a` to `b`, unchecked.
+    #[inline]
+    #[must_use]
+    pub const fn new(a: Vec3<T>, b: Vec3<T>, radius: T) -> Self {
+        Self { a, b, radius }
+    }
+
+    /// The point of the capsule nearest to `point`: itself when inside.
+    #[inline]
+    #[must_use]
+    pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
+        let (foot, offset) = self.foot(point);
+        let ball = Sphere::new(Vec3::zero(), self.radius);
+        if ball.contains_point(offset) {
+            point
+        } else {
+            foot + ball.normal_at(offset) * self.radius
+        }
+    }
+
+    /// The point of the axis nearest to `point`, and the step from there to `point`.
+    #[inline]
+    pub(crate) fn foot(&self, point: Vec3<T>) -> (Vec3<T>, Vec3<T>) {
+        let (axis, from_a) = (self.b - self.a, point - self.a);
+        let (along, length_squared) = (from_a.dot(axis), axis.length_squared());
+        if along <= T::zero() || length_squared == T::zero() {
+            (self.a, from_a)
+        } else if (point - self.b).dot(axis) >= T::zero() {
+            (self.b, point - self.b)
+        } else {
+            let step = axis * (along / length_squared);
+            (self.a + step, from_a - step)
+        }
+    }
+}

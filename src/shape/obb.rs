@@ -1,0 +1,49 @@
+//! Oriented boxes.
+
+use num_traits::Float;
+
+use crate::{Aabb, Vec3};
+
+/// A solid box in any orientation. It may be flat or a point.
+///
+/// ```
+/// use spherule::{Obb, Vec3};
+///
+/// let plank = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
+/// assert_eq!(plank.closest_point(Vec3::splat(9.0)), Vec3::new(1.0, 4.0, 1.0));
+/// ```
+#[doc(alias = "Cuboid")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Obb<T> {
+    /// The centre.
+    pub center: Vec3<T>,
+    /// The directions of the edges. They must be orthonormal, as a rotation's columns are.
+    pub axes: [Vec3<T>; 3],
+    /// Half of the size along each of `axes`. None may be negative.
+    pub half_extents: Vec3<T>,
+}
+
+impl<T: Float> Obb<T> {
+    /// The box with this centre, these axes and these half sizes, unchecked.
+    #[inline]
+    #[must_use]
+    pub const fn new(center: Vec3<T>, axes: [Vec3<T>; 3], half_extents: Vec3<T>) -> Self {
+        Self { center, axes, half_extents }
+    }
+
+    /// The point of the box nearest to `point`: itself when inside.
+    #[inline]
+    #[must_use]
+    pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
+        let local = (point - self.center).along(&self.axes);
+        let closest = self.local().closest_point(local);
+        if closest == local { point } else { self.center + closest.combining(&self.axes) }
+    }
+
+    /// The box in its own axes, about its own centre.
+    #[inline]
+    pub(crate) fn local(&self) -> Aabb<T> {
+        Aabb::new(-self.half_extents, self.half_extents)
+    }
+}

@@ -1,0 +1,89 @@
+//! Planes.
+
+use num_traits::Float;
+
+use super::triangle::Flat;
+use crate::scalar::eps;
+use crate::{Error, Sphere, Triangle, Vec3};
+
+/// The points `p` with `normal · p == offset`, for a unit normal. It is thin and two-sided.
+///
+/// ```
+/// use spherule::{Plane, Vec3};
+///
+/// let floor = Plane::from_point_normal(Vec3::new(0.0, 5.0, 0.0), Vec3::new(0.0, 2.0, 0.0))?;
+/// assert_eq!((floor.normal(), floor.offset()), (Vec3::Y, 5.0));
+/// assert_eq!(floor.signed_distance(Vec3::ZERO), -5.0);
+/// # Ok::<(), spherule::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Plane<T> {
+    pub(crate) normal: Vec3<T>,
+    pub(crate) offset: T,
+}
+
+impl<T: Float> Plane<T> {
+    /// The plane through `point` at right angles to `normal`, which may have any length.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NonFinite`] with index 0, [`Error::Degenerate`] for a zero normal, or
+    /// [`Error::OutOfRange`] if the offset overflows.
+    pub fn from_point_normal(point: Vec3<T>, normal: Vec3<T>) -> Result<Self, Error> {
+        if !(point.is_finite() && normal.is_finite()) {
+            return Err(Error::NonFinite { index: 0 });
+        }
+        let normal = normal.try_normalize().ok_or(Error::Degenerate)?;
+        let offset = normal.dot(point);
+        if offset.is_finite() { Ok(Self { normal, offset }) } else { Err(Error::OutOfRange) }
+    }
+
+    /// The plane through three points, with its normal along `(b - a) × (c - a)`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NonFinite`], [`Error::Degenerate`] if the points are on a line to within
+    /// rounding, or [`Error::OutOfRange`] if they are too far apart to measure.
+    pub fn from_points(a: Vec3<T>, b: Vec3<T>, c: Vec3<T>) -> Result<Self, Error> {
+        Sphere::check_all([a, b, c].into_iter().map(Sphere::point))?;
+        let flat = Flat::new(&Triangle::new(a, b, c));
+        if !flat.end.length_squared().is_finite() {
+            return Err(Error::OutOfRange);
+        }
+        // Rounding the points moves the apex by up to 2 eps of their coordinates.
+        let noise = a.abs().max(b.abs()).max(c.abs()).dot(flat.axes[1].abs()) + flat.end.x;
+        if flat.apex.y <= noise * eps(2) {
+            return Err(Error::Degenerate);
+        }
+        Self::from_point_normal(a, flat.axes[2])
+    }
+
+    /// The unit normal.
+    #[inline]
+    #[must_use]
+    pub const fn normal(&self) -> Vec3<T> {
+        self.normal
+    }
+
+    /// How far the plane is from the origin, along the normal.
+    #[inline]
+    #[must_use]
+    pub const fn offset(&self) -> T {
+        self.offset
+    }
+
+    /// The distance to `point`: positive on the side that the normal points to.
+    #[inline]
+    #[must_use]
+    pub fn signed_distance(&self, point: Vec3<T>) -> T {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// The point of the plane nearest to `point`.
+    #[inline]
+    #[must_use]
+    pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
+        point - self.normal * self.signed_distance(point)
+    }
+}

@@ -1,0 +1,311 @@
+//! Contacts and sweeps against all six shapes, checked by searches on an independent distance.
+
+#[macro_use]
+mod common;
+
+use common::strategies::{Scene, scenes};
+use common::*;
+use spherule::{Aabb, Capsule, Contact, Hit, Obb, Plane, Sphere, Triangle, Vec3};
+
+in_both_scalars!(
+    contacts_measure_and_resolve_the_gap,
+    sweeps_find_the_first_touch,
+    a_nan_touches_nothing,
+    planes_are_checked,
+    known_contacts,
+    known_sweeps,
+);
+
+type V = Vec3<f64>;
+
+#[derive(Clone, Copy, Debug)]
+enum Shape<T> {
+    Sphere(Sphere<T>),
+    Aabb(Aabb<T>),
+    Obb(Obb<T>),
+    Plane(Plane<T>),
+    Capsule(Capsule<T>),
+    Triangle(Triangle<T>),
+}
+
+/// The least value of a convex function from 0 to 1, and where it is, by golden section.
+fn least(f: impl Fn(f64) -> f64) -> (f64, f64) {
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..80 {
+        let step = (high - low) * 0.382;
+        if f(low + step) < f(high - step) { high -= step } else { low += step }
+    }
+    (f(low), low)
+}
+
+fn segment_distance(p: V, a: V, b: V) -> f64 {
+    let t = ((p - a).dot(b - a) / a.distance_squared(b)).max(0.0).min(f64::from(a != b));
+    (p - a).distance((b - a) * t)
+}
+
+fn box_distance(beyond: V) -> f64 {
+    beyond.max(V::ZERO).length() + beyond.x.max(beyond.y).max(beyond.z).min(0.0)
+}
+
+impl<T: Real> Shape<T> {
+    fn draw(s: &mut Scene) -> Self {
+        let (a, b, c) = (s.point::<T>(), s.point(), s.point());
+        let b = if s.rng.u8(..8) == 0 { a } else { b };
+        let extents = Vec3::new(s.length(), s.length(), s.length());
+        let thin = a.lerp(b, T::of(s.rng.f64() * 2.0))
+            + s.vector() * T::of(T::EPS.powf(1.5 * s.rng.f64()));
+        match s.rng.u8(..8) {
+            0 => Self::Sphere(s.sphere()),
+            1 => Self::Aabb(Aabb::new(a, a + extents)),
+            2 => Self::Obb(Obb::new(a, s.axes().map(Vec3::cast), extents)),
+            3 => Self::Plane(Plane::from_point_normal(a, s.axes()[0].cast()).unwrap()),
+            4 => Self::Capsule(Capsule::new(a, b, s.length())),
+            5 => Self::Triangle(Triangle::new(a, b, [a, thin, thin][s.rng.usize(..3)])),
+            _ => Self::Triangle(Triangle::new(a, b, c)),
+        }
+    }
+
+    /// The signed distance to a point, by other means than the crate's.
+    fn distance(&self, p: V) -> f64 {
+        match *self {
+            Self::Sphere(s) => p.distance(s.center.cast()) - s.radius.wide(),
+            Self::Aabb(b) => box_distance((b.min.cast() - p).max(p - b.max.cast())),
+            Self::Obb(b) => box_distance(
+                V::from(b.axes.map(|axis| (p - b.center.cast()).dot(axis.cast()))).abs()
+                    - b.half_extents.cast(),
+            ),
+            Self::Plane(plane) => (p.dot(plane.normal().cast()) - plane.offset().wide()).abs(),
+            Self::Capsule(c) => segment_distance(p, c.a.cast(), c.b.cast()) - c.radius.wide(),
+            Self::Triangle(t) => {
+                let [p, b, c] = [p, t.b.cast(), t.c.cast()].map(|v| v - t.a.cast());
+                least(|s| segment_distance(p, b * s, c * s)).0
+            }
+        }
+    }
+
+    fn ask(&self, s: &Sphere<T>, motion: Vec3<T>) -> (bool, Contact<T>, Option<Hit<T>>, Vec3<T>) {
+        match self {
+            Self::Sphere(x) => (
+                s.intersects_sphere(x),
+                s.contact_sphere(x),
+                s.sweep_sphere(motion, x),
+                x.closest_point(s.center),
+            ),
+            Self::Aabb(x) => (
+                s.intersects_aabb(x),
+                s.contact_aabb(x),
+                s.sweep_aabb(motion, x),
+                x.closest_point(s.center),
+            ),
+            Self::Obb(x) => (
+                s.intersects_obb(x),
+                s.contact_obb(x),
+                s.sweep_obb(motion, x),
+                x.closest_point(s.center),
+            ),
+            Self::Plane(x) => (
+                s.intersects_plane(x),
+                s.contact_plane(x),
+                s.sweep_plane(motion, x),
+                x.closest_point(s.center),
+            ),
+            Self::Capsule(x) => (
+                s.intersects_capsule(x),
+                s.contact_capsule(x),
+                s.sweep_capsule(motion, x),
+                x.closest_point(s.center),
+            ),
+            Self::Triangle(x) => (
+                s.intersects_triangle(x),
+                s.contact_triangle(x),
+                s.sweep_triangle(motion, x),
+                x.closest_point(s.center),
+            ),
+        }
+    }
+
+    fn contact(&self, sphere: &Sphere<T>) -> Contact<T> {
+        self.ask(sphere, Vec3::ZERO).1
+    }
+}
+
+/// A shape, a sphere that is often on it or just touching it, a motion, and the scene's size.
+fn encounter<T: Real>(s: &mut Scene) -> (Shape<T>, Sphere<T>, Vec3<T>, f64) {
+    let (shape, mut sphere) = (Shape::draw(s), s.sphere::<T>());
+    let Contact { point, normal, .. } = shape.contact(&sphere);
+    let touching = point + normal * sphere.radius;
+    let tangent = normal.cross(s.vector());
+    let target = shape.contact(&s.sphere()).point;
+    let (center, motion) = match s.rng.u8(..10) {
+        0 => (point, s.vector()),
+        1 => (touching, Vec3::ZERO),
+        2 => (touching - tangent, tangent + tangent),
+        3 => (sphere.center, tangent),
+        4 => (sphere.center, s.vector()),
+        5 => (sphere.center, v(4.0 * s.vector::<f64>().x, 0.0, 0.0)),
+        6 => (sphere.center + s.vector(), (target - sphere.center) * T::of(3.0)),
+        _ => (sphere.center, (target - sphere.center) * T::of(2.0)),
+    };
+    sphere.center = center;
+    (shape, sphere, motion, s.size)
+}
+
+fn contacts_measure_and_resolve_the_gap<T: Real>() {
+    check(20_000, scenes::<T, _>(encounter::<T>), |(shape, sphere, _, size)| {
+        let (intersects, contact, _, closest) = shape.ask(&sphere, Vec3::ZERO);
+        let (center, radius, normal) =
+            (sphere.center.cast(), sphere.radius.wide(), contact.normal.cast::<f64>());
+        let tolerance = T::EPS * (24.0 * size + 8.0 * magnitude(center));
+        let distance = shape.distance(center);
+        assert_eq!(intersects, contact.distance <= T::ZERO);
+        assert_near(contact.distance, distance - radius, tolerance);
+        assert_near(normal.length(), 1.0, 8.0 * T::EPS);
+        assert_near(shape.distance(contact.point.cast()), 0.0, tolerance);
+        assert!((contact.point.cast() + normal * distance).distance(center) <= 2.0 * tolerance);
+        assert_near(
+            shape.distance(center - normal * contact.distance.wide()),
+            radius,
+            2.0 * tolerance,
+        );
+        assert!(shape.distance(closest.cast()) <= tolerance);
+        assert_near(center.distance(closest.cast()), distance.max(0.0), tolerance);
+
+        // Outside, the closest point is unique and the distance is smooth.
+        let step = (tolerance * distance).sqrt();
+        if distance > 1e4 * tolerance {
+            let slope = |axis: V| {
+                (shape.distance(center + axis * step) - shape.distance(center - axis * step))
+                    / (2.0 * step)
+            };
+            assert!(
+                V::from([V::X, V::Y, V::Z].map(slope)).distance(normal) <= 4.0 * step / distance
+            );
+        }
+    });
+}
+
+fn sweeps_find_the_first_touch<T: Real>() {
+    check(6000, scenes::<T, _>(encounter::<T>), |(shape, sphere, motion, size)| {
+        let (intersects, _, hit, _) = shape.ask(&sphere, motion);
+        let tolerance = T::EPS * (48.0 * size + 8.0 * magnitude(sphere.center));
+        let gap = |t: f64| {
+            shape.distance(sphere.center.cast() + motion.cast() * t) - sphere.radius.wide()
+        };
+        let Some(hit) = hit else {
+            assert!(!intersects && least(gap).0 > -tolerance);
+            // A point's gap cannot go below zero, so ask whether it passed through a face.
+            if let (Shape::Triangle(Triangle { a, b, c }), true) = (shape, sphere.radius == T::ZERO)
+            {
+                let at = sphere.center.cast() + motion.cast() * least(gap).1;
+                let rim =
+                    [(a, b), (b, c), (c, a)].map(|(p, q)| segment_distance(at, p.cast(), q.cast()));
+                let clear = gap(0.0).min(gap(1.0)) > tolerance
+                    && rim.iter().all(|&d| d > 1e-2 * size + tolerance);
+                assert!(!clear || least(gap).0 > f64::EPSILON * size);
+            }
+            return;
+        };
+        let contact = shape.contact(&sphere.translated(motion * hit.t));
+        assert_eq!((hit.point, hit.normal), (contact.point, contact.normal));
+        let t = hit.t.wide();
+        if intersects {
+            return assert_eq!(t, 0.0);
+        }
+        assert!((0.0..=1.0).contains(&t) && (t == 0.0 || hit.normal.dot(motion) <= T::ZERO));
+        assert_near(gap(t), 0.0, tolerance);
+        assert!(least(|s| gap(s * t)).0 > -tolerance, "it touched earlier");
+    });
+}
+
+fn a_nan_touches_nothing<T: Real>() {
+    for slot in 0..16 {
+        let mut n =
+            [0.0, 0.0, 0.0, 9.0, 1.0, 0.0, 0.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 0.0, 1.0, 0.0]
+                .map(T::of);
+        n[slot] = T::nan();
+        let [center, motion, a, b, c] =
+            [0, 4, 7, 10, 13].map(|k| Vec3::new(n[k], n[k + 1], n[k + 2]));
+        let shapes = [
+            (Shape::Plane(Plane::from_point_normal(Vec3::ZERO, Vec3::Y).unwrap()), 7),
+            (Shape::Sphere(Sphere::new(a, b.x)), 11),
+            (Shape::Aabb(Aabb::new(a, b)), 13),
+            (Shape::Capsule(Capsule::new(a, b, c.x)), 14),
+            (Shape::Obb(Obb::new(a, [Vec3::X, c, Vec3::Z], b)), 16),
+            (Shape::Triangle(Triangle::new(a, b, c)), 16),
+        ];
+        for (shape, _) in shapes.into_iter().filter(|&(_, used)| slot < used) {
+            let (intersects, contact, hit, _) = shape.ask(&Sphere::new(center, n[3]), motion);
+            assert_eq!(hit, None, "{shape:?}");
+            assert!(!motion.is_finite() || !intersects && contact.distance.is_nan(), "{shape:?}");
+        }
+    }
+}
+
+fn planes_are_checked<T: Real>() {
+    use spherule::Error::{Degenerate, NonFinite};
+    check(2000, scenes::<T, _>(|s| [s.point::<T>(), s.point(), s.point()]), |[a, b, c]| {
+        assert_eq!(Plane::from_points(a, b, a + (b - a) * T::of(0.3)), Err(Degenerate));
+        if let Ok(plane) = Plane::from_points(a, b, c) {
+            let [u, w] = [b, c].map(|p| p.cast::<f64>() - a.cast());
+            assert!(plane.normal().cast().dot(u.cross(w)) > 0.0);
+            let tolerance = 16.0 * T::EPS * magnitude(a.abs().max(b.abs()).max(c.abs()));
+            [a, b, c]
+                .into_iter()
+                .for_each(|p| assert_near(plane.signed_distance(p), 0.0, tolerance));
+        }
+    });
+    assert_eq!(Plane::<T>::from_point_normal(Vec3::X, Vec3::ZERO), Err(Degenerate));
+    assert!(matches!(
+        Plane::<T>::from_points(Vec3::X, Vec3::Y, v(f64::NAN, 0.0, 0.0)),
+        Err(NonFinite { index: 2, .. })
+    ));
+}
+
+fn known_contacts<T: Real>() {
+    let inside =
+        ball::<T>(1.0, 1.0, 1.0, 0.5).contact_aabb(&Aabb::new(Vec3::ZERO, v(2.0, 2.0, 2.0)));
+    assert_eq!((inside.distance, inside.normal.length()), (T::of(-1.5), T::ONE));
+
+    let fixed = ball::<T>(0.0, 0.0, 0.0, 0.5);
+    let overlap = ball(-0.9, 0.0, 0.0, 0.5).contact_sphere(&fixed);
+    assert_near(overlap.distance, -0.1, T::EPS);
+    assert_eq!((overlap.normal, fixed.contact_sphere(&fixed).normal), (-Vec3::X, Vec3::X));
+
+    let plane = Plane::from_point_normal(v(0.0, 5.0, 0.0), Vec3::Y).unwrap();
+    assert_eq!(ball::<T>(0.0, 6.0, 0.0, 2.0).contact_plane(&plane).distance, -T::ONE);
+
+    let (probe, a, b) = (ball::<T>(1.0, 3.0, 4.0, 1.0), Vec3::ZERO, v(2.0, 0.0, 0.0));
+    for c in [a, b, Vec3::X] {
+        assert_eq!(probe.contact_triangle(&Triangle::new(a, b, c)).distance, T::of(4.0));
+        assert_eq!(
+            probe.contact_triangle(&Triangle::new(c, c, c)).distance,
+            probe.signed_distance(c)
+        );
+        assert_eq!(
+            probe.contact_capsule(&Capsule::new(c, c, T::ONE)),
+            probe.contact_sphere(&Sphere::new(c, T::ONE))
+        );
+    }
+}
+
+fn known_sweeps<T: Real>() {
+    let hit =
+        ball::<T>(0.0, 0.0, 0.0, 0.5).sweep_sphere(v(0.0, 10.0, 0.0), &ball(0.0, 10.0, 0.0, 0.5));
+    assert_near(hit.unwrap().t, 0.9, T::EPS);
+    for half in [0.0, 1.0, 500.0, 1e11] {
+        let ground = Aabb::new(v(-half, -2.0 * half, -half), v(half, 0.0, half));
+        let hit = ball::<T>(0.0, 10.0, 0.0, 0.5166).sweep_aabb(v(0.0, -10.0, 0.0), &ground);
+        assert_near(hit.unwrap().t, 0.94834, 2.0 * T::EPS);
+    }
+    // A point meets a sheet from either side, and a triangle's edge from within its plane.
+    let sheet = Triangle::new(v(-4.0, -1.0, 0.0), v(4.0, -1.0, 0.0), v(0.0, 3.0, 0.0));
+    for (from, t) in [
+        (v::<T>(0.0, 0.0, 0.3), 1.0 / 3.0),
+        (v(0.0, 0.0, -0.3), 1.0 / 3.0),
+        (v(6.0, 0.0, 0.0), 1.0 / 6.0),
+    ] {
+        let hit = point(from).sweep_triangle(from * T::of(-3.0), &sheet).unwrap();
+        assert_near(hit.t, t, 4.0 * T::EPS);
+        assert!(hit.normal.dot(from) >= T::ZERO);
+    }
+}
