@@ -35,6 +35,18 @@ pub enum Error {
     TooMany,
     /// An iteration reached its cap without an answer that it could vouch for.
     NoConvergence,
+    /// The scratch slice is too short.
+    #[non_exhaustive]
+    ScratchTooShort {
+        /// How many slots it must have.
+        needed: usize,
+    },
+    /// A periodic box's length is zero, negative or NaN.
+    #[non_exhaustive]
+    BoxLength {
+        /// 0, 1 or 2 for x, y or z.
+        axis: usize,
+    },
 }
 
 impl fmt::Display for Error {
@@ -47,6 +59,10 @@ impl fmt::Display for Error {
             Self::OutOfRange => f.write_str("the input's lengths are outside the scalar's range"),
             Self::TooMany => f.write_str("the input has too many elements"),
             Self::NoConvergence => f.write_str("the iteration did not converge"),
+            Self::ScratchTooShort { needed } => write!(f, "the scratch needs {needed} slots"),
+            Self::BoxLength { axis } => {
+                write!(f, "the box's length on axis {axis} is not positive")
+            }
         }
     }
 }

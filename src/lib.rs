@@ -2,6 +2,9 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
 // Each group depends only on those above it. The order is also that of the `Sphere` page.
 mod error;
 mod rounding;
@@ -16,9 +19,14 @@ mod query;
 
 mod bound;
 
+mod batch;
+pub mod broad_phase;
+
 mod display;
 mod interop;
 
+#[cfg(feature = "alloc")]
+pub use batch::SphereSet;
 pub use error::Error;
 pub use num_traits::{ConstOne, ConstZero, Float};
 pub use query::{Contact, Hit};

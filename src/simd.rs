@@ -16,3 +16,27 @@ pub(crate) fn vectorised<R>(job: impl FnOnce() -> R) -> R {
     #[cfg(not(feature = "simd"))]
     job()
 }
+
+/// The most tests that one [`mask`] holds.
+pub(crate) const LANES: usize = 32;
+
+/// A bit for each test that passes, lowest first.
+#[inline(always)]
+pub(crate) fn mask(tests: impl Iterator<Item = bool>) -> u32 {
+    let (mut bits, mut lane) = (0, 0_u32);
+    for passed in tests {
+        bits |= u32::from(passed).wrapping_shl(lane);
+        lane += 1;
+    }
+    bits
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

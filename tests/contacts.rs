@@ -199,8 +199,14 @@ fn sweeps_find_the_first_touch<T: Real>() {
                 let at = sphere.center.cast() + motion.cast() * least(gap).1;
                 let rim =
                     [(a, b), (b, c), (c, a)].map(|(p, q)| segment_distance(at, p.cast(), q.cast()));
-                let clear = gap(0.0).min(gap(1.0)) > tolerance
-                    && rim.iter().all(|&d| d > 1e-2 * size + tolerance);
+                let up = (b.cast::<f64>() - a.cast())
+                    .cross(c.cast() - a.cast())
+                    .try_normalize()
+                    .unwrap_or(V::ZERO);
+                let [from, to] = [V::ZERO, motion.cast()]
+                    .map(|step| (sphere.center.cast() + step - a.cast()).dot(up));
+                let crosses = from.min(to) < -tolerance && from.max(to) > tolerance;
+                let clear = crosses && rim.iter().all(|&d| d > 1e-2 * size + tolerance);
                 assert!(!clear || least(gap).0 > f64::EPSILON * size);
             }
             return;

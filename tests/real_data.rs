@@ -33,3 +33,29 @@ fn point_sets_are_bounded_tightly() {
         assert_minimum(&narrow, rational::minimum_radius(&narrow));
     }
 }
+
+fn protein() -> Vec<Sphere<f64>> {
+    data("protein-2xhe.xyzr")
+        .rows()
+        .unwrap()
+        .into_iter()
+        .map(|[x, y, z, r]| ball(x, y, z, r))
+        .collect()
+}
+
+/// The counts and the sums of indices are by `scipy.spatial.cKDTree`.
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+#[cfg(feature = "alloc")]
+fn the_protein_has_its_touching_pairs() {
+    use spherule::broad_phase::{PairFinder, PeriodicBox};
+
+    let cell = PeriodicBox::orthorhombic(v(60.0, 70.0, 80.0)).unwrap();
+    for (mut finder, expected) in [
+        (PairFinder::new(), (21_575, 134_917_428)),
+        (PairFinder::periodic(cell), (22_529, 141_172_812)),
+    ] {
+        let pairs = finder.pairs(&protein()).unwrap();
+        assert_eq!((pairs.len(), pairs.iter().map(|(i, j)| i + j).sum::<usize>()), expected);
+    }
+}

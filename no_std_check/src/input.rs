@@ -49,6 +49,7 @@ pub struct Input<T> {
     pub affine: [[T; 4]; 4],
     pub projection: [[T; 4]; 4],
     points: [[T; 3]; 32],
+    spheres: [Sphere<T>; 32],
     many: [Packed; 600],
     /// How many of the short lists' elements are in use.
     count: usize,
@@ -84,6 +85,8 @@ impl<T: Float> Input<T> {
             aabb: Aabb::new(corner, corner + s.vector().abs()),
             ray: Ray::new(origin, sphere.center + s.vector() - origin),
             points: from_fn(|_| s.vector().to_array()),
+            spheres: from_fn(|_| s.sphere())
+                .map(|s: Sphere<T>| Sphere::new(s.center, s.radius / whole(4))),
             many: from_fn(|_| Packed(from_fn(|_| s.next() as i8))),
             count: if round < ORDINARY { 32 } else { round as usize % 33 },
         }
@@ -92,6 +95,11 @@ impl<T: Float> Input<T> {
     /// Up to 32 points. Like every slice here, its length is hidden from the optimiser.
     pub fn points(&self) -> &[[T; 3]] {
         self.points.get(..self.count).unwrap_or(&[])
+    }
+
+    /// Up to 32 spheres.
+    pub fn spheres(&self) -> &[Sphere<T>] {
+        self.spheres.get(..self.count).unwrap_or(&[])
     }
 
     /// Enough points to take the paths for long inputs.

@@ -2,6 +2,7 @@
 //!
 //! A line here puts a function under the same-bits check, the no-panic proof and the stack limit.
 
+use spherule::broad_phase::{PeriodicBox, for_each_pair};
 use spherule::{Aabb, DepthRange, Frustum, Plane, Sphere, Vec3, exact};
 
 use crate::{Digest, Input, Scalar};
@@ -90,6 +91,23 @@ operations! { i;
         .map(|frustum| frustum.planes().last().map(|plane| (plane.normal(), plane.offset()))),
     from_planes: Frustum::from_planes(i.plane.as_slice()).map(|f| i.sphere.intersects_frustum(&f)),
     classify_sphere: i.frustum.as_ref().map(|frustum| frustum.classify_sphere(&i.sphere)),
+    for_each_contained: {
+        let mut trace = 0;
+        i.sphere.for_each_contained(i.points(), |index| trace = traced(trace, index));
+        trace
+    },
+    for_each_pair: {
+        let (mut trace, scratch) = (0, &mut [0; 32][..]);
+        let visit = |a, b| trace = traced(traced(trace, a), b);
+        for_each_pair(i.spheres(), core::hint::black_box(scratch), visit).map(|()| trace)
+    },
+    displacement: PeriodicBox::orthorhombic(i.ray.origin.abs())
+        .map(|cell| (cell.displacement(i.p, i.q), cell.lengths())),
+}
+
+/// Adds an index to a record of those that a callback saw, and of their order.
+fn traced(trace: usize, index: usize) -> usize {
+    (trace * 31 + index + 1) % 1_000_003
 }
 
 /// Whether `name` is in `OPERATIONS`, a list that may be set at build time. It is if none is set.

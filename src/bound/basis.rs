@@ -5,6 +5,7 @@ use num_traits::Float;
 use super::simplex::Simplex;
 use crate::rounding::{padded, root_up};
 use crate::scalar::{half, sqrt};
+use crate::simd::ones;
 use crate::{Sphere, Vec3};
 
 /// Something to enclose.
@@ -100,8 +101,8 @@ impl<T: Float, I: Item<T>> Basis<T, I> {
                 Err(unwanted) => subset & !unwanted,
                 Ok(sphere) => {
                     let (mut excess, mut outsider) = (T::zero(), 0);
-                    for slot in slots(((1 << self.len) - 1) & !subset) {
-                        let ball = self.members[slot].1.ball();
+                    for slot in ones(((1 << self.len) - 1) & !subset) {
+                        let ball = self.members[slot % 4].1.ball();
                         let over = (ball.center - origin).distance(sphere.center) + ball.radius
                             - sphere.radius;
                         if over > excess {
@@ -125,8 +126,8 @@ impl<T: Float, I: Item<T>> Basis<T, I> {
 
         let (_, subset, sphere) = best;
         self.len = 0;
-        for slot in slots(subset) {
-            self.members[self.len % 4] = self.members[slot];
+        for slot in ones(subset) {
+            self.members[self.len % 4] = self.members[slot % 4];
             self.len += 1;
         }
         self.members[self.len % 4] = (index, newcomer);
@@ -150,7 +151,7 @@ impl<T: Float, I: Item<T>> Basis<T, I> {
 
     #[inline(always)]
     fn candidate_of<const N: usize>(&self, newcomer: I, subset: u32) -> Result<Sphere<T>, u32> {
-        let mut rest = slots(subset);
+        let mut rest = ones(subset);
         let slots: [usize; N] = core::array::from_fn(|_| rest.next().unwrap_or(0));
         let (sphere, weights) = newcomer.tangent(slots.map(|slot| self.members[slot % 4].1));
         let (mut sum, mut least, mut unwanted) = (T::zero(), T::zero(), 0);
@@ -162,14 +163,4 @@ impl<T: Float, I: Item<T>> Basis<T, I> {
         }
         if unwanted == 0 && sum <= T::one() { Ok(sphere) } else { Err(unwanted) }
     }
-}
-
-/// The slots whose bits are set in `subset`.
-#[inline(always)]
-fn slots(mut subset: u32) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let slot = (subset != 0).then(|| subset.trailing_zeros() as usize % 4);
-        subset &= subset.wrapping_sub(1);
-        slot
-    })
 }

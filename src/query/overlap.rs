@@ -50,9 +50,9 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn intersects_aabb(&self, aabb: &Aabb<T>) -> bool {
         // One instruction for each bound, where `closest_point` takes three to keep every NaN.
-        // These drop only a NaN in `max`, which is looked for after a hit.
+        // These drop only a NaN in `max`, which is looked for apart.
         let raised = self.center.zip(aabb.min, |c, min| if c > min { c } else { min });
         let closest = raised.zip(aabb.max, |c, max| if c > max { max } else { c });
-        self.contains_point(closest) && !aabb.max.sum_abs().is_nan()
+        self.contains_point(closest) & !aabb.max.sum_abs().is_nan()
     }
 }

@@ -28,12 +28,10 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn cast_ray(&self, ray: &Ray<T>) -> Option<T> {
-        let chord = Chord::new(self, ray);
-        // Most rays leave here. The margin keeps those that start on the surface, whose closest
-        // approach can round a few epsilons farther out than their origin.
-        if chord.miss_squared * (T::one() - eps(16)) > chord.radius_squared {
+        if self.is_clear_of(ray) {
             return None;
         }
+        let chord = Chord::new(self, ray);
         if self.contains_point(ray.origin) {
             return (!chord.speed_squared.is_nan()).then(T::zero);
         }
@@ -53,6 +51,15 @@ impl<T: Float> Sphere<T> {
             return Some((entry, T::infinity()));
         }
         Some((entry, max(entry, chord.middle + chord.half())))
+    }
+
+    /// Whether the ray's line surely misses. Most rays need no more than this branch-free test.
+    #[inline(always)]
+    pub(crate) fn is_clear_of(&self, ray: &Ray<T>) -> bool {
+        // The margin keeps a ray that starts on the surface, whose closest approach can round a
+        // few epsilons farther out than its origin.
+        let chord = Chord::new(self, ray);
+        chord.miss_squared * (T::one() - eps(16)) > chord.radius_squared
     }
 }
 

@@ -119,7 +119,10 @@ impl<T: Float> Frustum<T> {
     /// Whether `point` is at least `depth` inside every plane. It does not branch.
     #[inline(always)]
     fn is_deeper(&self, point: Vec3<T>, depth: T) -> bool {
-        self.planes.iter().fold(true, |all, plane| all & (plane.signed_distance(point) >= depth))
+        // Written out, since a loop here would keep a loop over spheres from being vectorised.
+        let [a, b, c, d, e, f] = &self.planes;
+        let holds = |plane: &Plane<T>| plane.signed_distance(point) >= depth;
+        holds(a) & holds(b) & holds(c) & holds(d) & holds(e) & holds(f)
     }
 }
 

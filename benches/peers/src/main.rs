@@ -5,10 +5,12 @@
 
 mod bounds;
 mod contacts;
+mod pairs;
 mod queries;
 #[path = "../../../examples/support/reader.rs"]
 mod reader;
 mod scaling;
+mod sets;
 #[path = "../../../examples/support/shapes.rs"]
 mod shapes;
 mod timing;
@@ -25,6 +27,8 @@ const SECTIONS: &[Section] = &[
     ("bounds", bounds::run),
     ("queries", |_| queries::run()),
     ("contacts", |_| contacts::run()),
+    ("sets", |_| sets::run()),
+    ("pairs", |_| pairs::run()),
     ("scaling", |_| scaling::run()),
 ];
 

@@ -1,0 +1,61 @@
+//! Spheres stored one coordinate to an array, as vector loads want them.
+
+use alloc::vec::Vec;
+
+use num_traits::Float;
+
+use crate::simd::mask;
+use crate::{Sphere, Vec3};
+
+/// The x, y, z and radius of each sphere, in four arrays of one length.
+#[derive(Clone, Debug)]
+pub(crate) struct Columns<T>([Vec<T>; 4]);
+
+impl<T: Float> Columns<T> {
+    pub(crate) const fn new() -> Self {
+        Self([const { Vec::new() }; 4])
+    }
+
+    /// Makes room for `len` spheres and no more.
+    pub(crate) fn reserve_for(&mut self, len: usize) {
+        for column in &mut self.0 {
+            column.reserve_exact(len.saturating_sub(column.len()));
+        }
+    }
+
+    /// Sets the length. New places hold NaN, which no query hits.
+    pub(crate) fn resize(&mut self, len: usize) {
+        self.0.iter_mut().for_each(|column| column.resize(len, T::nan()));
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, at: usize) -> Sphere<T> {
+        let [x, y, z, radius] = &self.0;
+        Sphere::new(Vec3::new(x[at], y[at], z[at]), radius[at])
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, at: usize, sphere: Sphere<T>) {
+        let [x, y, z, radius] = &mut self.0;
+        (x[at], y[at], z[at]) = sphere.center.into();
+        radius[at] = sphere.radius;
+    }
+
+    /// A bit for each of the `count` spheres from `start` that passes a branch-free `test`.
+    #[inline(always)]
+    pub(crate) fn mask(
+        &self,
+        start: usize,
+        count: usize,
+        test: impl Fn(&Sphere<T>) -> bool,
+    ) -> u32 {
+        let [x, y, z, radius] = &self.0;
+        let end = start + count;
+        let (x, y, z, radius) =
+            (&x[start..end], &y[start..end], &z[start..end], &radius[start..end]);
+        mask((0..count).map(
+            #[inline(always)]
+            |k| test(&Sphere::new(Vec3::new(x[k], y[k], z[k]), radius[k])),
+        ))
+    }
+}

@@ -1,0 +1,36 @@
+//! One sphere against a slice of points.
+
+use num_traits::Float;
+
+use crate::simd::{LANES, mask, ones, vectorised};
+use crate::{Sphere, Vec3};
+
+/// Many points at once.
+impl<T: Float> Sphere<T> {
+    /// Calls `visit`, in order, with the index of each point that passes
+    /// [`contains_point`](Self::contains_point).
+    ///
+    /// ```
+    /// use spherule::Sphere;
+    ///
+    /// let mut inside = Vec::new();
+    /// Sphere::<f32>::UNIT.for_each_contained(&[[2.0, 0.0, 0.0], [0.0, 1.0, 0.0]], |i| inside.push(i));
+    /// assert_eq!(inside, [1]);
+    /// ```
+    pub fn for_each_contained<P: Copy + Into<[T; 3]>>(
+        &self,
+        points: &[P],
+        mut visit: impl FnMut(usize),
+    ) {
+        let sphere = *self;
+        vectorised(
+            #[inline(always)]
+            || {
+                for (n, block) in points.chunks(LANES).enumerate() {
+                    let inside = mask(block.iter().map(|&p| sphere.contains_point(Vec3::of(p))));
+                    ones(inside).for_each(|lane| visit(n * LANES + lane));
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,10 @@
+//! One query against many things. Each runs the single query's own formula, in vector lanes.
+
+#[cfg(feature = "alloc")]
+pub(crate) mod columns;
+mod contained;
+#[cfg(feature = "alloc")]
+mod set;
+
+#[cfg(feature = "alloc")]
+pub use set::SphereSet;

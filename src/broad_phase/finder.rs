@@ -1,0 +1,166 @@
+//! The pair finder, which owns the buffers.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use num_traits::Float;
+
+use super::grid::Grid;
+use super::search::margin;
+use super::{PeriodicBox, check};
+use crate::scalar::int;
+use crate::{Error, Sphere};
+
+/// Finds touching pairs in time that follows the number of spheres and pairs.
+///
+/// Mixed radii, far-apart clumps and flat sheets are all fast. Nothing carries over between calls
+/// but the buffers, so the spheres may change freely, and a repeated call allocates nothing.
+/// Pairs come in no useful order, but in the same order on every run and every target.
+///
+/// # Errors
+///
+/// Every method refuses bad input before it reports a pair, and the finder stays usable:
+/// [`Error::NonFinite`], [`Error::NegativeRadius`], [`Error::TooMany`] beyond `u32::MAX` spheres,
+/// or [`Error::OutOfRange`] for a radius or a finite box length far beyond the working range.
+///
+/// ```
+/// use spherule::broad_phase::PairFinder;
+/// use spherule::{Sphere, Vec3};
+///
+/// let spheres = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+/// assert_eq!(PairFinder::new().pairs(&spheres)?, [(0, 2)]);
+/// # Ok::<(), spherule::Error>(())
+/// ```
+#[doc(alias = "neighbor_list", alias = "spatial_hash")]
+#[derive(Clone)]
+pub struct PairFinder<T> {
+    cell: Option<PeriodicBox<T>>,
+    /// Only `pairs_between` uses the second.
+    grids: [Grid<T>; 2],
+    pairs: Vec<(usize, usize)>,
+    #[cfg(feature = "rayon")]
+    shares: Vec<Vec<(usize, usize)>>,
+}
+
+impl<T: Float> PairFinder<T> {
+    /// A finder for open space. It allocates nothing until it is used.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self {
+            cell: None,
+            grids: [Grid::new(), Grid::new()],
+            pairs: Vec::new(),
+            #[cfg(feature = "rayon")]
+            shares: Vec::new(),
+        }
+    }
+
+    /// A finder for which spheres touch when their [nearest images](PeriodicBox::displacement) do.
+    ///
+    /// Coordinates may lie outside the box. However small it is, a pair is reported once, and no
+    /// sphere is paired with itself.
+    #[must_use]
+    pub fn periodic(cell: PeriodicBox<T>) -> Self {
+        Self { cell: Some(cell), ..Self::new() }
+    }
+
+    /// Every touching pair `(i, j)` with `i < j`.
+    ///
+    /// # Errors
+    ///
+    /// See [the type](Self#errors).
+    pub fn pairs(&mut self, spheres: &[Sphere<T>]) -> Result<&[(usize, usize)], Error> {
+        self.fill(spheres, &[])?;
+        self.grids[0].pairs(0..spheres.len(), self.cell.as_ref(), |i, j| self.pairs.push((i, j)));
+        Ok(&self.pairs)
+    }
+
+    /// Calls `visit(i, j)` for each of [`pairs`](Self::pairs), and stores none.
+    ///
+    /// # Errors
+    ///
+    /// See [the type](Self#errors).
+    pub fn for_each_pair(
+        &mut self,
+        spheres: &[Sphere<T>],
+        visit: impl FnMut(usize, usize),
+    ) -> Result<(), Error> {
+        self.fill(spheres, &[])?;
+        self.grids[0].pairs(0..spheres.len(), self.cell.as_ref(), visit);
+        Ok(())
+    }
+
+    /// Every touching pair `(index in a, index in b)`.
+    ///
+    /// # Errors
+    ///
+    /// See [the type](Self#errors). An error's index counts `b` on from `a.len()`.
+    pub fn pairs_between(
+        &mut self,
+        a: &[Sphere<T>],
+        b: &[Sphere<T>],
+    ) -> Result<&[(usize, usize)], Error> {
+        self.fill(a, b)?;
+        let ([a, b], cell) = (&self.grids, self.cell.as_ref());
+        b.pairs_with(a, cell, T::le, |i, j| self.pairs.push((i, j)));
+        a.pairs_with(b, cell, T::lt, |j, i| self.pairs.push((i, j)));
+        Ok(&self.pairs)
+    }
+
+    /// [`pairs`](Self::pairs), in the same order, searched on rayon's threads.
+    ///
+    /// # Errors
+    ///
+    /// See [the type](Self#errors).
+    #[cfg(feature = "rayon")]
+    pub fn par_pairs(&mut self, spheres: &[Sphere<T>]) -> Result<&[(usize, usize)], Error>
+    where
+        T: Send + Sync,
+    {
+        use rayon::prelude::*;
+
+        /// How many spheres make one task.
+        const SHARE: usize = 8192;
+
+        self.fill(spheres, &[])?;
+        self.shares.resize_with(spheres.len().div_ceil(SHARE), Vec::new);
+        let (grid, cell) = (&self.grids[0], self.cell.as_ref());
+        self.shares.par_iter_mut().enumerate().for_each(|(n, share)| {
+            // Neighbouring lists share a cache line, so each task works on its own copy of the head.
+            let mut pairs = core::mem::take(share);
+            pairs.clear();
+            grid.pairs(n * SHARE..(n + 1) * SHARE, cell, |i, j| pairs.push((i, j)));
+            *share = pairs;
+        });
+        self.shares.iter().for_each(|share| self.pairs.extend_from_slice(share));
+        Ok(&self.pairs)
+    }
+
+    fn fill(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<(), Error> {
+        check(a, b)?;
+        let margin = margin(self.cell.as_ref());
+        if margin * margin > T::max_value() / int(64) {
+            return Err(Error::OutOfRange);
+        }
+        self.pairs.clear();
+        for (grid, spheres) in self.grids.iter_mut().zip([a, b]) {
+            match &self.cell {
+                Some(cell) => grid.fill(spheres, |center| cell.wrapped(center), margin),
+                None => grid.fill(spheres, |center| center, margin),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T: Float> Default for PairFinder<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for PairFinder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PairFinder").field("cell", &self.cell).finish_non_exhaustive()
+    }
+}

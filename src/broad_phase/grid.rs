@@ -1,0 +1,163 @@
+//! Spheres sorted into levels by size, and each level into the buckets of its own lattice.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use num_traits::Float;
+
+use super::lattice::Lattice;
+use crate::batch::columns::Columns;
+use crate::scalar::{half, max};
+use crate::{Sphere, Vec3};
+
+/// How many spheres a search tests at once. The columns run on by this much.
+pub(super) const WINDOW: usize = 8;
+
+/// A level is split when its average sphere shares a bucket with more than this many.
+const MAX_CROWD: u64 = 3;
+
+/// Spheres of like size, or of any sizes that are sparse enough to share cells.
+#[derive(Clone, Debug)]
+pub(super) struct Level<T> {
+    /// The largest radius. Every radius in a later level is less than all in this one.
+    pub radius: T,
+    pub lattice: Lattice,
+    /// The places of its spheres.
+    pub places: Range<usize>,
+    /// Where its part of `starts` begins.
+    pub table: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Grid<T> {
+    pub levels: Vec<Level<T>>,
+    /// The sphere at each place.
+    pub columns: Columns<T>,
+    /// The index in the input of the sphere at each place.
+    pub indices: Vec<u32>,
+    /// For each level, the first place of each bucket, and then the end of the last.
+    pub starts: Vec<u32>,
+    /// The indices that are in no level yet, and the bucket that each was last given.
+    pending: Vec<(u32, u32)>,
+}
+
+impl<T: Float> Grid<T> {
+    pub(super) const fn new() -> Self {
+        Self {
+            levels: Vec::new(),
+            columns: Columns::new(),
+            indices: Vec::new(),
+            starts: Vec::new(),
+            pending: Vec::new(),
+        }
+    }
+
+    /// Sorts valid spheres, each centred at `place(center)`, for searches that reach `margin`
+    /// beyond touching.
+    pub(super) fn fill(
+        &mut self,
+        spheres: &[Sphere<T>],
+        place: impl Fn(Vec3<T>) -> Vec3<T>,
+        margin: T,
+    ) {
+        let sphere = |index: u32| {
+            let Sphere { center, radius } = spheres[index as usize];
+            Sphere::new(place(center), radius)
+        };
+        let radius = |&(index, _): &(u32, u32)| spheres[index as usize].radius;
+        self.levels.clear();
+        self.starts.clear();
+        self.pending.clear();
+        self.pending.reserve_exact(spheres.len());
+        self.pending.extend((0..spheres.len() as u32).map(|index| (index, 0)));
+        grow_exactly(&mut self.indices, spheres.len());
+
+        let mut done = 0;
+        while done < spheres.len() {
+            let rest = &mut self.pending[done..];
+            let largest = rest.iter().map(radius).fold(T::zero(), max);
+            let is_large = |entry: &(u32, u32)| radius(entry) >= largest * half();
+            let table = self.starts.len();
+            let mut count = |members: &mut [(u32, u32)], max_crowd: u64| {
+                let lattice = Lattice::new(largest + largest + margin, members.len());
+                self.starts.truncate(table);
+                grow_exactly(&mut self.starts, table + lattice.size + 1);
+                count_buckets(members, &mut self.starts[table..], max_crowd, |index| {
+                    lattice.bucket(sphere(index).center)
+                })
+                .then_some(lattice)
+            };
+            // Take all that is left unless that is crowded, and then the large ones come what may.
+            let mut len = rest.len();
+            let all = if rest.iter().all(is_large) { None } else { count(rest, MAX_CROWD) };
+            let Some(lattice) = all.or_else(|| {
+                len = partition(rest, is_large);
+                count(&mut rest[..len], u64::MAX)
+            }) else {
+                return;
+            };
+
+            // A counting sort. Filling each bucket from its end leaves its start in the table.
+            let starts = &mut self.starts[table..];
+            let mut end = done as u32;
+            for start in starts.iter_mut() {
+                end += *start;
+                *start = end;
+            }
+            for &(index, bucket) in rest[..len].iter().rev() {
+                starts[bucket as usize] -= 1;
+                self.indices[starts[bucket as usize] as usize] = index;
+            }
+            self.levels.push(Level { radius: largest, lattice, places: done..done + len, table });
+            done += len;
+        }
+
+        self.columns.reserve_for(spheres.len() + WINDOW);
+        self.columns.resize(spheres.len() + WINDOW);
+        for (at, &index) in self.indices.iter().enumerate() {
+            self.columns.set(at, sphere(index));
+        }
+    }
+}
+
+/// Gives each member its bucket and counts them. Gives up once more than `max_crowd` others share
+/// the average member's bucket.
+fn count_buckets(
+    members: &mut [(u32, u32)],
+    counts: &mut [u32],
+    max_crowd: u64,
+    bucket: impl Fn(u32) -> usize,
+) -> bool {
+    let limit = max_crowd.saturating_mul(members.len() as u64) / 2;
+    let mut sharing = 0;
+    // Short loops let the cache misses of the counts overlap.
+    for batch in members.chunks_mut(1024) {
+        batch.iter_mut().for_each(|member| member.1 = bucket(member.0) as u32);
+        for &mut (_, bucket) in batch {
+            sharing += u64::from(counts[bucket as usize]);
+            counts[bucket as usize] += 1;
+        }
+        if sharing > limit {
+            return false;
+        }
+    }
+    true
+}
+
+/// Moves the items that pass `test` to the front, and returns how many there are.
+fn partition<I>(items: &mut [I], test: impl Fn(&I) -> bool) -> usize {
+    let mut passed = 0;
+    for at in 0..items.len() {
+        if test(&items[at]) {
+            items.swap(passed, at);
+            passed += 1;
+        }
+    }
+    passed
+}
+
+/// `resize` with zeros, without the spare capacity that could double the memory.
+fn grow_exactly(numbers: &mut Vec<u32>, len: usize) {
+    numbers.reserve_exact(len.saturating_sub(numbers.len()));
+    numbers.resize(len, 0);
+}

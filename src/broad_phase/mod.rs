@@ -1,0 +1,39 @@
+//! Every touching pair among many spheres.
+//!
+//! Each function reports every pair `i < j` for which [`Sphere::intersects_sphere`] holds, once.
+//! [`for_each_pair`] needs no allocator and suits hundreds of spheres. `PairFinder`, with the
+//! `alloc` feature, takes time in proportion to the spheres and pairs, and suits millions.
+
+#[cfg(feature = "alloc")]
+mod finder;
+#[cfg(feature = "alloc")]
+mod grid;
+#[cfg(feature = "alloc")]
+mod lattice;
+mod periodic;
+#[cfg(feature = "alloc")]
+mod search;
+mod sweep_and_prune;
+
+#[cfg(feature = "alloc")]
+pub use finder::PairFinder;
+use num_traits::Float;
+pub use periodic::PeriodicBox;
+pub use sweep_and_prune::for_each_pair;
+
+use crate::scalar::int;
+use crate::{Error, Sphere};
+
+/// Refuses the two lists, taken as one, unless they can be searched.
+fn check<T: Float>(first: &[Sphere<T>], second: &[Sphere<T>]) -> Result<(), Error> {
+    if u32::try_from(first.len().saturating_add(second.len())).is_err() {
+        return Err(Error::TooMany);
+    }
+    // Were the square of two radii to overflow, those spheres would touch at any distance.
+    let is_small = |s: &Sphere<T>| s.radius * s.radius <= T::max_value() / int(64);
+    let mut spheres = first.iter().chain(second);
+    if spheres.clone().fold(true, |all, s| all & s.is_valid() & is_small(s)) {
+        return Ok(());
+    }
+    Sphere::check_all(spheres.by_ref().copied()).and(Err(Error::OutOfRange))
+}

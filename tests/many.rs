@@ -1,0 +1,294 @@
+//! Sets and pair searches against the brute-force loop over the single query.
+
+#![cfg(feature = "alloc")]
+
+#[macro_use]
+mod common;
+
+use common::strategies::{Scene, scenes, sphere_of, wild};
+use common::*;
+use spherule::broad_phase::{self, PairFinder, PeriodicBox};
+use spherule::{Aabb, Error, Frustum, Plane, Ray, Sphere, SphereSet, Vec3};
+
+in_both_scalars!(
+    sets_match_the_single_queries,
+    pairs_match_brute_force,
+    pairs_of_any_bits_match_brute_force,
+    periodic_pairs_match_brute_force,
+    displacement_is_the_shortest_image,
+    periodic_edges,
+    bad_input_is_named_before_any_pair,
+    memory_follows_the_count,
+);
+
+fn sets_match_the_single_queries<T: Real>() {
+    let cases = scenes::<T, _>(|s| {
+        let count = s.rng.usize(..140);
+        let mut spheres = crowd::<T>(s, count);
+        for sphere in spheres.iter_mut().step_by(7) {
+            let odd = T::of([f64::NAN, f64::INFINITY, -s.size][s.rng.usize(..3)]);
+            *[&mut sphere.radius, &mut sphere.center.y][s.rng.usize(..2)] = odd;
+        }
+        let planes: Vec<_> = (0..s.rng.u8(1..=6))
+            .map(|_| Plane::from_point_normal(s.point::<T>(), s.axes()[0].cast()).unwrap())
+            .collect();
+        (
+            spheres,
+            s.sphere::<T>(),
+            s.vector::<T>(),
+            Frustum::from_planes(&planes).unwrap(),
+            s.rng.u64(..),
+        )
+    });
+    check(1000, cases, |(mut spheres, probe, step, frustum, seed)| {
+        let mut set: SphereSet<T> = spheres.iter().copied().collect();
+        let mut rng = fastrand::Rng::with_seed(seed);
+        for _ in 0..rng.usize(..40) {
+            let index = rng.usize(..spheres.len() + 2);
+            let before = spheres.get(index).copied();
+            let old = if rng.bool() {
+                before.inspect(|_| _ = spheres.swap_remove(index));
+                set.swap_remove(index)
+            } else {
+                before.inspect(|_| spheres[index] = probe.translated(step));
+                set.set(index, probe.translated(step))
+            };
+            assert_eq!(format!("{old:?}"), format!("{before:?}"));
+            if rng.u8(..4) == 0 {
+                spheres.push(probe);
+                set.push(probe);
+            }
+        }
+        assert_eq!(format!("{set:?}"), format!("{spheres:?}"));
+
+        let valid = || spheres.iter().enumerate().filter(|(_, s)| s.is_valid());
+        let agree = |query: &dyn Fn(&mut Vec<usize>), single: &dyn Fn(&Sphere<T>) -> bool| {
+            let mut hits = vec![9];
+            query(&mut hits);
+            assert_eq!(
+                hits,
+                valid().filter(|(_, s)| single(s)).map(|(i, _)| i).collect::<Vec<_>>()
+            );
+        };
+        let (aabb, ray) =
+            (Aabb::new(probe.center, probe.center + step.abs()), Ray::new(probe.center, step));
+        agree(&|hits| set.containing_point(probe.center, hits), &|s| {
+            s.contains_point(probe.center)
+        });
+        agree(&|hits| set.intersecting_sphere(&probe, hits), &|s| s.intersects_sphere(&probe));
+        agree(&|hits| set.intersecting_aabb(&aabb, hits), &|s| s.intersects_aabb(&aabb));
+        agree(&|hits| set.intersecting_frustum(&frustum, hits), &|s| {
+            s.intersects_frustum(&frustum)
+        });
+        assert_eq!(
+            set.any_intersects_sphere(&probe),
+            valid().any(|(_, s)| s.intersects_sphere(&probe))
+        );
+        let casts = valid().filter_map(|(i, s)| Some((i, s.cast_ray(&ray)?)));
+        assert_eq!(set.cast_ray(&ray), casts.min_by(|a, b| a.1.partial_cmp(&b.1).unwrap()));
+
+        let (centers, mut inside): (Vec<_>, _) =
+            (spheres.iter().map(|s| s.center).collect(), Vec::new());
+        probe.for_each_contained(&centers, |i| inside.push(i));
+        assert_eq!(
+            inside,
+            (0..centers.len()).filter(|&i| probe.contains_point(centers[i])).collect::<Vec<_>>()
+        );
+
+        set.clear();
+        set.push(probe);
+        assert_eq!((set.len(), set.cast_ray(&ray)), (1, Some((0, T::ZERO))));
+    });
+}
+
+/// Scenes that defeat a plain grid, with pairs planted that just touch.
+fn crowd<T: Real>(s: &mut Scene, count: usize) -> Vec<Sphere<T>> {
+    let (kind, anchor, unit) = (s.rng.u8(..11), s.point::<T>(), s.size / 8.0);
+    let mut spheres: Vec<Sphere<T>> = Vec::new();
+    for i in 0..count {
+        let (p, x) = (s.point::<T>(), s.rng.f64());
+        let (center, radius) = match kind {
+            0 => (p, unit * (0.5 + 0.5 * x)),
+            1 => (
+                anchor + v((i % 7) as f64, (i / 7 % 7) as f64, (i / 49) as f64) * T::of(unit),
+                unit / 2.0,
+            ),
+            2 => (p, 0.0),
+            3 => (anchor, unit * x.round()),
+            4 => (p, if i == 3 { 6.0 * unit } else { unit / 1e3 }),
+            5 => (p, 8.0 * unit * 1e-6_f64.powf(x)),
+            6 => (Vec3 { x: anchor.x, ..p }, unit * x),
+            7 => (p, unit * 1e-14),
+            8 => (anchor * T::of((i % 2) as f64) + s.vector() / T::of(4096.0), unit / 4096.0),
+            9 => (anchor + s.vector() * T::of(1e-6_f64.powf(x)), 2.0 * unit * 1e-6_f64.powf(x)),
+            _ => (p, s.length::<f64>()),
+        };
+        let mut sphere = Sphere::new(center, T::of(radius));
+        if i > 0 && kind != 1 && s.rng.u8(..4) == 0 {
+            let other = spheres[s.rng.usize(..i)];
+            sphere.center = s.at_distance(other.center, other.radius + sphere.radius);
+        }
+        spheres.push(sphere);
+    }
+    spheres
+}
+
+fn sorted(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    let mut pairs = pairs.to_vec();
+    pairs.sort_unstable();
+    pairs
+}
+
+fn assert_pairs<T: Real>(spheres: &[Sphere<T>], cell: Option<PeriodicBox<T>>) {
+    let touch = |a: &Sphere<T>, b: &Sphere<T>| match cell {
+        Some(cell) => {
+            cell.displacement(a.center, b.center).length_squared() <= (a.radius + b.radius).powi(2)
+        }
+        None => a.intersects_sphere(b),
+    };
+    let all = (0..spheres.len()).flat_map(|i| (i + 1..spheres.len()).map(move |j| (i, j)));
+    let expected: Vec<_> = all.filter(|&(i, j)| touch(&spheres[i], &spheres[j])).collect();
+
+    let mut finder = cell.map_or(PairFinder::new(), PairFinder::periodic);
+    let (a, b) = spheres.split_at(spheres.len() / 3);
+    let across = expected
+        .iter()
+        .filter(|&&(i, j)| i < a.len() && j >= a.len())
+        .map(|&(i, j)| (i, j - a.len()));
+    assert_eq!(sorted(finder.pairs_between(a, b).unwrap()), across.collect::<Vec<_>>());
+
+    let mut found = Vec::new();
+    finder.for_each_pair(spheres, |i, j| found.push((i, j))).unwrap();
+    assert_eq!(sorted(&found), expected);
+    assert_eq!(finder.pairs(spheres).unwrap(), found);
+    #[cfg(feature = "rayon")]
+    assert_eq!(finder.par_pairs(spheres).unwrap(), found);
+
+    if cell.is_none() {
+        found.clear();
+        broad_phase::for_each_pair(spheres, &mut vec![7; spheres.len() + 1], |i, j| {
+            found.push((i, j))
+        })
+        .unwrap();
+        assert_eq!(sorted(&found), expected);
+    }
+}
+
+fn pairs_match_brute_force<T: Real>() {
+    for (cases, counts) in [(600, 0..70), (150, 70..600), (12, 1000..2500)] {
+        let crowds = scenes::<T, _>(move |s| {
+            let count = s.rng.usize(counts.clone());
+            crowd::<T>(s, count)
+        });
+        check(cases, crowds, |spheres| assert_pairs(&spheres, None));
+    }
+}
+
+fn pairs_of_any_bits_match_brute_force<T: Real>() {
+    check(1000, (wild::<T, 400>(), wild::<T, 3>()), |(numbers, lengths)| {
+        let limit = T::max_value().sqrt() / T::of(16.0);
+        let spheres: Vec<_> =
+            numbers.chunks(4).map(sphere_of).filter(|s| s.is_valid() && s.radius < limit).collect();
+        assert_pairs(&spheres, None);
+        let lengths =
+            Vec3::from(lengths.map(|x| if x.abs() > limit { T::infinity() } else { x.abs() }));
+        assert_pairs(&spheres, PeriodicBox::orthorhombic(lengths).ok());
+    });
+}
+
+fn periodic_pairs_match_brute_force<T: Real>() {
+    let cases = scenes::<T, _>(|s| {
+        let count = s.rng.usize(..400);
+        let lengths = [(); 3].map(|()| {
+            [f64::INFINITY, 0.875, 0.25, 2.0, 0.02 + 2.0 * s.rng.f64()][s.rng.usize(..5)] * s.size
+        });
+        (crowd::<T>(s, count), PeriodicBox::orthorhombic(Vec3::from(lengths).cast()).unwrap())
+    });
+    check(500, cases, |(spheres, cell)| assert_pairs(&spheres, Some(cell)));
+}
+
+fn displacement_is_the_shortest_image<T: Real>() {
+    check(2000, (1..50_i32, -9999..9999_i32, -9999..9999_i32), |(length, from, to)| {
+        let cell = PeriodicBox::orthorhombic(Vec3::splat(T::of(length.into()))).unwrap();
+        let step = cell
+            .displacement(Vec3::splat(T::of(from.into())), Vec3::splat(T::of(to.into())))
+            .z
+            .wide() as i32;
+        assert!(2 * step.abs() <= length && (to - from - step) % length == 0);
+    });
+}
+
+fn periodic_edges<T: Real>() {
+    let edges = [
+        0.0,
+        -0.0,
+        10.0,
+        -10.0,
+        -1e-30,
+        10.0 - 10.0 * T::EPS,
+        5.0,
+        -5.0,
+        5.0 + 5.0 * T::EPS,
+        20.0,
+        0.5,
+        9.5,
+    ];
+    for radius in [0.0, 0.25, 2.5, 30.0] {
+        let spheres: Vec<_> =
+            edges.iter().flat_map(|&x| edges.map(|y| ball::<T>(x, y, -x, radius))).collect();
+        assert_pairs(&spheres, Some(PeriodicBox::orthorhombic(v(10.0, 10.0, 10.0)).unwrap()));
+    }
+}
+
+fn bad_input_is_named_before_any_pair<T: Real>() {
+    let (good, mut finder) = ([Sphere::<T>::UNIT; 2], PairFinder::new());
+    let never = |_, _| panic!("a pair was reported");
+    for (radius, message) in [
+        (T::nan(), "element 2 is NaN or infinite"),
+        (-T::ONE, "sphere 2 has a negative radius"),
+        (T::max_value(), "the input's lengths are outside the scalar's range"),
+    ] {
+        let spheres = [good[0], good[1], Sphere::new(Vec3::ZERO, radius)];
+        let errors = [
+            broad_phase::for_each_pair(&spheres, &mut [0; 3], never).unwrap_err(),
+            finder.for_each_pair(&spheres, never).unwrap_err(),
+            finder.pairs(&spheres).unwrap_err(),
+            finder.pairs_between(&good, &spheres[2..]).unwrap_err(),
+        ];
+        assert_eq!(errors.map(|error| error.to_string()), [message; 4]);
+        assert_eq!(finder.pairs(&good).unwrap(), [(0, 1)]);
+    }
+    assert!(matches!(
+        broad_phase::for_each_pair(&good, &mut [0], never),
+        Err(Error::ScratchTooShort { needed: 2, .. })
+    ));
+    for length in [0.0, -1.0, f64::NAN] {
+        assert!(matches!(
+            PeriodicBox::<T>::orthorhombic(v(1.0, length, 1.0)),
+            Err(Error::BoxLength { axis: 1, .. })
+        ));
+    }
+}
+
+/// Just over a power of two, where the table of buckets is at its largest.
+fn memory_follows_the_count<T: Real>() {
+    let count = 33_000;
+    for (extent, decades) in [(20.0, 0.0), (20.0, 3.0), (1e9, 6.0)] {
+        let mut rng = fastrand::Rng::with_seed(4);
+        let mut draw = || {
+            Sphere::new(shapes::in_cube(&mut rng) * extent, 0.1_f64.powf(decades * rng.f64()))
+                .cast::<T>()
+        };
+        let spheres: Vec<_> = (0..count).map(|_| draw()).collect();
+        let mut finder = PairFinder::new();
+        let first =
+            allocation_counter::measure(|| finder.for_each_pair(&spheres, |_, _| {}).unwrap());
+        assert!(first.bytes_max <= count * (48 + 4 * size_of::<T>() as u64), "{first:?}");
+        let found = finder.pairs(&spheres).unwrap().to_vec();
+        let again =
+            allocation_counter::measure(|| assert_eq!(finder.pairs(&spheres).unwrap(), found));
+        assert_eq!(again.count_total, 0);
+        #[cfg(feature = "rayon")]
+        assert_eq!(finder.par_pairs(&spheres).unwrap(), found);
+    }
+}
