@@ -18,6 +18,7 @@ pub mod exact;
 mod query;
 
 mod bound;
+mod fit;
 
 mod batch;
 pub mod broad_phase;
@@ -27,7 +28,9 @@ mod interop;
 
 #[cfg(feature = "alloc")]
 pub use batch::SphereSet;
+pub use bound::Support;
 pub use error::Error;
+pub use fit::{Fit, SphereFitter};
 pub use num_traits::{ConstOne, ConstZero, Float};
 pub use query::{Contact, Hit};
 pub use shape::{

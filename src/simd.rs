@@ -20,13 +20,14 @@ pub(crate) fn vectorised<R>(job: impl FnOnce() -> R) -> R {
 /// The most tests that one [`mask`] holds.
 pub(crate) const LANES: usize = 32;
 
-/// A bit for each test that passes, lowest first.
+/// A bit for each of `count` lanes that passes `test`, lowest first.
 #[inline(always)]
-pub(crate) fn mask(tests: impl Iterator<Item = bool>) -> u32 {
-    let (mut bits, mut lane) = (0, 0_u32);
-    for passed in tests {
-        bits |= u32::from(passed).wrapping_shl(lane);
-        lane += 1;
+pub(crate) fn mask(count: usize, test: impl Fn(usize) -> bool) -> u32 {
+    // Were it known, the first lane's bit would be simplified, and no longer match the others.
+    let one = core::hint::black_box(1_u32);
+    let mut bits = 0;
+    for lane in 0..count {
+        bits |= if test(lane) { one.wrapping_shl(lane as u32) } else { 0 };
     }
     bits
 }

@@ -59,3 +59,44 @@ fn the_protein_has_its_touching_pairs() {
         assert_eq!((pairs.len(), pairs.iter().map(|(i, j)| i + j).sum::<usize>()), expected);
     }
 }
+
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+fn the_protein_is_bounded_tightly() {
+    let (_, count, radius) =
+        minimum_spheres().into_iter().find(|row| row.0.ends_with(".xyzr")).unwrap();
+    let (wide, narrow) = (protein(), protein().iter().map(Sphere::cast::<f32>).collect::<Vec<_>>());
+    assert_eq!(wide.len(), count);
+    let sphere = Sphere::minimum_enclosing_spheres(&wide).unwrap();
+    assert_tight(&sphere, radius);
+    wide.iter().for_each(|atom| assert_encloses(&sphere, atom));
+    let sphere = Sphere::minimum_enclosing_spheres(&narrow).unwrap();
+    assert_tight(&sphere, radius);
+    narrow.iter().for_each(|atom| assert_encloses(&sphere, atom));
+}
+
+/// The answers are by `numpy` and `scipy`.
+fn assert_compass_fits<T: Real>(tolerance: f64) {
+    let samples = shapes::cast::<T>(&data("magnetometer.xyz").points().unwrap());
+    let (algebraic, geometric) = (fitter(&samples).fit().unwrap(), Sphere::fit(&samples).unwrap());
+    for (fit, expected) in [
+        (algebraic, ball::<f64>(39.586_094_556, -89.931_257_611, 582.707_077_858, 189.586_977_622)),
+        (geometric, ball(39.557_736_7, -89.948_073_8, 583.496_118, 189.686_843)),
+    ] {
+        assert_near(
+            fit.sphere.center.cast().distance(expected.center),
+            0.0,
+            tolerance * expected.radius,
+        );
+        assert_near(fit.sphere.radius, expected.radius, tolerance * expected.radius);
+        assert_near(fit.coverage, 0.109, 0.0005);
+    }
+    assert_near(geometric.rms, 2.228_251_78, tolerance);
+}
+
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+fn the_compass_gives_both_fits() {
+    assert_compass_fits::<f64>(1e-6);
+    assert_compass_fits::<f32>(1e-4);
+}

@@ -1,6 +1,6 @@
 //! Hashes results bit for bit. All NaNs hash alike, since their payloads vary by target.
 
-use spherule::{Aabb, Contact, Containment, Error, Hit, Sphere, Vec3};
+use spherule::{Aabb, Contact, Containment, Error, Fit, Hit, Sphere, Vec3};
 
 /// FNV-1a, in 32 bits.
 pub struct Hasher(u32);
@@ -73,6 +73,7 @@ by_fields! {
     [T] Sphere<T>: center, radius;
     [T] Aabb<T>: min, max;
     [T] Contact<T>: distance, point, normal;
+    [T] Fit<T>: sphere, rms, coverage;
     [T] Hit<T>: t, point, normal;
 }
 

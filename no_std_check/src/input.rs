@@ -4,7 +4,8 @@ use core::array::from_fn;
 use core::hint::black_box;
 
 use spherule::{
-    Aabb, Capsule, DepthRange, Float, Frustum, Obb, Plane, Ray, Sphere, Triangle, Vec3,
+    Aabb, Capsule, DepthRange, Float, Frustum, Obb, Plane, Ray, Sphere, SphereFitter, Triangle,
+    Vec3,
 };
 
 use crate::Digest;
@@ -48,6 +49,8 @@ pub struct Input<T> {
     pub frustum: Option<Frustum<T>>,
     pub affine: [[T; 4]; 4],
     pub projection: [[T; 4]; 4],
+    /// One that has seen `points`, and one that has seen the triangle.
+    pub fitters: [SphereFitter<T>; 2],
     points: [[T; 3]; 32],
     spheres: [Sphere<T>; 32],
     many: [Packed; 600],
@@ -68,7 +71,8 @@ impl<T: Float> Input<T> {
         let x = unit(s.vector());
         let y = unit(x.cross(s.vector()));
         let projection = from_fn(|_| from_fn(|_| s.number()));
-        Self {
+        let mut input = Self {
+            fitters: Default::default(),
             mover: Sphere::new(origin, s.sphere().radius),
             obb: Obb::new(s.vector(), [x, y, x.cross(y)], s.vector().abs()),
             capsule: Capsule::new(s.vector(), s.vector(), s.sphere().radius),
@@ -89,7 +93,11 @@ impl<T: Float> Input<T> {
                 .map(|s: Sphere<T>| Sphere::new(s.center, s.radius / whole(4))),
             many: from_fn(|_| Packed(from_fn(|_| s.next() as i8))),
             count: if round < ORDINARY { 32 } else { round as usize % 33 },
-        }
+        };
+        let ([all, few], Triangle { a, b, c }) = (&mut input.fitters, input.triangle);
+        input.points.iter().take(input.count).for_each(|&p| _ = all.push(p.into()));
+        [a, b, c].into_iter().for_each(|p| _ = few.push(p));
+        input
     }
 
     /// Up to 32 points. Like every slice here, its length is hidden from the optimiser.
@@ -145,7 +153,14 @@ impl Source {
         let v = Vec3::from(from_fn(|_| self.number()));
         match self.kind % 9 {
             7 => Vec3 { z: T::zero(), ..v }.try_normalize().unwrap_or(v),
-            8 => v.try_normalize().unwrap_or(v),
+            8 if self.kind < 18 => v.try_normalize().unwrap_or(v),
+            // Huddles on a sphere, which take the minimum sphere's slowest path.
+            8 => {
+                let [x, y] = [[1, 0], [-1, 0], [0, 1]][self.next() as usize % 3].map(whole::<T>);
+                let huddled = Vec3::new(x + y, x * whole::<T>(7) - y, y * whole::<T>(7) - x)
+                    + v * T::epsilon().sqrt() * whole::<T>(40);
+                huddled.try_normalize().unwrap_or(v)
+            }
             _ => v,
         }
     }

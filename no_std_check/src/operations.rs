@@ -3,7 +3,7 @@
 //! A line here puts a function under the same-bits check, the no-panic proof and the stack limit.
 
 use spherule::broad_phase::{PeriodicBox, for_each_pair};
-use spherule::{Aabb, DepthRange, Frustum, Plane, Sphere, Vec3, exact};
+use spherule::{Aabb, DepthRange, Frustum, Plane, Sphere, SphereFitter, Vec3, exact};
 
 use crate::{Digest, Input, Scalar};
 
@@ -103,6 +103,24 @@ operations! { i;
     },
     displacement: PeriodicBox::orthorhombic(i.ray.origin.abs())
         .map(|cell| (cell.displacement(i.p, i.q), cell.lengths())),
+    minimum_enclosing_spheres: Sphere::minimum_enclosing_spheres(i.spheres()),
+    with_support: Sphere::<T>::minimum_enclosing_with_support(i.points())
+        .map(|(sphere, support)| (sphere, support.iter().copied().fold(0, traced))),
+    through: Sphere::<T>::through(i.points().get(..4 - i.points().len() % 4).unwrap_or(&[])),
+    overlap_volume: i.sphere.overlap_volume(&i.other),
+    fit: Sphere::<T>::fit(i.points()),
+    fitter_push_32: {
+        let mut fitter = SphereFitter::new();
+        let pushed = i.points().iter().try_for_each(|&p| fitter.push(p.into()));
+        core::hint::black_box(&fitter);
+        pushed
+    },
+    fitter_fit: i.fitters[0].fit(),
+    fitter_merge: {
+        let mut fitter = i.fitters[1].clone();
+        fitter.merge(&i.fitters[0]);
+        fitter.coverage()
+    },
 }
 
 /// Adds an index to a record of those that a callback saw, and of their order.

@@ -41,6 +41,23 @@ impl<T: Float> Columns<T> {
         radius[at] = sphere.radius;
     }
 
+    /// Sets the first `len` places on rayon's threads.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn par_set(&mut self, len: usize, sphere: impl Sync + Fn(usize) -> Sphere<T>)
+    where
+        T: Send,
+    {
+        use rayon::prelude::*;
+
+        let [x, y, z, radius] = &mut self.0;
+        (0..len, x, y, z, radius).into_par_iter().with_min_len(4096).for_each(
+            |(at, x, y, z, radius)| {
+                let sphere = sphere(at);
+                ((*x, *y, *z), *radius) = (sphere.center.into(), sphere.radius);
+            },
+        );
+    }
+
     /// A bit for each of the `count` spheres from `start` that passes a branch-free `test`.
     #[inline(always)]
     pub(crate) fn mask(
@@ -53,9 +70,10 @@ impl<T: Float> Columns<T> {
         let end = start + count;
         let (x, y, z, radius) =
             (&x[start..end], &y[start..end], &z[start..end], &radius[start..end]);
-        mask((0..count).map(
+        mask(
+            count,
             #[inline(always)]
             |k| test(&Sphere::new(Vec3::new(x[k], y[k], z[k]), radius[k])),
-        ))
+        )
     }
 }

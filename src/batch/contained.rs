@@ -27,7 +27,9 @@ impl<T: Float> Sphere<T> {
             #[inline(always)]
             || {
                 for (n, block) in points.chunks(LANES).enumerate() {
-                    let inside = mask(block.iter().map(|&p| sphere.contains_point(Vec3::of(p))));
+                    let inside = mask(block.len(), |k| {
+                        block.get(k).is_some_and(|&p| sphere.contains_point(Vec3::of(p)))
+                    });
                     ones(inside).for_each(|lane| visit(n * LANES + lane));
                 }
             },

@@ -1,116 +1,77 @@
 //! The one to four items that hold a minimum sphere, and the pivot that takes in an outsider.
+//!
+//! Firmware keeps the steps of a pivot out of line, so that their stack frames do not add up.
 
 use num_traits::Float;
 
-use super::simplex::Simplex;
-use crate::rounding::{padded, root_up};
-use crate::scalar::{half, sqrt};
+use super::item::Item;
+use super::tangent::{self, Seen};
+use crate::Sphere;
+use crate::rounding::padded;
+use crate::scalar::eps;
 use crate::simd::ones;
-use crate::{Sphere, Vec3};
 
-/// Something to enclose.
-pub(super) trait Item<T>: Copy {
-    /// The item as a sphere.
-    fn ball(self) -> Sphere<T>;
+/// After this many pivots the search may be going round in circles, and the frame is fixed.
+///
+/// Near the answer, a pivot gains only the square of the outsider's excess. That is less than
+/// the rounding of a solve, which differs from one frame to the next. In one fixed frame, close
+/// to the answer, every item's rounding is the same each time, so each pivot makes true progress.
+const PATIENCE: u32 = 16;
 
-    /// A cheap measure that rises with the distance from `center` to the item's far side.
-    /// It is NaN or infinite for an invalid item, and never negative.
-    fn score(self, center: Vec3<T>) -> T;
-
-    /// The score of an item whose far side is at this distance.
-    fn score_at(distance: T) -> T;
-
-    /// The radius that surely contains an item with this score.
-    fn radius_for(score: T) -> T;
-
-    /// The smallest sphere that this item and `others` all touch from inside, with its centre
-    /// relative to this item's, and the weight of each of `others` in that centre.
-    fn tangent<const N: usize>(self, others: [Self; N]) -> (Sphere<T>, [T; N]);
-}
-
-impl<T: Float> Item<T> for Vec3<T> {
-    #[inline(always)]
-    fn ball(self) -> Sphere<T> {
-        Sphere::point(self)
-    }
-
-    #[inline(always)]
-    fn score(self, center: Self) -> T {
-        center.distance_squared(self)
-    }
-
-    #[inline(always)]
-    fn score_at(distance: T) -> T {
-        distance * distance
-    }
-
-    #[inline(always)]
-    fn radius_for(score: T) -> T {
-        root_up(score)
-    }
-
-    #[inline(always)]
-    fn tangent<const N: usize>(self, others: [Self; N]) -> (Sphere<T>, [T; N]) {
-        let edges = others.map(|other| other - self);
-        let (center, weights) =
-            Simplex::new(edges).solve(edges.map(|e| e.length_squared() * half()));
-        (Sphere::new(center, sqrt(center.length_squared())), weights)
-    }
-}
+/// A fixed frame is moved up to the latest sphere this often.
+const FRAME_LIFE: u32 = 64;
 
 /// Items on the surface of a sphere whose centre lies among them.
 ///
-/// No smaller sphere contains them, so `radius` is a lower bound on the minimum. Once no item
+/// No smaller sphere contains them, so its radius is a lower bound on the minimum. Once no item
 /// scores above `limit`, the sphere is thereby proved to be tight.
-pub(super) struct Basis<T, I> {
-    /// Each member's index in the input, and the member. The first `len` are in use.
-    pub members: [(usize, I); 4],
+pub(super) struct Basis<T, F> {
+    /// Gives the item at an index of the input.
+    pub item: F,
+    /// The members' indices. The first `len` are in use, and the fifth place is for a newcomer.
+    pub members: [usize; 5],
     pub len: usize,
-    pub center: Vec3<T>,
-    pub radius: T,
+    pub sphere: Sphere<T>,
     /// Only a score above this shows that an item is outside, and not merely rounded so.
     pub limit: T,
+    pub pivots: u32,
+    fixed_frame: Option<Sphere<T>>,
 }
 
-impl<T: Float, I: Item<T>> Basis<T, I> {
-    pub(super) fn new(index: usize, item: I) -> Self {
-        let Sphere { center, radius } = item.ball();
-        Self {
-            members: [(index, item); 4],
-            len: 1,
-            center,
-            radius,
-            limit: I::score_at(padded(radius, 4)),
-        }
+impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
+    /// The basis of the first item alone.
+    #[inline(always)]
+    pub(super) fn new(item: F) -> Self {
+        let sphere = item(0).ball();
+        let limit = I::score_at(padded(sphere.radius, 4));
+        Self { item, members: [0; 5], len: 1, sphere, limit, pivots: 0, fixed_frame: None }
     }
 
     /// Becomes the basis of its members and an item that is outside.
     ///
-    /// The newcomer is always part of it, and a subset of the members is the rest. The right
-    /// subset has no negative weight and leaves no member outside. Both tests are linear in the
-    /// centre's error, where comparing radii would only be quadratic, and so blind near a tie.
-    pub(super) fn pivot(&mut self, index: usize, newcomer: I) {
-        let origin = newcomer.ball().center;
-        // A subset is a bit for each member, and `untried` has a bit for each subset but the full four.
-        let mut untried = ((1_u32 << (1 << self.len)) - 1) & 0x7fff;
-        let mut subset = ((1_u32 << self.len) - 1) & 7;
-        let mut best = (T::infinity(), 0, Sphere::new(Vec3::zero(), newcomer.ball().radius));
+    /// The right subset has no negative weight and leaves no member outside. Both tests are
+    /// linear in the centre's error, where comparing radii would be quadratic, and so blind near
+    /// a tie. When rounding lets no subset pass, the one that comes closest will do.
+    pub(super) fn pivot(&mut self, newcomer: usize) {
+        self.members[self.len % 5] = newcomer;
+        self.pivots += 1;
+        if self.pivots % FRAME_LIFE == PATIENCE {
+            self.fixed_frame = Some(self.sphere);
+        }
+
+        // A subset has a bit for each member, and `untried` has a bit for each subset of 1 to 4.
+        let all = (2_u32 << self.len) - 1;
+        let mut untried = (u32::MAX >> (31 - all)) & 0x7fff_fffe;
+        let mut subset = untried.checked_ilog2().unwrap_or(1);
+        let mut best = (T::infinity(), 1 << self.len, Sphere::default());
         loop {
             untried &= !(1 << subset);
-            let hint = match self.candidate(newcomer, subset) {
+            let hint = match self.candidate(subset) {
                 Err(unwanted) => subset & !unwanted,
-                Ok(sphere) => {
-                    let (mut excess, mut outsider) = (T::zero(), 0);
-                    for slot in ones(((1 << self.len) - 1) & !subset) {
-                        let ball = self.members[slot % 4].1.ball();
-                        let over = (ball.center - origin).distance(sphere.center) + ball.radius
-                            - sphere.radius;
-                        if over > excess {
-                            (excess, outsider) = (over, 1 << slot);
-                        }
-                    }
+                Ok(answer) => {
+                    let (excess, outsider) = self.worst_outsider(all & !subset, subset, &answer);
                     if excess < best.0 {
-                        best = (excess, subset, sphere);
+                        best = (excess, subset, answer);
                     }
                     if outsider == 0 {
                         break;
@@ -118,49 +79,88 @@ impl<T: Float, I: Item<T>> Basis<T, I> {
                     subset | outsider
                 }
             };
-            if untried == 0 {
-                break;
-            }
-            subset = if untried >> hint & 1 == 1 { hint } else { untried.ilog2() };
+            let Some(highest) = untried.checked_ilog2() else { break };
+            subset = if untried >> hint & 1 == 1 { hint } else { highest };
         }
 
-        let (_, subset, sphere) = best;
+        self.adopt(best.1, &best.2);
+    }
+
+    /// Keeps a subset of the members, and takes its answer as the sphere.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn adopt(&mut self, subset: u32, answer: &Sphere<T>) {
+        let frame = self.frame(self.anchor(subset));
         self.len = 0;
         for slot in ones(subset) {
-            self.members[self.len % 4] = self.members[slot % 4];
+            self.members[self.len % 5] = self.members[slot % 5];
             self.len += 1;
         }
-        self.members[self.len % 4] = (index, newcomer);
-        self.len += 1;
-        self.center = origin + sphere.center;
-        self.radius = sphere.radius;
-        let rounding = (self.center - origin - sphere.center).sum_abs();
-        self.limit = I::score_at(padded(sphere.radius, 4) + rounding);
+        self.sphere = Sphere::new(frame.center + answer.center, frame.radius + answer.radius);
+        let rounding = (self.sphere.center - frame.center - answer.center).sum_abs();
+        // A score and the radius are each off by about 2 eps, and a fixed frame adds as much.
+        let noise = if self.fixed_frame.is_some() { 6 } else { 4 };
+        self.limit = I::score_at(padded(self.sphere.radius, noise) + rounding);
     }
 
-    /// The sphere on the newcomer and a subset, or the bit of a member with a negative weight.
+    #[inline]
+    fn ball(&self, slot: usize) -> Sphere<T> {
+        (self.item)(self.members[slot % 5]).ball()
+    }
+
+    /// The slot of a subset's largest member, and the newest on a tie.
     #[inline(always)]
-    fn candidate(&self, newcomer: I, subset: u32) -> Result<Sphere<T>, u32> {
-        match subset.count_ones() {
-            0 => Ok(Sphere::new(Vec3::zero(), newcomer.ball().radius)),
-            1 => self.candidate_of::<1>(newcomer, subset),
-            2 => self.candidate_of::<2>(newcomer, subset),
-            _ => self.candidate_of::<3>(newcomer, subset),
-        }
+    fn anchor(&self, subset: u32) -> usize {
+        let newest = (subset | 1).ilog2() as usize;
+        let larger =
+            |best, slot| if self.ball(slot).radius > self.ball(best).radius { slot } else { best };
+        if I::IS_POINT { newest } else { ones(subset).fold(newest, larger) }
     }
 
     #[inline(always)]
-    fn candidate_of<const N: usize>(&self, newcomer: I, subset: u32) -> Result<Sphere<T>, u32> {
-        let mut rest = ones(subset);
-        let slots: [usize; N] = core::array::from_fn(|_| rest.next().unwrap_or(0));
-        let (sphere, weights) = newcomer.tangent(slots.map(|slot| self.members[slot % 4].1));
-        let (mut sum, mut least, mut unwanted) = (T::zero(), T::zero(), 0);
-        for (weight, slot) in weights.into_iter().zip(slots) {
-            sum = sum + weight;
-            if weight < least {
-                (least, unwanted) = (weight, 1 << slot);
+    fn frame(&self, anchor: usize) -> Sphere<T> {
+        self.fixed_frame.unwrap_or(self.ball(anchor))
+    }
+
+    /// How far the worst of `others` sticks out of a subset's answer, and its bit, or zeros.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn worst_outsider(&self, others: u32, subset: u32, answer: &Sphere<T>) -> (T, u32) {
+        let (frame, mut worst) = (self.frame(self.anchor(subset)), (T::zero(), 0));
+        for slot in ones(others) {
+            let seen = Seen::new(self.ball(slot), &frame);
+            let mut excess = seen.excess(answer);
+            if self.fixed_frame.is_some() && excess.abs() < frame.radius * eps(4) {
+                excess = seen.power(answer) / frame.radius;
+            }
+            if excess > worst.0 {
+                worst = (excess, 1 << slot);
             }
         }
-        if unwanted == 0 && sum <= T::one() { Ok(sphere) } else { Err(unwanted) }
+        worst
+    }
+
+    /// The answer for a subset, or else the bit of the member with the most negative weight.
+    #[inline(always)]
+    fn candidate(&self, subset: u32) -> Result<Sphere<T>, u32> {
+        let anchor = self.anchor(subset);
+        let (frame, mut slots, mut count) = (self.frame(anchor), [anchor; 3], 0);
+        for slot in ones(subset & !(1 << anchor)) {
+            slots[count % 3] = slot;
+            count += 1;
+        }
+        let seen = |slot| Seen::new(self.ball(slot), &frame);
+        let (answer, weights) = if count == 0 {
+            return Ok(Sphere::new(seen(anchor).offset, -seen(anchor).room));
+        } else if I::IS_POINT && self.fixed_frame.is_none() {
+            tangent::of_points(count, |k| seen(slots[k % 3]).offset)
+        } else {
+            tangent::general(&frame, &seen(anchor), count, |k| seen(slots[k % 3]))
+        };
+        let mut least = (T::one() - weights[0] - weights[1] - weights[2], anchor);
+        for k in 0..3 {
+            if weights[k] < least.0 {
+                least = (weights[k], slots[k]);
+            }
+        }
+        if least.0 >= T::zero() { Ok(answer) } else { Err(1 << least.1) }
     }
 }

@@ -2,30 +2,28 @@
 
 use num_traits::Float;
 
-use super::basis::Item;
-use crate::scalar::int;
+use super::item::Item;
+use crate::scalar::{int, sqrt};
 use crate::{Error, Sphere, Vec3};
 
-/// An element of the input, and its [score](Item::score) from some centre.
+/// The index of an element of the input, and its [score](Item::score) from some centre.
 #[derive(Clone, Copy)]
-pub(super) struct Far<T, I> {
+pub(super) struct Far<T> {
     pub index: usize,
-    pub item: I,
     pub score: T,
 }
 
-/// The first element with the highest score from `center`.
+/// The first element with the highest score from `center`. The input must not be empty.
 ///
-/// `None` if there is none, or if a score is NaN or leaves no room to compute without overflow.
+/// `None` if a score is NaN or leaves no room to compute without overflow.
 #[inline]
 pub(super) fn farthest<T: Float, P: Copy, I: Item<T>>(
     input: &[P],
     read: impl Copy + Fn(P) -> I,
     center: Vec3<T>,
-) -> Option<Far<T, I>> {
+) -> Option<Far<T>> {
     let (index, score) = highest(input, move |element| read(element).score(center));
-    let item = read(*input.get(index)?);
-    (score <= T::max_value() / int(64)).then_some(Far { index, item, score })
+    (score <= I::score_at(sqrt(T::max_value()) / int(8))).then_some(Far { index, score })
 }
 
 /// Why [`farthest`] gave `None`.

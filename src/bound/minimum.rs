@@ -2,8 +2,10 @@
 
 use num_traits::Float;
 
-use super::basis::{Basis, Item};
+use super::Support;
+use super::basis::Basis;
 use super::farthest::{Far, farthest, refusal};
+use super::item::Item;
 use crate::rounding::{distance_up, padded};
 use crate::scalar::max;
 use crate::{Error, Sphere, Vec3};
@@ -16,12 +18,6 @@ const SEGMENTS: usize = 16;
 
 /// A segment is at least this long, so that its pass outweighs its upkeep.
 const MIN_SEGMENT: usize = 256;
-
-#[allow(dead_code, reason = "not yet public")]
-struct Support {
-    indices: [usize; 4],
-    len: usize,
-}
 
 /// The smallest bound.
 impl<T: Float> Sphere<T> {
@@ -48,53 +44,89 @@ impl<T: Float> Sphere<T> {
     pub fn minimum_enclosing<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Self, Error> {
         minimum(points, Vec3::of).map(|(sphere, _)| sphere)
     }
+
+    /// [`minimum_enclosing`](Self::minimum_enclosing), with the one to four points that hold it.
+    ///
+    /// The minimum sphere of those points alone is the same, to within the tightness above.
+    ///
+    /// # Errors
+    ///
+    /// As for [`minimum_enclosing`](Self::minimum_enclosing).
+    ///
+    /// ```
+    /// use spherule::Sphere;
+    ///
+    /// let points = [[1.0, 0.0, 0.0], [0.0, 0.5, 0.0], [-1.0, 0.0, 0.0]];
+    /// let (_, support) = Sphere::minimum_enclosing_with_support(&points)?;
+    /// assert_eq!(*support, [0, 2]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn minimum_enclosing_with_support<P: Copy + Into<[T; 3]>>(
+        points: &[P],
+    ) -> Result<(Self, Support), Error> {
+        minimum(points, Vec3::of)
+    }
+
+    /// The smallest sphere around spheres, as sure and as tight as
+    /// [`minimum_enclosing`](Self::minimum_enclosing).
+    ///
+    /// # Errors
+    ///
+    /// As for [`minimum_enclosing`](Self::minimum_enclosing), and [`Error::NegativeRadius`].
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let atoms = [Sphere::new(Vec3::X * -2.0, 1.0), Sphere::new(Vec3::X, 2.0)];
+    /// assert!(Sphere::minimum_enclosing_spheres(&atoms)?.approx_eq(&Sphere::new(Vec3::ZERO, 3.0)));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn minimum_enclosing_spheres(spheres: &[Self]) -> Result<Self, Error> {
+        minimum(spheres, |sphere| sphere).map(|(sphere, _)| sphere)
+    }
 }
 
-/// The smallest sphere around the items that `read` finds in `input`, and its basis.
+/// The smallest sphere around the items that `read` finds in `input`, and those that hold it.
 #[inline]
 fn minimum<T: Float, P: Copy, I: Item<T>>(
     input: &[P],
     read: impl Copy + Fn(P) -> I,
 ) -> Result<(Sphere<T>, Support), Error> {
-    let first = read(*input.first().ok_or(Error::Empty)?);
-    let mut search = Search { basis: Basis::new(0, first), pivots: 0 };
+    let first = input.first().ok_or(Error::Empty)?;
+    let mut basis = Basis::new(move |index| read(*input.get(index).unwrap_or(first)));
     let radius = if input.len() <= 2 * MIN_SEGMENT {
-        search.settle(|center| farthest(input, read, center)).map(I::radius_for)
+        basis.settle(|center| farthest(input, read, center)).map(I::radius_for)
     } else {
-        search.settle_in_segments(input, read)
+        basis.settle_in_segments(input, read)
     };
-    let Search { ref basis, pivots } = search;
     let Some(radius) = radius else {
         return Err(match refusal(input, read) {
-            Error::OutOfRange if pivots == MAX_PIVOTS => Error::NoConvergence,
+            Error::OutOfRange if basis.pivots == MAX_PIVOTS => Error::NoConvergence,
             error => error,
         });
     };
     // An item that contains all the others is the answer as it stands, with no padding.
     let alone = basis.len == 1
-        && input
-            .iter()
-            .all(|&element| read(element).ball().reach_from(basis.center) <= basis.radius);
-    let support = Support { indices: core::array::from_fn(|k| basis.members[k].0), len: basis.len };
-    Ok((Sphere::new(basis.center, if alone { basis.radius } else { radius }), support))
+        && input.iter().all(|&element| {
+            read(element).ball().reach_from(basis.sphere.center) <= basis.sphere.radius
+        });
+    let support = Support::new(basis.members.iter().take(basis.len).copied());
+    Ok((
+        Sphere::new(basis.sphere.center, if alone { basis.sphere.radius } else { radius }),
+        support,
+    ))
 }
 
-struct Search<T, I> {
-    basis: Basis<T, I>,
-    pivots: u32,
-}
-
-impl<T: Float, I: Item<T>> Search<T, I> {
+impl<T: Float, I: Item<T>, F: Copy + Fn(usize) -> I> Basis<T, F> {
     /// Pivots until `farthest` finds no outsider, and returns the highest score that is left.
     #[inline]
-    fn settle(&mut self, farthest: impl Fn(Vec3<T>) -> Option<Far<T, I>>) -> Option<T> {
+    fn settle(&mut self, farthest: impl Fn(Vec3<T>) -> Option<Far<T>>) -> Option<T> {
         while self.pivots < MAX_PIVOTS {
-            let far = farthest(self.basis.center)?;
-            if far.score <= self.basis.limit {
+            let far = farthest(self.sphere.center)?;
+            if far.score <= self.limit {
                 return Some(far.score);
             }
-            self.basis.pivot(far.index, far.item);
-            self.pivots += 1;
+            self.pivot(far.index);
         }
         None
     }
@@ -109,28 +141,31 @@ impl<T: Float, I: Item<T>> Search<T, I> {
         input: &[P],
         read: impl Copy + Fn(P) -> I,
     ) -> Option<T> {
-        let first = input.first()?;
+        let item = self.item;
         let length = input.len().div_ceil(SEGMENTS).next_multiple_of(MIN_SEGMENT).max(1);
-        let mut delegates: [usize; SEGMENTS] =
-            core::array::from_fn(|n| n * (input.len() / SEGMENTS));
+        let mut delegates: [usize; SEGMENTS] = [0; SEGMENTS];
+        delegates
+            .iter_mut()
+            .enumerate()
+            .for_each(|(n, index)| *index = n * (input.len() / SEGMENTS));
         let mut reaches = [T::infinity(); SEGMENTS];
         loop {
-            let before = self.basis.center;
+            let before = self.sphere.center;
             self.settle(|center| {
-                let far = farthest(&delegates, |i| read(*input.get(i).unwrap_or(first)), center)?;
+                let far = farthest(&delegates, item, center)?;
                 Some(Far { index: *delegates.get(far.index)?, ..far })
             })?;
-            let moved = distance_up(before, self.basis.center);
+            let moved = distance_up(before, self.sphere.center);
 
             let (mut radius, mut settled) = (T::zero(), true);
             let states = delegates.iter_mut().zip(&mut reaches);
             for (n, (segment, (delegate, reach))) in input.chunks(length).zip(states).enumerate() {
                 // The plain tests want 4u of room, and this line rounds twice.
                 *reach = padded(*reach + moved, 4);
-                if *reach > self.basis.radius {
-                    let far = farthest(segment, read, self.basis.center)?;
+                if *reach > self.sphere.radius {
+                    let far = farthest(segment, read, self.sphere.center)?;
                     (*delegate, *reach) = (n * length + far.index, I::radius_for(far.score));
-                    settled &= far.score <= self.basis.limit;
+                    settled &= far.score <= self.limit;
                 }
                 radius = max(radius, *reach);
             }

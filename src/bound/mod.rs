@@ -7,7 +7,13 @@ mod basis;
 mod convert;
 mod farthest;
 mod grow;
+mod item;
 mod minimum;
 mod ritter;
 mod simplex;
+mod support;
+mod tangent;
+mod through;
 mod transform;
+
+pub use support::Support;

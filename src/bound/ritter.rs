@@ -49,9 +49,10 @@ impl<T: Float> Sphere<T> {
     }
 
     fn ritter<P: Copy + Into<[T; 3]>>(points: &[P]) -> Option<Self> {
-        let first = Vec3::of(*points.first()?);
-        let a = farthest(points, Vec3::of, first)?.item;
-        let b = farthest(points, Vec3::of, a)?.item;
+        let opposite =
+            |from| points.get(farthest(points, Vec3::of, from)?.index).map(|&p| Vec3::of(p));
+        let a = opposite(Vec3::of(*points.first()?))?;
+        let b = opposite(a)?;
         if a == b && points.iter().all(|&p| Vec3::of(p) == a) {
             return Some(Self::point(a));
         }

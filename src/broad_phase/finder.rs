@@ -109,6 +109,8 @@ impl<T: Float> PairFinder<T> {
 
     /// [`pairs`](Self::pairs), in the same order, searched on rayon's threads.
     ///
+    /// It keeps a second copy of the pairs, and rayon's own queue may allocate.
+    ///
     /// # Errors
     ///
     /// See [the type](Self#errors).
@@ -122,7 +124,8 @@ impl<T: Float> PairFinder<T> {
         /// How many spheres make one task.
         const SHARE: usize = 8192;
 
-        self.fill(spheres, &[])?;
+        self.begin(spheres, &[])?;
+        self.grids[0].par_fill(spheres, self.cell.as_ref());
         self.shares.resize_with(spheres.len().div_ceil(SHARE), Vec::new);
         let (grid, cell) = (&self.grids[0], self.cell.as_ref());
         self.shares.par_iter_mut().enumerate().for_each(|(n, share)| {
@@ -137,18 +140,22 @@ impl<T: Float> PairFinder<T> {
     }
 
     fn fill(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<(), Error> {
+        self.begin(a, b)?;
+        self.grids
+            .iter_mut()
+            .zip([a, b])
+            .for_each(|(grid, spheres)| grid.fill(spheres, self.cell.as_ref()));
+        Ok(())
+    }
+
+    /// Checks the input, and forgets the last call's pairs.
+    fn begin(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<(), Error> {
         check(a, b)?;
         let margin = margin(self.cell.as_ref());
         if margin * margin > T::max_value() / int(64) {
             return Err(Error::OutOfRange);
         }
         self.pairs.clear();
-        for (grid, spheres) in self.grids.iter_mut().zip([a, b]) {
-            match &self.cell {
-                Some(cell) => grid.fill(spheres, |center| cell.wrapped(center), margin),
-                None => grid.fill(spheres, |center| center, margin),
-            }
-        }
         Ok(())
     }
 }

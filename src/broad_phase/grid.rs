@@ -5,10 +5,12 @@ use core::ops::Range;
 
 use num_traits::Float;
 
+use super::PeriodicBox;
 use super::lattice::Lattice;
+use super::search::margin;
+use crate::Sphere;
 use crate::batch::columns::Columns;
 use crate::scalar::{half, max};
-use crate::{Sphere, Vec3};
 
 /// How many spheres a search tests at once. The columns run on by this much.
 pub(super) const WINDOW: usize = 8;
@@ -52,18 +54,27 @@ impl<T: Float> Grid<T> {
         }
     }
 
-    /// Sorts valid spheres, each centred at `place(center)`, for searches that reach `margin`
-    /// beyond touching.
-    pub(super) fn fill(
-        &mut self,
-        spheres: &[Sphere<T>],
-        place: impl Fn(Vec3<T>) -> Vec3<T>,
-        margin: T,
-    ) {
-        let sphere = |index: u32| {
-            let Sphere { center, radius } = spheres[index as usize];
-            Sphere::new(place(center), radius)
-        };
+    /// Takes in valid spheres.
+    pub(super) fn fill(&mut self, spheres: &[Sphere<T>], cell: Option<&PeriodicBox<T>>) {
+        self.sort(spheres, cell);
+        for (at, &index) in self.indices.iter().enumerate() {
+            self.columns.set(at, placed(spheres, index, cell));
+        }
+    }
+
+    /// The same, with the part that misses the cache most on rayon's threads.
+    #[cfg(feature = "rayon")]
+    pub(super) fn par_fill(&mut self, spheres: &[Sphere<T>], cell: Option<&PeriodicBox<T>>)
+    where
+        T: Send + Sync,
+    {
+        self.sort(spheres, cell);
+        self.columns.par_set(spheres.len(), |at| placed(spheres, self.indices[at], cell));
+    }
+
+    /// Gives each sphere a place, and makes room in the columns.
+    fn sort(&mut self, spheres: &[Sphere<T>], cell: Option<&PeriodicBox<T>>) {
+        let margin = margin(cell);
         let radius = |&(index, _): &(u32, u32)| spheres[index as usize].radius;
         self.levels.clear();
         self.starts.clear();
@@ -83,7 +94,7 @@ impl<T: Float> Grid<T> {
                 self.starts.truncate(table);
                 grow_exactly(&mut self.starts, table + lattice.size + 1);
                 count_buckets(members, &mut self.starts[table..], max_crowd, |index| {
-                    lattice.bucket(sphere(index).center)
+                    lattice.bucket(placed(spheres, index, cell).center)
                 })
                 .then_some(lattice)
             };
@@ -114,10 +125,14 @@ impl<T: Float> Grid<T> {
 
         self.columns.reserve_for(spheres.len() + WINDOW);
         self.columns.resize(spheres.len() + WINDOW);
-        for (at, &index) in self.indices.iter().enumerate() {
-            self.columns.set(at, sphere(index));
-        }
     }
+}
+
+/// A sphere of the input, wrapped into the box if there is one.
+#[inline(always)]
+fn placed<T: Float>(spheres: &[Sphere<T>], index: u32, cell: Option<&PeriodicBox<T>>) -> Sphere<T> {
+    let Sphere { center, radius } = spheres[index as usize];
+    Sphere::new(cell.map_or(center, |cell| cell.wrapped(center)), radius)
 }
 
 /// Gives each member its bucket and counts them. Gives up once more than `max_crowd` others share

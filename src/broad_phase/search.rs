@@ -6,7 +6,8 @@ use num_traits::Float;
 
 use super::PeriodicBox;
 use super::grid::{Grid, Level, WINDOW};
-use crate::scalar::eps;
+use crate::rounding::padded;
+use crate::scalar::{eps, half};
 use crate::simd::{ones, vectorised};
 use crate::{Sphere, Vec3};
 
@@ -133,9 +134,9 @@ impl<T: Float> Grid<T> {
     ) {
         // A step folds only if it is over half the box, so only towards the nearer face.
         let radius = sphere.radius + margin(Some(cell));
-        let reach = (radius + level.radius) * (T::one() + eps(4)) + T::min_positive_value().sqrt();
+        let reach = padded(radius + level.radius, 4);
         let shifts = sphere.center.zip(cell.lengths, |x, length| {
-            let is_near = x.abs() + reach >= length / (T::one() + T::one()) && length.is_finite();
+            let is_near = x.abs() + reach >= length * half() && length.is_finite();
             if !is_near {
                 T::zero()
             } else if x > T::zero() {
@@ -144,8 +145,8 @@ impl<T: Float> Grid<T> {
                 -length
             }
         });
-        let near_axes =
-            crate::simd::mask(shifts.to_array().into_iter().map(|shift| shift != T::zero()));
+        let bit = |shift: T| u32::from(shift != T::zero());
+        let near_axes = bit(shifts.x) | bit(shifts.y) << 1 | bit(shifts.z) << 2;
         let mut axes = near_axes;
         while axes != 0 {
             let shift = shifts

@@ -54,10 +54,10 @@ fn crossings<T: Float>(low: T, high: T, rate: T) -> (T, T) {
     }
 }
 
-/// The earliest entry into any of the parts.
+/// The earlier of a time and the entry into a part.
 #[inline]
-fn earliest<T: Float, const N: usize>(parts: [Option<Span<T>>; N]) -> Option<T> {
-    parts.into_iter().flatten().map(|span| span.enter).reduce(min)
+fn earlier<T: Float>(time: Option<T>, part: Option<Span<T>>) -> Option<T> {
+    part.map(|span| time.map_or(span.enter, |time| min(time, span.enter))).or(time)
 }
 
 #[inline]
@@ -81,20 +81,28 @@ pub(super) fn capsule_entry<T: Float>(
     capsule: &Capsule<T>,
 ) -> Option<T> {
     let end = |end: Vec3<T>| Sphere::new(end - sphere.center, sphere.radius + capsule.radius);
-    let far_end = Span::whole().ball(end(capsule.b), motion);
-    let rest = edge_entry(end(capsule.a), capsule.b - capsule.a, motion);
-    earliest([far_end, rest[0], rest[1]])
+    let far_end = earlier(None, Span::whole().ball(end(capsule.b), motion));
+    edge_entry(far_end, end(capsule.a), capsule.b - capsule.a, motion)
 }
 
-/// When `t * motion` is in `ball`, and when in the cylinder that `ball` sweeps along `axis`.
+/// The earliest of `time` and the entries of `t * motion` into `ball` and into the cylinder that
+/// `ball` sweeps along `axis`.
 #[inline]
-fn edge_entry<T: Float>(ball: Sphere<T>, axis: Vec3<T>, motion: Vec3<T>) -> [Option<Span<T>>; 2] {
+fn edge_entry<T: Float>(
+    time: Option<T>,
+    ball: Sphere<T>,
+    axis: Vec3<T>,
+    motion: Vec3<T>,
+) -> Option<T> {
     let (start, rate, length_squared) =
         (ball.center.dot(axis), motion.dot(axis), axis.length_squared());
     let section = Sphere::new(ball.center - axis * (start / length_squared), ball.radius);
     let across = motion - axis * (rate / length_squared);
     let beside = Span::whole().slab(start, start + length_squared, rate);
-    [Span::whole().ball(ball, motion), beside.and_then(|span| span.ball(section, across))]
+    earlier(
+        earlier(time, Span::whole().ball(ball, motion)),
+        beside.and_then(|span| span.ball(section, across)),
+    )
 }
 
 /// The sphere and the motion are in the triangle's own axes.
@@ -126,10 +134,9 @@ pub(super) fn triangle_entry<T: Float>(
     if prism.is_some_and(|span| span.enter == level.enter) {
         return Some(level.enter);
     }
-    let [[a, b], [c, d], [e, f]] = flat
-        .edges()
-        .map(|(start, end)| edge_entry(Sphere::new(start - center, radius), end - start, motion));
-    earliest([prism, a, b, c, d, e, f])
+    flat.edges().iter().fold(earlier(None, prism), |time, &(start, end)| {
+        edge_entry(time, Sphere::new(start - center, radius), end - start, motion)
+    })
 }
 
 /// The centre crosses the planes of the faces at most six times. Between two crossings the same
@@ -146,7 +153,8 @@ pub(super) fn box_entry<T: Float>(
     for k in 0..3 {
         span = span.slab(low[k] - sphere.radius, high[k] + sphere.radius, rate[k])?;
     }
-    let times: [_; 3] = core::array::from_fn(|k| crossings(low[k], high[k], rate[k]));
+    let crossing = |k: usize| crossings(low[k % 3], high[k % 3], rate[k % 3]);
+    let times = [crossing(0), crossing(1), crossing(2)];
     for _ in 0..7 {
         let t = span.enter;
         // Within the grown box, being outside on one axis alone is being within reach of a face.
@@ -154,7 +162,8 @@ pub(super) fn box_entry<T: Float>(
             return Some(t);
         }
         let (mut corner, mut across, mut next) = ([T::zero(); 3], [T::zero(); 3], T::infinity());
-        for (k, (enter, leave)) in times.into_iter().enumerate() {
+        for k in 0..3 {
+            let (enter, leave) = times[k];
             if t < leave {
                 next = min(next, if t < enter { enter } else { leave });
             }

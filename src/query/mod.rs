@@ -6,6 +6,7 @@ mod raycast;
 
 mod contact;
 mod entry;
+mod lens;
 mod sweep;
 
 pub use contact::Contact;

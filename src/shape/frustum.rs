@@ -60,19 +60,25 @@ impl<T: Float> Frustum<T> {
         {
             return Err(Error::NonFinite { index });
         }
-        let [x, y, z, w]: [[T; 4]; 4] = from_fn(|row| matrix.map(|column| column[row]));
-        let w_plus = |row: [T; 4]| from_fn(|k| w[k] + row[k]);
-        let w_minus = |row: [T; 4]| from_fn(|k| w[k] - row[k]);
-        // The determinants are equal but for sign. Far from the origin, `z` can be so like `w`
-        // that only their difference shows it.
-        if !is_regular([x, y, z, w]) && !is_regular([x, y, w_minus(z), w]) {
+        // `w` times the last row, plus `own` times another.
+        let (zero, one) = (T::zero(), T::one());
+        let row = |w: T, own: T, k: usize| {
+            matrix.each_ref().map(|column| column[3] * w + column[k % 4] * own)
+        };
+        // The determinants are equal but for sign. Far from the origin, the depth row can be so
+        // like the last that only their difference shows it.
+        let is_regular = |w: T| {
+            is_regular([row(zero, one, 0), row(zero, one, 1), row(w, -one, 2), row(one, zero, 0)])
+        };
+        if !is_regular(zero) && !is_regular(one) {
             return Err(Error::Degenerate);
         }
-        let near = if depth == DepthRange::ZeroToOne { z } else { w_plus(z) };
 
-        let mut planes = [Plane { normal: Vec3::zero(), offset: T::zero() }; 6];
+        let mut planes = [Plane { normal: Vec3::zero(), offset: zero }; 6];
         let mut len = 0;
-        for [a, b, c, d] in [w_plus(x), w_minus(x), w_plus(y), w_minus(y), near, w_minus(z)] {
+        for side in 0..6 {
+            let w = if side == 4 && depth == DepthRange::ZeroToOne { zero } else { one };
+            let [a, b, c, d] = row(w, if side % 2 == 0 { one } else { -one }, side / 2);
             let inward = Vec3::new(a, b, c);
             let normal = inward.direction();
             let length = inward.dot(normal).abs();
@@ -152,22 +158,24 @@ impl<T: Float> Sphere<T> {
 }
 
 /// Whether the determinant is surely not zero.
-fn is_regular<T: Float>(rows: [[T; 4]; 4]) -> bool {
+fn is_regular<T: Float>(mut rows: [[T; 4]; 4]) -> bool {
     // Rows of size one keep the products in range.
-    let [a, b, c, d] = rows.map(|row| {
+    for row in &mut rows {
         let size = Vec3::new(row[0], row[1], row[2]).max_abs();
-        row.map(|x| x / if size > T::zero() { size } else { row[3] })
-    });
+        let size = if size > T::zero() { size } else { row[3] };
+        row.iter_mut().for_each(|x| *x = *x / size);
+    }
+    let [a, b, c, d] = &rows;
     // A 2 × 2 minor, and the sum of its terms' sizes.
     let minor = |p: &[T; 4], q: &[T; 4], i: usize, j: usize| {
         let (plus, minus) = (p[i % 4] * q[j % 4], p[j % 4] * q[i % 4]);
         (plus - minus, plus.abs() + minus.abs())
     };
     let (mut determinant, mut size) = (T::zero(), T::zero());
-    for [i, j, k, l] in
-        [[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 2, 0], [2, 3, 0, 1]]
+    for &[i, j, k, l] in
+        &[[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 2, 0], [2, 3, 0, 1]]
     {
-        let (top, bottom) = (minor(&a, &b, i, j), minor(&c, &d, k, l));
+        let (top, bottom) = (minor(a, b, i, j), minor(c, d, k, l));
         (determinant, size) = (determinant + top.0 * bottom.0, size + top.1 * bottom.1);
     }
     // Each term is off by 5u from its entries, 5u from the minors and 5u from the sum.

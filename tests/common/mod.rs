@@ -13,7 +13,7 @@ use std::fmt::{Debug, Display};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use spherule::{ConstOne, ConstZero, Float, Sphere, Vec3};
+use spherule::{ConstOne, ConstZero, Float, Sphere, SphereFitter, Vec3};
 
 /// `f32` or `f64`.
 pub trait Real: Float + ConstZero + ConstOne + Debug + Display + Send + Sync + 'static {
@@ -113,6 +113,13 @@ pub fn assert_encloses<T: Real>(outer: &Sphere<T>, inner: &Sphere<T>) {
 
 pub fn point<T: Real>(p: impl Into<Vec3<T>>) -> Sphere<T> {
     Sphere::new(p.into(), T::ZERO)
+}
+
+/// A fitter that has seen the points.
+pub fn fitter<T: Real>(points: &[impl Copy + Into<Vec3<T>>]) -> SphereFitter<T> {
+    let mut fitter = SphereFitter::new();
+    points.iter().for_each(|&point| fitter.push(point.into()).unwrap());
+    fitter
 }
 
 /// A file in the folder that `SPHERULE_DATA` names.

@@ -73,13 +73,13 @@ impl Scene {
         (center.cast() + self.axes()[0] * (distance.wide() * nudge)).cast()
     }
 
-    /// Random, repeated, collinear, coplanar, cocircular, cospherical or lattice points, perhaps
+    /// Random, repeated, collinear, coplanar, cocircular, cospherical, huddled or lattice points, perhaps
     /// disturbed by a little noise, and perhaps sorted.
     pub fn cloud<T: Real>(&mut self, count: usize) -> Vec<[T; 3]> {
         let [x, y, z] = self.axes();
         let rng = &mut self.rng;
         let noise = if rng.bool() { 0.0 } else { T::EPS.powf(0.3 + 0.8 * rng.f64()) };
-        let (kind, steps, height) = (rng.u8(..11), rng.u32(3..40), rng.f64());
+        let (kind, steps, height) = (rng.u8(..14), rng.u32(3..40), rng.f64());
         let few = [(); 4].map(|()| in_cube(rng));
         let draw = |i: usize| {
             let (p, s) = (in_cube(rng), on_sphere(rng));
@@ -100,6 +100,12 @@ impl Scene {
                     } else {
                         s
                     }
+                }
+                // Huddles of every size around a few points of a sphere, two of them opposite.
+                10..13 => {
+                    let sites = [x, -x, (x * height + y).try_normalize().unwrap(), z, -y];
+                    let site = sites[rng.usize(..usize::from(kind) - 7)];
+                    (site + p * T::EPS.powf(0.15 + 0.5 * rng.f64())).try_normalize().unwrap()
                 }
                 _ => rounded(p * 2.0) / 2.0,
             };

@@ -114,3 +114,20 @@ pub fn run(meshes: &[Mesh]) {
         &with_mean(sizes),
     );
 }
+
+/// Rows of `x y z r`.
+pub fn around_spheres(rows: &[[f64; 4]]) {
+    let rows: Vec<_> = rows.iter().map(|row| row.map(|x| x as f32)).collect();
+    let spheres: Vec<_> =
+        rows.iter().map(|&[x, y, z, r]| Sphere::new([x, y, z].into(), r)).collect();
+    let ours = |spheres: &[Sphere<f32>]| {
+        Sphere::minimum_enclosing_spheres(spheres).expect("valid spheres").radius
+    };
+    let [our_time, their_time] = race([job(&spheres[..], ours), job(&rows[..], meshopt)]);
+    let row = [our_time / their_time, f64::from(meshopt(&rows) / ours(&spheres))];
+    table(
+        "Around spheres",
+        ["time / meshopt", "meshopt's radius / ours"],
+        &[(format!("{} spheres", rows.len()), row)],
+    );
+}

@@ -1,7 +1,7 @@
 //! Prints spherule's time over other libraries' times, measured in the same run.
 //!
-//! `cargo run --release -- [SECTION...] [MESH...]`. With no section, all run. With no mesh file,
-//! generated shapes stand in.
+//! `cargo run --release -- [SECTION...] [FILE...]`. With no section, all run. With no mesh file,
+//! generated shapes stand in. A `.xyzr` file holds spheres, and adds a table for their bound.
 
 mod bounds;
 mod contacts;
@@ -29,6 +29,7 @@ const SECTIONS: &[Section] = &[
     ("contacts", |_| contacts::run()),
     ("sets", |_| sets::run()),
     ("pairs", |_| pairs::run()),
+    ("large", |_| pairs::run_large()),
     ("scaling", |_| scaling::run()),
 ];
 
@@ -36,6 +37,8 @@ fn main() -> Result<(), String> {
     let (chosen, files): (Vec<_>, Vec<_>) = std::env::args()
         .skip(1)
         .partition(|argument| SECTIONS.iter().any(|(name, _)| name == argument));
+    let (atoms, files): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| file.ends_with(".xyzr"));
     let mut meshes = Vec::new();
     for file in &files {
         let name = Path::new(file).file_stem().unwrap_or_default().display();
@@ -49,6 +52,9 @@ fn main() -> Result<(), String> {
             println!("\n# {name}");
             run(&meshes);
         }
+    }
+    for file in atoms {
+        bounds::around_spheres(&reader::File::open(file)?.rows()?);
     }
     Ok(())
 }

@@ -94,7 +94,10 @@ pub fn run() {
         }
     }
     table("`pairs`", ["pairs a sphere", "ns a sphere", "/ parry's faster build"], &rows);
+}
 
+/// Against kiddo, on two threads, and at ten times the size.
+pub fn run_large() {
     let [equal, million, ten_million] =
         [("equal radii", 1_000_000), ("", 1_000_000), ("", 10_000_000)]
             .map(|(kind, count)| scene(kind, count));

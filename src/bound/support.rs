@@ -1,0 +1,39 @@
+//! The points that hold a minimum sphere.
+
+use core::fmt;
+use core::ops::Deref;
+
+/// The indices of the one to four points that hold a minimum sphere, in rising order.
+///
+/// It derefs to `[usize]`. See [`Sphere::minimum_enclosing_with_support`](crate::Sphere::minimum_enclosing_with_support).
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Support {
+    /// Spare places hold `usize::MAX`.
+    indices: [usize; 4],
+}
+
+impl Support {
+    pub(super) fn new(members: impl Iterator<Item = usize>) -> Self {
+        let mut indices = [usize::MAX; 4];
+        for mut index in members {
+            for slot in &mut indices {
+                (*slot, index) = (index.min(*slot), index.max(*slot));
+            }
+        }
+        Self { indices }
+    }
+}
+
+impl Deref for Support {
+    type Target = [usize];
+
+    fn deref(&self) -> &[usize] {
+        self.indices.split(|&index| index == usize::MAX).next().unwrap_or(&[])
+    }
+}
+
+impl fmt::Debug for Support {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.deref().fmt(f)
+    }
+}

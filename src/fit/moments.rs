@@ -1,0 +1,102 @@
+//! Sums of products that do not drift.
+
+use num_traits::Float;
+
+use crate::Vec3;
+
+/// A row of the form `[1, x, y, z, w]`, or the coefficients of a linear function of one.
+pub(super) type Row<T> = [T; 5];
+
+/// The sum of the products of each two entries, over many rows.
+///
+/// Each sum carries what its last addition lost (Kahan), so its error does not grow with the
+/// number of rows. A running mean would stall once a row weighs less than its last place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Moments<T> {
+    /// The lower triangle by rows, as sums and losses.
+    sums: [(T, T); 15],
+}
+
+/// The two entries that each sum multiplies.
+#[inline(always)]
+fn entries() -> impl Iterator<Item = (usize, usize)> {
+    (0..5).flat_map(|i| (0..=i).map(move |j| (i, j)))
+}
+
+impl<T: Float> Moments<T> {
+    pub(super) fn new() -> Self {
+        Self { sums: [(T::zero(), T::zero()); 15] }
+    }
+
+    pub(super) fn count(&self) -> T {
+        self.sums[0].0
+    }
+
+    /// Adds the row `[1, x, y, z, w]`.
+    #[inline]
+    pub(super) fn push(&mut self, Vec3 { x, y, z }: Vec3<T>, w: T) {
+        let products = [
+            T::one(),
+            x,
+            x * x,
+            y,
+            y * x,
+            y * y,
+            z,
+            z * x,
+            z * y,
+            z * z,
+            w,
+            w * x,
+            w * y,
+            w * z,
+            w * w,
+        ];
+        self.sums.iter_mut().zip(&products).for_each(|(sum, &term)| add(sum, term));
+    }
+
+    /// Adds the rows of `other`, with entry `i` of each replaced by the function `map[i]` of it.
+    pub(super) fn push_mapped(&mut self, other: &Self, map: &[Row<T>; 5]) {
+        for (sum, (i, j)) in self.sums.iter_mut().zip(entries()) {
+            add(sum, other.sum(&map[i % 5], &map[j % 5]));
+        }
+    }
+
+    /// The sum over the rows of the product of two linear functions.
+    #[inline(never)]
+    pub(super) fn sum(&self, f: &Row<T>, g: &Row<T>) -> T {
+        self.sums.iter().zip(entries()).fold(T::zero(), |total, (&(sum, _), (i, j))| {
+            let (i, j) = (i % 5, j % 5);
+            total + sum * if i == j { f[i] * g[i] } else { f[i] * g[j] + f[j] * g[i] }
+        })
+    }
+
+    /// The mean of entry `i` times entry `j`. Entry 0 is one, so `j = 0` gives the mean of `i`.
+    #[inline]
+    pub(super) fn mean(&self, i: usize, j: usize) -> T {
+        let (i, j) = (i.max(j), i.min(j));
+        self.sums[(i * (i + 1) / 2 + j) % 15].0 / self.count()
+    }
+
+    /// The covariance of entries `i` and `j`.
+    pub(super) fn covariance(&self, i: usize, j: usize) -> T {
+        self.mean(i, j) - self.mean(i, 0) * self.mean(j, 0)
+    }
+
+    /// The covariances of x, y and z with entry `j`.
+    pub(super) fn covariances(&self, j: usize) -> Vec3<T> {
+        Vec3::new(1, 2, 3).map(|i| self.covariance(i, j))
+    }
+
+    /// The mean of `x² + y² + z²`.
+    pub(super) fn mean_square(&self) -> T {
+        self.mean(1, 1) + self.mean(2, 2) + self.mean(3, 3)
+    }
+}
+
+#[inline(always)]
+fn add<T: Float>((sum, lost): &mut (T, T), term: T) {
+    let term = term + *lost;
+    let next = *sum + term;
+    (*sum, *lost) = (next, term - (next - *sum));
+}

@@ -1,0 +1,168 @@
+//! Fits: what they recover, and what they refuse.
+
+#[macro_use]
+mod common;
+
+use std::f64::consts::TAU;
+
+use common::strategies::{scenes, wild};
+use common::*;
+use spherule::{Error, Sphere, SphereFitter, Vec3};
+
+in_both_scalars!(
+    noisy_caps_reach_the_least_squares,
+    merged_fitters_agree_with_one,
+    flat_samples_are_refused,
+    any_bits_give_a_valid_fit_or_an_error,
+    both_checks_are_needed,
+);
+
+/// A direction within `degrees` of `axes[2]`, from two fractions.
+fn on_cap([x, y, z]: [Vec3<f64>; 3], degrees: f64, down: f64, around: f64) -> Vec3<f64> {
+    let height = 1.0 - down * (1.0 - degrees.to_radians().cos());
+    (x * (TAU * around).cos() + y * (TAU * around).sin()) * (1.0 - height * height).sqrt()
+        + z * height
+}
+
+/// Noisy samples of a cap, and the sphere that they came from.
+fn caps<T: Real>(
+    degrees: &'static [f64],
+) -> impl proptest::strategy::Strategy<Value = (Vec<Vec3<T>>, Sphere<f64>)> {
+    scenes::<T, _>(|s| {
+        let truth = Sphere::new(s.vector::<f64>() * [1.0, 200.0][s.rng.usize(..2)], s.size);
+        let (axes, degrees, noise) =
+            (s.axes(), degrees[s.rng.usize(..degrees.len())], [0.0, 1e-3, 1e-2][s.rng.usize(..3)]);
+        let draw = |_| {
+            truth.center
+                + (on_cap(axes, degrees, s.rng.f64(), s.rng.f64())
+                    + shapes::in_cube(&mut s.rng) * noise)
+                    * s.size
+        };
+        ((0..200).map(draw).map(Vec3::cast).collect(), truth)
+    })
+}
+
+fn noisy_caps_reach_the_least_squares<T: Real>() {
+    check(500, caps::<T>(&[15.0, 30.0, 90.0, 180.0]), |(points, truth)| {
+        let rms = |center: Vec3<f64>| {
+            let distances = || {
+                points.iter().map(|p| p.cast().distance(center) - points[0].cast().distance(center))
+            };
+            let mean = distances().sum::<f64>() / 200.0;
+            (distances().map(|d| (d - mean).powi(2)).sum::<f64>() / 200.0).sqrt()
+        };
+        let fit = Sphere::<T>::fit(&points).unwrap();
+        let (center, radius) = (fit.sphere.center.cast::<f64>(), fit.sphere.radius.wide());
+        let tolerance = 8.0 * T::EPS * (radius + magnitude(center));
+        assert_near(fit.rms, rms(center), tolerance);
+        assert_near(
+            points.iter().map(|p| p.cast().distance(center) - radius).sum::<f64>() / 200.0,
+            0.0,
+            tolerance,
+        );
+        // No other centre does better: not the true one, nor one on the way to it or to a side.
+        for step in [truth.center - center, Vec3::X * radius, Vec3::Y * radius, Vec3::Z * radius] {
+            for fraction in [1.0, 1e-2, -1e-2, 1e-4, -1e-4, 1e-6, -1e-6] {
+                assert!(rms(center) <= rms(center + step * fraction) + tolerance);
+            }
+        }
+    });
+}
+
+fn merged_fitters_agree_with_one<T: Real>() {
+    check(
+        500,
+        (caps::<T>(&[90.0, 180.0]), 0..=200_usize, 0..=200_usize),
+        |((points, truth), i, j)| {
+            let mut merged = SphereFitter::new();
+            for part in [&points[..i.min(j)], &points[i.min(j)..i.max(j)], &points[i.max(j)..]] {
+                merged.merge(&fitter(part));
+            }
+            let (one, merged) = (fitter(&points).fit().unwrap(), merged.fit().unwrap());
+            let tolerance = T::EPS * (200.0 * truth.radius + 2.0 * magnitude(truth.center));
+            assert_near(merged.sphere.center.distance(one.sphere.center), 0.0, tolerance);
+            assert_near(merged.sphere.radius, one.sphere.radius.wide(), tolerance);
+            assert_near(merged.coverage, one.coverage.wide(), 200.0 * T::EPS);
+            let geometric = Sphere::<T>::fit(&points).unwrap().rms.wide();
+            assert_near(one.rms, geometric, 0.02 * geometric + 2.0 * T::EPS.sqrt() * truth.radius);
+        },
+    );
+}
+
+#[test]
+fn a_long_stream_far_from_the_origin_does_not_drift() {
+    let (truth, mut rng) = (
+        Sphere::new(Vec3::new(3.0, -2.0, 6.0) * (200.0 * 50.0 / 7.0), 50.0),
+        fastrand::Rng::with_seed(6),
+    );
+    for swept in [false, true] {
+        let mut fitter = SphereFitter::<f32>::new();
+        for i in 0..1_000_000 {
+            let (down, around) = if swept {
+                (f64::from(i) / 1e6, f64::from(i) / 1e3)
+            } else {
+                (rng.f64(), rng.f64())
+            };
+            let direction = on_cap([Vec3::X, Vec3::Y, Vec3::Z], 180.0, down, around);
+            fitter.push((truth.center + direction * truth.radius).cast()).unwrap();
+        }
+        let found = fitter.fit().unwrap().sphere;
+        assert_near(found.center.cast().distance(truth.center), 0.0, 1e-4 * truth.radius);
+        assert_near(found.radius, truth.radius, 1e-4 * truth.radius);
+    }
+}
+
+fn flat_samples_are_refused<T: Real>() {
+    let flat = scenes::<T, _>(|s| {
+        let ([x, y, _], origin, dimensions) = (s.axes(), s.point::<f64>(), s.rng.u8(..3));
+        let spans = [x * f64::from(dimensions > 0), y * f64::from(dimensions > 1)];
+        let count = s.rng.usize(..300);
+        let mut draw = || origin + (spans[0] * s.rng.f64() + spans[1] * s.rng.f64()) * s.size;
+        (0..count).map(|_| draw().cast::<T>()).collect::<Vec<_>>()
+    });
+    check(2000, flat, |points| {
+        assert_eq!([Sphere::fit(&points), fitter(&points).fit()], [Err(Error::Degenerate); 2]);
+    });
+    assert_eq!(Sphere::<T>::fit(&[Vec3::X, Vec3::Y, Vec3::Z]), Err(Error::Degenerate));
+    assert_eq!(SphereFitter::<T>::new().coverage(), T::ZERO);
+}
+
+fn any_bits_give_a_valid_fit_or_an_error<T: Real>() {
+    check(2000, wild::<T, 24>(), |numbers| {
+        let (points, mut fitter) = (numbers.as_chunks::<3>().0, SphereFitter::new());
+        for &point in points {
+            let before = format!("{fitter:?}");
+            assert!(fitter.push(point.into()).is_ok() || format!("{fitter:?}") == before);
+        }
+        if let Some(bad) = points.iter().position(|&p| !Vec3::from(p).is_finite()) {
+            assert!(
+                matches!(Sphere::fit(points), Err(Error::NonFinite { index, .. }) if index == bad)
+            );
+        }
+        for fit in [Sphere::fit(points), fitter.fit()].into_iter().flatten() {
+            assert!(
+                fit.sphere.is_valid()
+                    && fit.rms.is_finite()
+                    && fit.coverage > T::ZERO
+                    && fit.coverage <= T::ONE
+            );
+        }
+    });
+}
+
+/// The figures that `Fit` documents.
+fn both_checks_are_needed<T: Real>() {
+    let samples = |draw: &dyn Fn(&mut fastrand::Rng) -> Vec3<f64>| {
+        shapes::cast::<T>(&shapes::cloud(4000, draw))
+    };
+    for (degrees, coverage) in [(180.0, 1.0), (90.0, 0.5), (30.0, 0.15)] {
+        let cap =
+            samples(&|rng| on_cap([Vec3::X, Vec3::Y, Vec3::Z], degrees, rng.f64(), rng.f64()));
+        assert_near(Sphere::fit(&cap).unwrap().coverage, coverage, 0.05 * coverage);
+    }
+    let blob = samples(&|rng| (0..12).fold(Vec3::ONE * 500.0, |sum, _| sum + shapes::in_cube(rng)));
+    for fit in [Sphere::fit(&blob).unwrap(), fitter(&blob).fit().unwrap()] {
+        assert!(fit.coverage.wide() > 0.9);
+        assert_near(fit.rms / fit.sphere.radius, 0.4, 0.04);
+    }
+}
