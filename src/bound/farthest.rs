@@ -65,7 +65,7 @@ mod vector {
     use crate::simd::vectorised;
 
     /// How many scores are reduced to one maximum. Only the best block is searched for its index.
-    const BLOCK: usize = 64;
+    const BLOCK: usize = 128;
 
     /// `None` if the input is too short to gain, or the scalar's bits are unknown.
     #[inline]

@@ -8,6 +8,7 @@ use super::farthest::{Far, farthest, refusal};
 use super::item::Item;
 use crate::rounding::{distance_up, padded};
 use crate::scalar::max;
+use crate::simd::{mask, ones};
 use crate::{Error, Sphere, Vec3};
 
 /// The cap on pivots. Hard inputs take a few dozen.
@@ -133,22 +134,21 @@ impl<T: Float, I: Item<T>, F: Copy + Fn(usize) -> I> Basis<T, F> {
 
     /// Settles a long input in few passes, and returns the radius that contains it.
     ///
-    /// Each segment has a delegate, the farthest item at its last pass, and a reach. A round
-    /// settles the delegates, then passes over only those segments whose reach, plus the move of
-    /// the centre, may now be outside.
+    /// Each segment has a delegate, the farthest item at its last pass, and a reach, which grows
+    /// by every move of the centre. The delegates are settled, and then the segments that may
+    /// reach outside are passed over, the likeliest first, until one gives a new outsider.
     fn settle_in_segments<P: Copy>(
         &mut self,
         input: &[P],
         read: impl Copy + Fn(P) -> I,
     ) -> Option<T> {
+        let length = input.len().div_ceil(SEGMENTS).next_multiple_of(MIN_SEGMENT);
+        let (mut delegates, mut reaches) = ([0; SEGMENTS], [T::zero(); SEGMENTS]);
+        for n in 0..SEGMENTS {
+            delegates[n] = n * (input.len() / SEGMENTS);
+            reaches[n] = if n * length < input.len() { T::infinity() } else { T::neg_infinity() };
+        }
         let item = self.item;
-        let length = input.len().div_ceil(SEGMENTS).next_multiple_of(MIN_SEGMENT).max(1);
-        let mut delegates: [usize; SEGMENTS] = [0; SEGMENTS];
-        delegates
-            .iter_mut()
-            .enumerate()
-            .for_each(|(n, index)| *index = n * (input.len() / SEGMENTS));
-        let mut reaches = [T::infinity(); SEGMENTS];
         loop {
             let before = self.sphere.center;
             self.settle(|center| {
@@ -156,21 +156,28 @@ impl<T: Float, I: Item<T>, F: Copy + Fn(usize) -> I> Basis<T, F> {
                 Some(Far { index: *delegates.get(far.index)?, ..far })
             })?;
             let moved = distance_up(before, self.sphere.center);
+            // The plain tests want 4u of room, and this line rounds twice.
+            reaches.iter_mut().for_each(|reach| *reach = padded(*reach + moved, 4));
 
-            let (mut radius, mut settled) = (T::zero(), true);
-            let states = delegates.iter_mut().zip(&mut reaches);
-            for (n, (segment, (delegate, reach))) in input.chunks(length).zip(states).enumerate() {
-                // The plain tests want 4u of room, and this line rounds twice.
-                *reach = padded(*reach + moved, 4);
-                if *reach > self.sphere.radius {
-                    let far = farthest(segment, read, self.sphere.center)?;
-                    (*delegate, *reach) = (n * length + far.index, I::radius_for(far.score));
-                    settled &= far.score <= self.limit;
+            let mut doubtful = mask(SEGMENTS, |n| reaches[n % SEGMENTS] > self.sphere.radius);
+            let reach = |reaches: &[T; SEGMENTS], n: usize| reaches[n % SEGMENTS];
+            let mut is_settled = true;
+            while let Some(n) = ones(doubtful)
+                .reduce(|a, b| if reach(&reaches, b) > reach(&reaches, a) { b } else { a })
+            {
+                // The first round sees every segment, since its centre is only a guess.
+                if !is_settled && reach(&reaches, n).is_finite() {
+                    break;
                 }
-                radius = max(radius, *reach);
+                let rest = input.get(n * length..)?;
+                let far = farthest(rest.get(..length).unwrap_or(rest), read, self.sphere.center)?;
+                delegates[n % SEGMENTS] = n * length + far.index;
+                reaches[n % SEGMENTS] = I::radius_for(far.score);
+                is_settled &= far.score <= self.limit;
+                doubtful &= !(1 << n);
             }
-            if settled {
-                return Some(radius);
+            if is_settled {
+                return Some(reaches.iter().copied().fold(T::zero(), max));
             }
         }
     }
