@@ -1,7 +1,9 @@
 //! Bounds point sets, then asks which of the bounds touch and where a ray meets them.
 //!
-//! `cargo run --release --example bound [FILE...]`
+//! `cargo run --release --example bound -- [--svg PICTURE.svg] [FILE...]`
 
+#[path = "support/picture.rs"]
+mod picture;
 #[path = "support/reader.rs"]
 mod reader;
 #[path = "support/shapes.rs"]
@@ -9,15 +11,18 @@ mod shapes;
 
 use std::error::Error;
 use std::io::{Write, stdout};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use spherule::{Ray, Sphere, Vec3, exact};
 
-const USAGE: &str = "usage: bound [FILE...]
-Each FILE is OBJ, or text with x, y and z on each line. With none, shapes are generated.";
+const USAGE: &str = "usage: bound [--svg PICTURE.svg] [FILE...]
+Each FILE is OBJ, or text with x, y and z on each line. With none, shapes are generated.
+--svg also draws the points with both spheres.";
 
 type Points = Vec<[f64; 3]>;
+type Method = fn(&[[f64; 3]]) -> Result<Sphere<f64>, spherule::Error>;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 fn main() -> ExitCode {
@@ -25,11 +30,20 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Outcome {
-    let mut inputs = Vec::new();
-    for argument in std::env::args_os().skip(1) {
+    let (mut inputs, mut picture, mut arguments) = (Vec::new(), None, std::env::args_os().skip(1));
+    while let Some(argument) = arguments.next() {
         let name = argument.to_string_lossy().into_owned();
         match name.as_str() {
             "-h" | "--help" => return Ok(writeln!(stdout(), "{USAGE}")?),
+            "--svg" => {
+                // Insisting on the ending keeps an input from being overwritten by mistake.
+                let path = arguments
+                    .next()
+                    .map(PathBuf::from)
+                    .filter(|path| path.extension() == Some("svg".as_ref()));
+                picture =
+                    Some(path.ok_or(format!("--svg needs a name that ends in .svg\n{USAGE}"))?);
+            }
             _ if name.starts_with("--") => {
                 return Err(format!("unknown option {name}\n{USAGE}").into());
             }
@@ -40,19 +54,23 @@ fn run() -> Outcome {
         inputs = shapes::samples();
     }
 
-    let mut bounds = Vec::new();
+    let mut panels = Vec::new();
     for (name, points) in &inputs {
         writeln!(stdout(), "{name}: {} points", points.len())?;
-        bounds.push((name.as_str(), bound(points).map_err(|error| format!("{name}: {error}"))?));
+        let spheres = bound(points).map_err(|error| format!("{name}: {error}"))?;
+        panels.push((name.as_str(), &points[..], spheres));
     }
-    relate(&bounds)
+    relate(&panels.iter().map(|&(name, _, [_, smallest])| (name, smallest)).collect::<Vec<_>>())?;
+    if let Some(path) = picture {
+        picture::save(&path, &panels).map_err(|error| format!("{}: {error}", path.display()))?;
+        writeln!(stdout(), "\ndrew {}", path.display())?;
+    }
+    Ok(())
 }
 
-/// Prints both spheres of one input, and returns the smallest.
-fn bound(points: &Points) -> Outcome<Sphere<f64>> {
-    let timed = |label: &str,
-                 method: fn(&[[f64; 3]]) -> Result<Sphere<f64>, spherule::Error>|
-     -> Outcome<_> {
+/// Prints and returns the quick and the smallest sphere of one input.
+fn bound(points: &Points) -> Outcome<[Sphere<f64>; 2]> {
+    let timed = |label: &str, method: Method| -> Outcome<_> {
         let start = Instant::now();
         let sphere = method(points)?;
         let time = start.elapsed();
@@ -65,10 +83,10 @@ fn bound(points: &Points) -> Outcome<Sphere<f64>> {
             None => Ok(sphere),
         }
     };
-    timed("from_points", Sphere::try_from_points)?;
+    let quick = timed("from_points", Sphere::try_from_points)?;
     let smallest = timed("minimum_enclosing", Sphere::minimum_enclosing)?;
     writeln!(stdout(), "  every point is contained in both, in exact arithmetic")?;
-    Ok(smallest)
+    Ok([quick, smallest])
 }
 
 /// Prints which spheres touch, and where a ray along x through the first one meets each.

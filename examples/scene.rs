@@ -8,6 +8,7 @@ mod shapes;
 use std::time::Instant;
 
 use glam::camera::rh::{proj::directx, view};
+use glam_034 as glam;
 use spherule::broad_phase::PairFinder;
 use spherule::{DepthRange, Error, Frustum, Sphere, SphereSet, Vec3};
 

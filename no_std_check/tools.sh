@@ -29,6 +29,7 @@ with_msrv() {
 }
 
 # cargo_for TARGET COMMAND ARGUMENT...: runs a cargo that has the target's standard library.
+# Where that must be built, CORE may list more of it than `core`.
 cargo_for() {
     local target=$1 advice="run 'rustup target add $1'"
     local arguments=("$2" --target "$1" "${@:3}")
@@ -36,7 +37,7 @@ cargo_for() {
         cargo "${arguments[@]}"
     elif [[ $target == *-none-* ]]; then
         conda_prefix stable "$advice" rust=1.95.0 rust-src=1.95.0
-        PATH=$TOOLS/stable/bin:$PATH RUSTC_BOOTSTRAP=1 cargo "$2" -Zbuild-std=core "${arguments[@]:1}"
+        PATH=$TOOLS/stable/bin:$PATH RUSTC_BOOTSTRAP=1 cargo "$2" -Zbuild-std="${CORE:-core}" "${arguments[@]:1}"
     else
         with_msrv "$advice" cargo "${arguments[@]}"
     fi

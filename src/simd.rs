@@ -23,8 +23,9 @@ pub(crate) const LANES: usize = 32;
 /// A bit for each of `count` lanes that passes `test`, lowest first.
 #[inline(always)]
 pub(crate) fn mask(count: usize, test: impl Fn(usize) -> bool) -> u32 {
-    // Were it known, the first lane's bit would be simplified, and no longer match the others.
-    let one = core::hint::black_box(1_u32);
+    // A short loop is unrolled before it is vectorised. Were this known, its first lane would be
+    // simplified, and no longer match the others.
+    let one = if count == LANES { 1 } else { core::hint::black_box(1_u32) };
     let mut bits = 0;
     for lane in 0..count {
         bits |= if test(lane) { one.wrapping_shl(lane as u32) } else { 0 };

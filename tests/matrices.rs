@@ -7,6 +7,7 @@ use common::strategies::{scenes, sphere_of, wild};
 use common::*;
 use glam::dcamera::{lh, rh};
 use glam::{DMat4, DQuat, DVec3};
+use glam_034 as glam;
 use num_bigint::BigInt;
 use num_traits::Signed;
 use spherule::{Containment, DepthRange, Error, Frustum, Plane, Sphere, Vec3};

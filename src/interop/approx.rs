@@ -1,4 +1,4 @@
-//! `approx`: two shapes are close when each pair of their numbers is.
+//! `approx` 0.7, and 0.5 with its feature: two shapes are close when each pair of their numbers is.
 
 use crate::{Aabb, Capsule, Frustum, Obb, Plane, Ray, Sphere, Triangle, Vec3};
 
@@ -64,3 +64,5 @@ macro_rules! every_shape {
 }
 
 every_shape!(approx, [default_relative_epsilon default_max_relative]);
+#[cfg(feature = "approx-05")]
+every_shape!(approx_05, [default_max_relative]);

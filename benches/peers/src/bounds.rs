@@ -60,6 +60,7 @@ pub fn run(meshes: &[Mesh]) {
             ours_f64,
             by_parry_f64,
             by_miniball,
+            pass,
         ] = race([
             job(points, minimum),
             job(points, Sphere::<f32>::from_points),
@@ -71,6 +72,11 @@ pub fn run(meshes: &[Mesh]) {
             job(&wide[..], Sphere::<f64>::minimum_enclosing),
             job(&for_parry_f64[..], parry_f64),
             job(&for_miniball, |points| miniball::Ball::enclosing_points(&mut points.clone())),
+            // A pass that tests every point against a sphere that holds none.
+            job(points, |points| {
+                Sphere::new([1e9_f32; 3].into(), 1.0)
+                    .for_each_contained(points, |i| _ = std::hint::black_box(i))
+            }),
         ]);
         times.push((
             name.clone(),
@@ -87,7 +93,13 @@ pub fn run(meshes: &[Mesh]) {
         let count = points.len() as f64;
         passes.push((
             name.clone(),
-            [ours / count, by_parry / count, ours_64 / (count / 64.0).floor()],
+            [
+                ours / count,
+                pass / count,
+                ours / pass,
+                ritter / pass,
+                ours_64 / (count / 64.0).floor(),
+            ],
         ));
         let radii = [
             Sphere::from_points(points).radius,
@@ -106,13 +118,31 @@ pub fn run(meshes: &[Mesh]) {
         "`f64` / parry",
         "`f64` / miniball",
     ];
-    table("Time ratio", columns, &with_mean(times));
-    table("ns", ["minimum, a point", "parry, a point", "minimum, a cluster"], &with_mean(passes));
-    table(
-        "Radius over the minimum",
-        ["`from_points`", "parry", "bevy", "meshopt"],
-        &with_mean(sizes),
-    );
+    let (times, sizes) = (with_mean(times), with_mean(sizes));
+    table("Time ratio", columns, &times);
+    let columns = [
+        "minimum, ns a point",
+        "bare pass, ns a point",
+        "minimum / pass",
+        "`from_points` / pass",
+        "cluster, ns",
+    ];
+    table("Cost", columns, &with_mean(passes));
+    table("Radius over the minimum", ["`from_points`", "parry", "bevy", "meshopt"], &sizes);
+
+    if let Ok(path) = std::env::var("PEERS_CHART") {
+        let ([minimum, ritter, over_bevy, over_meshopt, _, wide, over_miniball], size) =
+            (times[meshes.len()].1, sizes[meshes.len()].1);
+        let methods = [
+            ("spherule minimum_enclosing", minimum, 1.0),
+            ("spherule from_points", ritter, size[0]),
+            ("parry", 1.0, size[1]),
+            ("bevy", minimum / over_bevy, size[2]),
+            ("meshopt", minimum / over_meshopt, size[3]),
+            ("miniball (f64)", wide / over_miniball, 1.0),
+        ];
+        crate::chart::save(&path, &methods).expect("a writable chart");
+    }
 }
 
 /// Rows of `x y z r`.

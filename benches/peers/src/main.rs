@@ -2,8 +2,10 @@
 //!
 //! `cargo run --release -- [SECTION...] [FILE...]`. With no section, all run. With no mesh file,
 //! generated shapes stand in. A `.xyzr` file holds spheres, and adds a table for their bound.
+//! If `PEERS_CHART` names an SVG file, `bounds` draws speed against tightness there.
 
 mod bounds;
+mod chart;
 mod contacts;
 mod pairs;
 mod queries;

@@ -1,0 +1,77 @@
+//! The stored form. Every release must read the files in `fixtures`, so never change them.
+
+#![cfg(feature = "serde")]
+
+#[macro_use]
+mod common;
+
+use common::strategies::wild;
+use common::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use spherule::{Aabb, Capsule, Obb, Plane, Ray, Sphere, Triangle, Vec3};
+
+in_both_scalars!(the_fixtures_load_and_save, whatever_was_saved_loads_again);
+
+type Shapes<T> =
+    (Vec3<T>, Sphere<T>, Aabb<T>, Ray<T>, Capsule<T>, Triangle<T>, Obb<T>, Option<Plane<T>>);
+
+fn shapes<T: Real>([a, b, c]: [Vec3<T>; 3], radius: T, normal: Vec3<T>) -> Shapes<T> {
+    let plane = Plane::from_point_normal(a, normal).ok();
+    let obb = Obb::new(a, [Vec3::Y, Vec3::Z, Vec3::X], c);
+    (
+        a,
+        Sphere::new(a, radius),
+        Aabb::new(a, b),
+        Ray::new(a, c),
+        Capsule::new(a, b, radius),
+        Triangle::new(a, b, c),
+        obb,
+        plane,
+    )
+}
+
+fn the_fixtures_load_and_save<T: Real + Serialize + DeserializeOwned>() {
+    let expected =
+        shapes::<T>([v(0.1, -2.0, 3.5), v(4.0, 5.0, 6.0), v(7.0, 8.0, 9.0)], T::of(0.25), -Vec3::Y);
+    let json = include_str!("fixtures/shapes.json");
+    assert_eq!(serde_json::from_str::<Shapes<T>>(json).unwrap(), expected);
+    assert_eq!(
+        serde_json::to_string(&expected).unwrap(),
+        json.split_whitespace().collect::<String>()
+    );
+
+    let bytes: &[u8] = if size_of::<T>() == 4 {
+        include_bytes!("fixtures/shapes-f32.postcard")
+    } else {
+        include_bytes!("fixtures/shapes-f64.postcard")
+    };
+    assert_eq!(postcard::from_bytes::<Shapes<T>>(bytes).unwrap(), expected);
+    assert_eq!(postcard::to_allocvec(&expected).unwrap(), bytes);
+}
+
+fn whatever_was_saved_loads_again<T: Real + Serialize + DeserializeOwned>() {
+    check(3000, wild::<T, 13>(), |n| {
+        let at = |k: usize| Vec3::new(n[k], n[k + 1], n[k + 2]);
+        let saved = shapes([at(0), at(3), at(6)], n[12], at(9));
+        let bytes = postcard::to_allocvec(&saved).unwrap();
+        assert_eq!(
+            postcard::to_allocvec(&postcard::from_bytes::<Shapes<T>>(&bytes).unwrap()).unwrap(),
+            bytes
+        );
+        if n.iter().all(|x| x.is_finite()) {
+            let loaded: Shapes<T> =
+                serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap();
+            assert_eq!(postcard::to_allocvec(&loaded).unwrap(), bytes);
+        }
+    });
+}
+
+#[test]
+fn a_plane_must_have_a_unit_normal() {
+    for normal in ["[0, 0, 0]", "[0, 2, 0]", "[0, 1, 0.01]"] {
+        let error =
+            serde_json::from_str::<Plane<f32>>(&format!(r#"{{"normal": {normal}, "offset": 1}}"#));
+        assert!(error.unwrap_err().to_string().contains("unit length"));
+    }
+}
