@@ -1,4 +1,46 @@
-#![doc = include_str!("../README.md")]
+//! Spheres for `no_std` Rust: containment, ray casts, contacts, and bounds that provably hold.
+//!
+//! ```
+//! use spherule::{Ray, Sphere, Vec3};
+//!
+//! let points = [[1.0, 0.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.5, 0.5]];
+//! let bound = Sphere::<f32>::minimum_enclosing(&points)?;
+//! assert!(points.iter().all(|&p| bound.contains_point(p.into())));
+//! assert!(bound.intersects_ray(&Ray::new(Vec3::Z * 5.0, -Vec3::Z)));
+//! # Ok::<(), spherule::Error>(())
+//! ```
+//!
+//! Nearly everything is a method of [`Sphere`], with the other shape in its name. Beside it are
+//! [`exact`] for predicates with no rounding, [`broad_phase`] and `SphereSet` for many spheres,
+//! and [`SphereFitter`] for streams of samples.
+//!
+//! # Conventions
+//!
+//! - The scalar is any [`Float`]. The guarantees are for `f32` and `f64`.
+//! - A slice of points is `&[P]` for any `P: Copy + Into<[T; 3]>`: arrays, glam, nalgebra, mint or
+//!   your own vertex, with no copy and no feature.
+//! - Shapes are solid and closed, so touching counts. Matrices are arrays of columns.
+//! - Bounds contain their input in exact arithmetic, and every target gives the same bits.
+//! - Nothing panics. A function that returns a `Result` names the first bad element. Elsewhere a
+//!   NaN makes predicates false, casts `None` and bounds invalid.
+//! - The *working range* is lengths from 2⁻⁴⁰ to 2⁴⁰ in `f32` and 2⁻³⁰⁰ to 2³⁰⁰ in `f64`, and
+//!   zero. Outside it, bounds still enclose or say that they failed, and other answers are
+//!   unspecified.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | `alloc`, the hardware square root, and run-time detection for `simd` |
+//! | `simd` (default) | Vector instructions for passes over many points or spheres |
+//! | `alloc` | `SphereSet` and `PairFinder`, the only things that allocate |
+//! | `rayon` | `PairFinder::par_pairs`. It implies `std` |
+//! | `serde` | `Serialize` and `Deserialize` for [`Vec3`] and every shape but [`Frustum`] |
+//! | `bytemuck` | `Pod` for [`Vec3`] and the shapes with public fields |
+//! | `glam-033`, `glam-034`, `mint` | `From` both ways between their vectors and [`Vec3`] |
+//! | `approx-05` | The traits of `approx` 0.5. Those of 0.7 are always there |
+//! | `defmt` | `Format` for shapes, results and errors |
+
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -37,3 +79,10 @@ pub use shape::{
     Aabb, Capsule, Containment, DepthRange, Frustum, Obb, Plane, Ray, Sphere, Triangle,
 };
 pub use vec3::Vec3;
+
+/// Runs the manual's code as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/interop.md")]
+#[doc = include_str!("../docs/embedded.md")]
+struct Manual;

@@ -11,12 +11,16 @@ use super::search::margin;
 use crate::Sphere;
 use crate::batch::columns::Columns;
 use crate::scalar::{half, max};
+use crate::simd::vectorised;
 
 /// How many spheres a search tests at once. The columns run on by this much.
 pub(super) const WINDOW: usize = 8;
 
 /// A level is split when its average sphere shares a bucket with more than this many.
 const MAX_CROWD: u64 = 3;
+
+/// An index in the input, and the bucket that it was last given.
+type Member = (u32, u32);
 
 /// Spheres of like size, or of any sizes that are sparse enough to share cells.
 #[derive(Clone, Debug)]
@@ -39,8 +43,8 @@ pub(super) struct Grid<T> {
     pub indices: Vec<u32>,
     /// For each level, the first place of each bucket, and then the end of the last.
     pub starts: Vec<u32>,
-    /// The indices that are in no level yet, and the bucket that each was last given.
-    pending: Vec<(u32, u32)>,
+    /// Every sphere, with those that are in no level yet at the end.
+    pending: Vec<Member>,
 }
 
 impl<T: Float> Grid<T> {
@@ -56,26 +60,35 @@ impl<T: Float> Grid<T> {
 
     /// Takes in valid spheres.
     pub(super) fn fill(&mut self, spheres: &[Sphere<T>], cell: Option<&PeriodicBox<T>>) {
-        self.sort(spheres, cell);
+        self.sort(spheres, cell, |members, lattice| label(members, lattice, spheres, cell));
         for (at, &index) in self.indices.iter().enumerate() {
             self.columns.set(at, placed(spheres, index, cell));
         }
     }
 
-    /// The same, with the part that misses the cache most on rayon's threads.
+    /// The same, with all but the counting on rayon's threads.
     #[cfg(feature = "rayon")]
     pub(super) fn par_fill(&mut self, spheres: &[Sphere<T>], cell: Option<&PeriodicBox<T>>)
     where
         T: Send + Sync,
     {
-        self.sort(spheres, cell);
+        use rayon::prelude::*;
+
+        self.sort(spheres, cell, |members, lattice| {
+            members.par_chunks_mut(4096).for_each(|share| label(share, lattice, spheres, cell));
+        });
         self.columns.par_set(spheres.len(), |at| placed(spheres, self.indices[at], cell));
     }
 
     /// Gives each sphere a place, and makes room in the columns.
-    fn sort(&mut self, spheres: &[Sphere<T>], cell: Option<&PeriodicBox<T>>) {
+    fn sort(
+        &mut self,
+        spheres: &[Sphere<T>],
+        cell: Option<&PeriodicBox<T>>,
+        label: impl Fn(&mut [Member], &Lattice),
+    ) {
         let margin = margin(cell);
-        let radius = |&(index, _): &(u32, u32)| spheres[index as usize].radius;
+        let radius = |&(index, _): &Member| spheres[index as usize].radius;
         self.levels.clear();
         self.starts.clear();
         self.pending.clear();
@@ -87,14 +100,14 @@ impl<T: Float> Grid<T> {
         while done < spheres.len() {
             let rest = &mut self.pending[done..];
             let largest = rest.iter().map(radius).fold(T::zero(), max);
-            let is_large = |entry: &(u32, u32)| radius(entry) >= largest * half();
+            let is_large = |entry: &Member| radius(entry) >= largest * half();
             let table = self.starts.len();
-            let mut count = |members: &mut [(u32, u32)], max_crowd: u64| {
+            let mut count = |members: &mut [Member], max_crowd: u64| {
                 let lattice = Lattice::new(largest + largest + margin, members.len());
                 self.starts.truncate(table);
                 grow_exactly(&mut self.starts, table + lattice.size + 1);
-                count_buckets(members, &mut self.starts[table..], max_crowd, |index| {
-                    lattice.bucket(placed(spheres, index, cell).center)
+                count_buckets(members, &mut self.starts[table..], max_crowd, |batch| {
+                    label(batch, &lattice)
                 })
                 .then_some(lattice)
             };
@@ -135,19 +148,37 @@ fn placed<T: Float>(spheres: &[Sphere<T>], index: u32, cell: Option<&PeriodicBox
     Sphere::new(cell.map_or(center, |cell| cell.wrapped(center)), radius)
 }
 
-/// Gives each member its bucket and counts them. Gives up once more than `max_crowd` others share
+/// Gives each member its bucket.
+fn label<T: Float>(
+    members: &mut [Member],
+    lattice: &Lattice,
+    spheres: &[Sphere<T>],
+    cell: Option<&PeriodicBox<T>>,
+) {
+    let lattice = *lattice;
+    vectorised(
+        #[inline(always)]
+        || {
+            for (index, bucket) in members {
+                *bucket = lattice.bucket(placed(spheres, *index, cell).center) as u32;
+            }
+        },
+    );
+}
+
+/// Labels the members and counts each bucket. Gives up once more than `max_crowd` others share
 /// the average member's bucket.
 fn count_buckets(
-    members: &mut [(u32, u32)],
+    members: &mut [Member],
     counts: &mut [u32],
     max_crowd: u64,
-    bucket: impl Fn(u32) -> usize,
+    label: impl Fn(&mut [Member]),
 ) -> bool {
     let limit = max_crowd.saturating_mul(members.len() as u64) / 2;
     let mut sharing = 0;
-    // Short loops let the cache misses of the counts overlap.
-    for batch in members.chunks_mut(1024) {
-        batch.iter_mut().for_each(|member| member.1 = bucket(member.0) as u32);
+    // In quarters, so that a crowd is seen before all the work is done.
+    for batch in members.chunks_mut(members.len() / 4 + 1) {
+        label(batch);
         for &mut (_, bucket) in batch {
             sharing += u64::from(counts[bucket as usize]);
             counts[bucket as usize] += 1;

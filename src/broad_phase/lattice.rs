@@ -31,7 +31,8 @@ impl Lattice {
     /// A lattice for `count` spheres, in which those that touch at `reach` are in adjacent cells.
     pub(super) fn new<T: Float>(reach: T, count: usize) -> Self {
         let (digits, exponent, _) = Self::widened(reach).integer_decode();
-        let size = (2 * count).next_power_of_two().max(MIN_BUCKETS);
+        // A bucket is stored in 32 bits.
+        let size = (2 * count.min(1 << 30)).next_power_of_two().max(MIN_BUCKETS);
         // The powers of the plastic number's inverse, in 32 bits, spread the rows most evenly.
         let stride = |fraction: u64| ((size as u64).wrapping_mul(fraction) >> 32) as usize | 1;
         // The reach is 128 to 256 units, so rounding to whole ones widens a cell by 2% at most.

@@ -5,7 +5,7 @@ use std::error::Error;
 use plotters::prelude::*;
 
 /// Draws each method's name, time over parry's, and radius over the minimum.
-pub fn save(path: &str, methods: &[(&str, f64, f64)]) -> Result<(), Box<dyn Error>> {
+pub fn save(path: &str, methods: &[(&'static str, f64, f64)]) -> Result<(), Box<dyn Error>> {
     let page = SVGBackend::new(path, (760, 400)).into_drawing_area();
     page.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&page)
