@@ -39,12 +39,12 @@ pub(super) struct Basis<T, F> {
 }
 
 impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
-    /// The basis of the first item alone.
+    /// The basis of one item alone.
     #[inline(always)]
-    pub(super) fn new(item: F) -> Self {
-        let sphere = item(0).ball();
+    pub(super) fn new(item: F, index: usize) -> Self {
+        let sphere = item(index).ball();
         let limit = I::score_at(padded(sphere.radius, 4));
-        Self { item, members: [0; 5], len: 1, sphere, limit, pivots: 0, fixed_frame: None }
+        Self { item, members: [index; 5], len: 1, sphere, limit, pivots: 0, fixed_frame: None }
     }
 
     /// Becomes the basis of its members and an item that is outside.

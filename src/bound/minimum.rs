@@ -94,8 +94,14 @@ fn minimum<T: Float, P: Copy, I: Item<T>>(
     read: impl Copy + Fn(P) -> I,
 ) -> Result<(Sphere<T>, Support), Error> {
     let first = input.first().ok_or(Error::Empty)?;
-    let mut basis = Basis::new(move |index| read(*input.get(index).unwrap_or(first)));
-    let radius = if input.len() <= 2 * MIN_SEGMENT {
+    let is_short = input.len() <= 2 * MIN_SEGMENT;
+    // An item at the rim is a better start, and a short pass is cheaper than the pivot it saves.
+    let rim = if is_short { farthest(input, read, read(*first).ball().center) } else { None };
+    let mut basis = Basis::new(
+        move |index| read(*input.get(index).unwrap_or(first)),
+        rim.map_or(0, |far| far.index),
+    );
+    let radius = if is_short {
         basis.settle(|center| farthest(input, read, center)).map(I::radius_for)
     } else {
         basis.settle_in_segments(input, read)
