@@ -107,7 +107,7 @@ impl File {
 
     /// The numbered lines that hold anything, without their comments.
     fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        let lines = self.text.lines().map(|line| line.split('#').next().unwrap_or("").trim());
+        let lines = self.text.lines().map(|line| uncommented(line).trim());
         (1..)
             .zip(lines)
             .filter(|(_, l)| !(l.is_empty() || l.starts_with("//") || l.starts_with('%')))
@@ -136,6 +136,15 @@ pub fn report(outcome: Result<(), Box<dyn std::error::Error>>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     eprintln!("error: {error}");
     ExitCode::FAILURE
+}
+
+/// The line up to its `#` comment. A spreadsheet's `#N/A` or C's `1.#INF` is a bad number instead.
+fn uncommented(line: &str) -> &str {
+    let Some((data, rest)) = line.split_once('#') else { return line };
+    let word = rest.split([' ', '\t', ',', ';']).next().unwrap_or("");
+    let is_error = word == "N/A" || word.ends_with(['!', '?']) && word == word.to_uppercase();
+    let stands_apart = data.is_empty() || data.ends_with(char::is_whitespace);
+    if stands_apart && !is_error { data } else { line }
 }
 
 /// Splits a row at its one kind of separator, and drops quotes and empty cells at the end.
