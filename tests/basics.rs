@@ -10,7 +10,7 @@ use approx::{
 };
 use common::strategies::wild;
 use common::*;
-use spherule::{Aabb, Error, Ray, Sphere, Vec3};
+use spherule::{Aabb, Capsule, Error, Frustum, Obb, Plane, Ray, Sphere, Triangle, Vec3};
 
 in_both_scalars!(
     vector_arithmetic,
@@ -102,6 +102,11 @@ fn approx_traits_compare_every_field() {
     assert_ulps_eq!(Aabb::new(a, b), Aabb::new(b, a));
     assert_ulps_ne!(Aabb::new(a, b), Aabb::new(b, a + Vec3::Z));
     assert_abs_diff_eq!(Ray::new(a, b), Ray::new(b, 1.01 * a), epsilon = 0.01);
+    assert_relative_ne!(Capsule::new(a, b, 1.0), Capsule::new(b, a, 2.0));
+    assert_relative_eq!(Triangle::new(a, b, a), Triangle::new(b, a, b));
+    assert_relative_ne!(Obb::new(a, [a, a, a], a), Obb::new(b, [b, b, -b], b));
+    let [p, q] = [a, b].map(|point| Plane::from_point_normal(point, Vec3::X).unwrap());
+    assert_relative_eq!(Frustum::from_planes(&[p]).unwrap(), Frustum::from_planes(&[q]).unwrap());
 }
 
 #[test]
