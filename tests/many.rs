@@ -200,7 +200,8 @@ fn periodic_pairs_match_brute_force<T: Real>() {
     let cases = scenes::<T, _>(|s| {
         let count = s.rng.usize(..400);
         let lengths = [(); 3].map(|()| {
-            [f64::INFINITY, 0.875, 0.25, 2.0, 0.02 + 2.0 * s.rng.f64()][s.rng.usize(..5)] * s.size
+            let any = 0.02 + 2.0 * s.rng.f64();
+            [f64::INFINITY, 0.875, 0.25, 2.0, any, any, 4.0, 12.0][s.rng.usize(..8)] * s.size
         });
         (crowd::<T>(s, count), PeriodicBox::orthorhombic(Vec3::from(lengths).cast()).unwrap())
     });

@@ -15,13 +15,14 @@ use crate::{Error, Sphere};
 ///
 /// Mixed radii, far-apart clumps and flat sheets are all fast. Nothing carries over between calls
 /// but the buffers, so the spheres may change freely, and a repeated call allocates nothing.
+/// In a periodic box, radii below an epsilon of its length cost as much as radii of that size.
 /// Pairs come in no useful order, but in the same order on every run and every target.
 ///
 /// # Errors
 ///
 /// Every method refuses bad input before it reports a pair, and the finder stays usable:
 /// [`Error::NonFinite`], [`Error::NegativeRadius`], [`Error::TooMany`] beyond `u32::MAX` spheres,
-/// or [`Error::OutOfRange`] for a radius or a finite box length far beyond the working range.
+/// or [`Error::OutOfRange`] for a radius, or a periodic axis in use, far beyond the working range.
 ///
 /// ```
 /// use spherule::broad_phase::PairFinder;
@@ -70,8 +71,8 @@ impl<T: Float> PairFinder<T> {
     ///
     /// See [the type](Self#errors).
     pub fn pairs(&mut self, spheres: &[Sphere<T>]) -> Result<&[(usize, usize)], Error> {
-        self.fill(spheres, &[])?;
-        self.grids[0].pairs(0..spheres.len(), self.cell.as_ref(), |i, j| self.pairs.push((i, j)));
+        let cell = self.fill(spheres, &[])?;
+        self.grids[0].pairs(0..spheres.len(), cell.as_ref(), |i, j| self.pairs.push((i, j)));
         Ok(&self.pairs)
     }
 
@@ -85,12 +86,14 @@ impl<T: Float> PairFinder<T> {
         spheres: &[Sphere<T>],
         visit: impl FnMut(usize, usize),
     ) -> Result<(), Error> {
-        self.fill(spheres, &[])?;
-        self.grids[0].pairs(0..spheres.len(), self.cell.as_ref(), visit);
+        let cell = self.fill(spheres, &[])?;
+        self.grids[0].pairs(0..spheres.len(), cell.as_ref(), visit);
         Ok(())
     }
 
     /// Every touching pair `(index in a, index in b)`.
+    ///
+    /// Its time follows the touching pairs within each list too, so two dense heaps are slow.
     ///
     /// # Errors
     ///
@@ -100,8 +103,8 @@ impl<T: Float> PairFinder<T> {
         a: &[Sphere<T>],
         b: &[Sphere<T>],
     ) -> Result<&[(usize, usize)], Error> {
-        self.fill(a, b)?;
-        let ([a, b], cell) = (&self.grids, self.cell.as_ref());
+        let cell = self.fill(a, b)?;
+        let ([a, b], cell) = (&self.grids, cell.as_ref());
         b.pairs_with(a, cell, T::le, |i, j| self.pairs.push((i, j)));
         a.pairs_with(b, cell, T::lt, |j, i| self.pairs.push((i, j)));
         Ok(&self.pairs)
@@ -124,10 +127,10 @@ impl<T: Float> PairFinder<T> {
         /// How many spheres make one task.
         const SHARE: usize = 8192;
 
-        self.begin(spheres, &[])?;
-        self.grids[0].par_fill(spheres, self.cell.as_ref());
+        let cell = self.begin(spheres, &[])?;
+        self.grids[0].par_fill(spheres, cell.as_ref());
         self.shares.resize_with(spheres.len().div_ceil(SHARE), Vec::new);
-        let (grid, cell) = (&self.grids[0], self.cell.as_ref());
+        let (grid, cell) = (&self.grids[0], cell.as_ref());
         self.shares.par_iter_mut().enumerate().for_each(|(n, share)| {
             // Neighbouring lists share a cache line, so each task works on its own copy of the head.
             let mut pairs = core::mem::take(share);
@@ -139,24 +142,25 @@ impl<T: Float> PairFinder<T> {
         Ok(&self.pairs)
     }
 
-    fn fill(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<(), Error> {
-        self.begin(a, b)?;
-        self.grids
-            .iter_mut()
-            .zip([a, b])
-            .for_each(|(grid, spheres)| grid.fill(spheres, self.cell.as_ref()));
-        Ok(())
+    /// Begins, and puts each list in its grid.
+    fn fill(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<Option<PeriodicBox<T>>, Error> {
+        let cell = self.begin(a, b)?;
+        self.grids[0].fill(a, cell.as_ref());
+        self.grids[1].fill(b, cell.as_ref());
+        Ok(cell)
     }
 
-    /// Checks the input, and forgets the last call's pairs.
-    fn begin(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<(), Error> {
+    /// Checks the input, forgets the last call's pairs, and returns the box to search in.
+    fn begin(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<Option<PeriodicBox<T>>, Error> {
         check(a, b)?;
-        let margin = margin(self.cell.as_ref());
+        // The margin for a very long axis would make every cell huge, so leave out those unused.
+        let cell = self.cell.map(|cell| cell.opened_for(a.iter().chain(b).map(|s| s.center)));
+        let margin = margin(cell.as_ref());
         if margin * margin > T::max_value() / int(64) {
             return Err(Error::OutOfRange);
         }
         self.pairs.clear();
-        Ok(())
+        Ok(cell)
     }
 }
 

@@ -8,6 +8,12 @@ use crate::rounding::padded;
 /// A cell is 2 to this power long in fixed point.
 const FRACTION_BITS: u32 = 16;
 
+/// Just under one cell, in 64 bits. The digits after the leading ones are arbitrary.
+///
+/// A length with few digits would take round coordinates, such as whole numbers, to cells that
+/// are all multiples of a power of two, and so to few buckets.
+const ALMOST_A_CELL: u64 = 0xffc1_3fa9_a902_a633;
+
 /// The fewest buckets at which the 27 cells around any cell have a bucket each.
 const MIN_BUCKETS: usize = 128;
 
@@ -20,8 +26,8 @@ const MIN_BUCKETS: usize = 128;
 pub(super) struct Lattice {
     /// Coordinates are first counted in units of 2 to this power.
     unit: i32,
-    /// The length of that unit in fixed point.
-    scale: i64,
+    /// The length of that unit in cells, times 2^64.
+    scale: u64,
     strides: [usize; 2],
     /// The number of buckets: a power of two.
     pub size: usize,
@@ -37,9 +43,8 @@ impl Lattice {
         let stride = |fraction: u64| ((size as u64).wrapping_mul(fraction) >> 32) as usize | 1;
         // The reach is 128 to 256 units, so rounding to whole ones widens a cell by 2% at most.
         let unit = i32::from(exponent) + (digits | 1).ilog2() as i32 - 7;
-        let lattice =
-            Self { unit, scale: 1, strides: [stride(0xc13f_a9a9), stride(0x91e1_0da5)], size };
-        Self { scale: (1 << FRACTION_BITS) / lattice.fixed_reach(reach), ..lattice }
+        let scale = ALMOST_A_CELL / (units(Self::widened(reach), unit) + 1);
+        Self { unit, scale, strides: [stride(0xc13f_a9a9), stride(0x91e1_0da5)], size }
     }
 
     /// The bucket of a point's cell.
@@ -100,26 +105,43 @@ impl Lattice {
     /// The most by which two points within `reach` can differ in fixed point.
     #[inline(always)]
     fn fixed_reach<T: Float>(&self, reach: T) -> i64 {
-        self.fixed(Self::widened(reach)) + self.scale
+        self.scaled(units(Self::widened(reach), self.unit) + 1) + 1
     }
 
     /// A coordinate in fixed point, modulo 2^64, rounded towards zero to a whole unit.
     #[inline(always)]
     fn fixed<T: Float>(&self, x: T) -> i64 {
-        let (digits, exponent, sign) = x.integer_decode();
-        let shift = i32::from(exponent) - self.unit;
-        // Where floats are many cells apart only equal ones touch, and any distinct numbers serve.
-        // The true ones would all be multiples of the size, and share one bucket.
-        let units = if shift > 10 { digits << 8 } else { (digits << 10) >> (10 - shift).min(63) };
-        (units as i64).wrapping_mul(i64::from(sign) * self.scale)
+        let size = self.scaled(units(x, self.unit));
+        if x.is_sign_negative() { size.wrapping_neg() } else { size }
+    }
+
+    #[inline(always)]
+    fn scaled(&self, units: u64) -> i64 {
+        ((u128::from(units) * u128::from(self.scale)) >> (64 - FRACTION_BITS)) as i64
+    }
+}
+
+/// How many whole units of 2 to the power `unit` are in the size of `x`.
+///
+/// Where floats are many cells apart only equal ones touch, and any distinct numbers serve.
+#[inline(always)]
+fn units<T: Float>(x: T, unit: i32) -> u64 {
+    let (digits, exponent, _) = x.integer_decode();
+    let shift = i32::from(exponent) - unit;
+    if shift > 10 {
+        (digits + 977 * shift as u64) << 8
+    } else {
+        (digits << 10) >> (10 - shift).min(63)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use alloc::collections::BTreeSet;
+    use alloc::vec;
+    use alloc::vec::Vec;
 
-    use super::Lattice;
+    use super::{Float, Lattice, Vec3};
 
     /// Were two of them to share a bucket, a pair would be reported twice.
     #[test]
@@ -129,5 +151,26 @@ mod tests {
             let buckets = (0..27).map(|n| lattice.bucket_of(n % 3, n / 3 % 3, n / 9));
             assert_eq!(buckets.collect::<BTreeSet<_>>().len(), 27, "{lattice:?}");
         }
+    }
+
+    /// A search takes time in proportion to the spheres that share each one's bucket.
+    #[test]
+    fn round_coordinates_spread_over_the_buckets() {
+        fn sharing<T: Float>(reach: f64) -> usize {
+            let lattice = Lattice::new(T::from(reach).unwrap(), 8000);
+            let mut counts = vec![0; lattice.size];
+            for n in 0..8000 {
+                let point = Vec3::new(n % 20, n / 20 % 20, n / 400).map(|x| T::from(x).unwrap());
+                counts[lattice.bucket(point)] += 1;
+            }
+            counts.iter().map(|n| n * n).sum::<usize>() / 8000
+        }
+        let reaches = (0..400).map(|n| 0.85_f64.powi(n)).chain([0.0, 0.5, 0.25, 1e-6, 1e-9]);
+        let all = reaches.flat_map(|r| [sharing::<f32>(r), sharing::<f64>(r)]).collect::<Vec<_>>();
+        // A linear hash and a regular grid resonate now and then, but never with 1% of the points.
+        assert!(
+            all.iter().sum::<usize>() < 2 * all.len() && all.iter().all(|&n| n < 80),
+            "{all:?}"
+        );
     }
 }

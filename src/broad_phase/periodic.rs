@@ -47,6 +47,14 @@ impl<T: Float> PeriodicBox<T> {
         self.folded(self.wrapped(to) - self.wrapped(from))
     }
 
+    /// The same box for these points, with each axis opened along which no step can fold.
+    #[cfg(feature = "alloc")]
+    pub(super) fn opened_for(&self, points: impl Iterator<Item = Vec3<T>>) -> Self {
+        let reach = points.fold(Vec3::zero(), |reach, point| reach.max(point.abs()));
+        let open = |span: T, length: T| if span + span <= length { T::infinity() } else { length };
+        Self { lengths: (reach + reach).zip(self.lengths, open) }
+    }
+
     /// The image of `point` that is nearest the origin. Nothing is rounded.
     #[inline]
     pub(super) fn wrapped(&self, point: Vec3<T>) -> Vec3<T> {
