@@ -18,6 +18,7 @@ in_both_scalars!(
     planes_make_a_frustum,
     transformed_encloses_and_is_tight,
     transformed_encloses_any_bits_or_is_invalid,
+    transformed_takes_inverted_matrices,
     known_transforms,
 );
 
@@ -166,10 +167,10 @@ fn planes_make_a_frustum<T: Real>() {
     );
 }
 
-/// Whether `outer` contains the image, in exact arithmetic.
+/// Whether `outer` contains the image, divided by the matrix's corner `w`, in exact arithmetic.
 ///
-/// With `room` the radius less a bound on the centre's error, `room² I - r² MᵀM` must have no
-/// negative principal minor.
+/// With `room` the radius less a bound on the centre's error, both times `w`, `room² I - r² MᵀM`
+/// must have no negative principal minor.
 fn contains_image<T: Real>(outer: &Sphere<T>, matrix: &[[T; 4]; 4], sphere: &Sphere<T>) -> bool {
     let numbers = [
         matrix.as_flattened(),
@@ -180,10 +181,10 @@ fn contains_image<T: Real>(outer: &Sphere<T>, matrix: &[[T; 4]; 4], sphere: &Sph
     .concat();
     let (n, _) = rational::integers(&numbers);
     let error = |row: usize| {
-        (0..4).map(|k| &n[4 * k + row] * &n[16 + k]).sum::<BigInt>() - &n[22 + row] * &n[19]
+        (0..4).map(|k| &n[4 * k + row] * &n[16 + k]).sum::<BigInt>() - &n[22 + row] * &n[15]
     };
     let room: BigInt =
-        &n[21] * &n[19] - (0..3).map(|row| error(row).pow(2)).sum::<BigInt>().sqrt() - 1;
+        &n[21] * &n[15] - (0..3).map(|row| error(row).pow(2)).sum::<BigInt>().sqrt() - 1;
     let entry = |i: usize, j: usize| {
         room.pow(2) * u8::from(i == j)
             - n[20].pow(2) * (0..3).map(|k| &n[4 * i + k] * &n[4 * j + k]).sum::<BigInt>()
@@ -232,6 +233,24 @@ fn transformed_encloses_any_bits_or_is_invalid<T: Real>() {
         });
         let image = sphere_of(&n).transformed(&matrix);
         assert!(!image.is_valid() || contains_image(&image, &matrix, &sphere_of(&n)));
+    });
+}
+
+fn transformed_takes_inverted_matrices<T: Real>() {
+    let cases = scenes::<T, _>(|s| {
+        let scale = DVec3::from([(); 3].map(|()| 0.1 + 9.0 * s.rng.f64()));
+        let matrix = DMat4::from_scale_rotation_translation(scale, rotation(&mut s.rng), scale);
+        let narrow = T::EPS > f64::EPSILON;
+        let inverse = if narrow { matrix.as_mat4().inverse().as_dmat4() } else { matrix.inverse() };
+        (columns::<T>(inverse), s.sphere::<T>())
+    });
+    check(500, cases, |(mut matrix, sphere)| {
+        let image = sphere.transformed(&matrix);
+        assert!(contains_image(&image, &matrix, &sphere));
+        matrix[3][3] = T::ONE;
+        assert!(contains_image(&image, &matrix, &sphere));
+        matrix[3][3] = T::of(1.0 + 17.0 * T::EPS);
+        assert!(!sphere.transformed(&matrix).is_valid());
     });
 }
 

@@ -13,7 +13,10 @@ impl<T: Float> Sphere<T> {
     /// It contains the image in exact arithmetic. It is tight for translation × rotation × scale,
     /// mirrors included, and within 1.2 times the optimum under shear; to both add the rounding
     /// error of the moved centre. The result is not [valid](Self::is_valid) if the bottom row is
-    /// not exactly `0 0 0 1`, if the input is not valid, or on overflow.
+    /// not `0 0 0 1`, if the input is not valid, or on overflow.
+    ///
+    /// Inverting a matrix often leaves that 1 a little off, so it may be off by 16 epsilons. The
+    /// sphere then grows by twice as much, to contain the image with or without the division.
     ///
     /// ```
     /// use spherule::{Sphere, Vec3};
@@ -23,8 +26,9 @@ impl<T: Float> Sphere<T> {
     /// ```
     #[must_use]
     pub fn transformed(&self, matrix: &[[T; 4]; 4]) -> Self {
-        let zero = T::zero();
-        if matrix.map(|column| column[3]) != [zero, zero, zero, T::one()] || !self.is_valid() {
+        let [a, b, c, w] = matrix.map(|column| column[3]);
+        let w_error = (w - T::one()).abs();
+        if !(Vec3::new(a, b, c) == Vec3::zero() && w_error <= eps(16) && self.is_valid()) {
             return Self::invalid();
         }
         let [x, y, z, translation] = matrix.map(|[x, y, z, _]| Vec3::new(x, y, z));
@@ -41,6 +45,8 @@ impl<T: Float> Sphere<T> {
         let stretch =
             sqrt(Vec3::from(columns.map(|column| column.along(&columns).sum_abs())).max_abs());
         // The row sums are off by 17u, so the root by 9.5u, and this line adds 4u.
-        Self::new(center, padded(self.radius * scale * stretch + drift, 7))
+        let radius = padded(self.radius * scale * stretch + drift, 7);
+        // Dividing by `w` moves a point by `w_error` of its length. Twice that covers the rounding.
+        Self::new(center, radius + (radius + center.sum_abs()) * (w_error + w_error))
     }
 }
