@@ -13,6 +13,7 @@ in_both_scalars!(
     noisy_caps_reach_the_least_squares,
     merged_fitters_agree_with_one,
     flat_samples_are_refused,
+    a_saddle_is_not_a_fit,
     any_bits_give_a_valid_fit_or_an_error,
     both_checks_are_needed,
 );
@@ -125,6 +126,15 @@ fn flat_samples_are_refused<T: Real>() {
     });
     assert_eq!(Sphere::<T>::fit(&[Vec3::X, Vec3::Y, Vec3::Z]), Err(Error::Degenerate));
     assert_eq!(SphereFitter::<T>::new().coverage(), T::ZERO);
+}
+
+/// By symmetry the slope is zero at the middle of a slab, yet a plane fits seven times better.
+fn a_saddle_is_not_a_fit<T: Real>() {
+    let point = |n: i32| v::<T>((n % 5).into(), (n / 5 % 5).into(), 0.2 * f64::from(n / 25));
+    assert_eq!(
+        Sphere::<T>::fit(&(0..50).map(point).collect::<Vec<_>>()),
+        Err(Error::NoConvergence)
+    );
 }
 
 fn any_bits_give_a_valid_fit_or_an_error<T: Real>() {

@@ -55,6 +55,11 @@ impl<T: Float> Spread<T> {
         self.least() > self.noise + blur * blur
     }
 
+    /// Whether some axis surely has a deviation below this.
+    pub(super) fn is_thinner_than(&self, deviation: T) -> bool {
+        self.least() + self.noise < deviation * deviation
+    }
+
     /// The smallest standard deviation over the largest, or 0 if there is no spread.
     pub(super) fn coverage(&self) -> T {
         let most = max(max(self.variances.x, self.variances.y), self.variances.z);

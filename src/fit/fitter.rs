@@ -1,6 +1,6 @@
 //! The algebraic fit, from running sums.
 
-use num_traits::Float;
+use num_traits::{ConstZero, Float};
 
 use super::Fit;
 use super::eigen::Spread;
@@ -17,12 +17,13 @@ use crate::{Error, Sphere, Vec3};
 /// ```
 /// use spherule::{SphereFitter, Vec3};
 ///
-/// let (offset, mut fitter) = (Vec3::new(40.0, -90.0, 580.0), SphereFitter::<f32>::new());
+/// let (offset, mut fitter) = (Vec3::new(40.0, -90.0, 580.0), SphereFitter::<f32>::EMPTY);
 /// for direction in [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z] {
 ///     fitter.push(offset + direction * 50.0)?;
 /// }
 /// let fit = fitter.fit()?;
 /// assert!(fit.coverage > 0.3 && fit.rms < 0.1 * fit.sphere.radius);
+/// assert!((20.0..70.0).contains(&fit.sphere.radius)); // The Earth's field, in microtesla.
 /// assert!(fit.sphere.center.distance(offset) < 1e-3);
 /// # Ok::<(), spherule::Error>(())
 /// ```
@@ -31,18 +32,27 @@ use crate::{Error, Sphere, Vec3};
 pub struct SphereFitter<T> {
     /// The first sample. Measuring from it keeps the distance to the origin out of the sums.
     origin: Vec3<T>,
-    /// No coordinate differs from the first sample's by more. Measuring in it keeps the fourth
-    /// powers in range.
+    /// About the most by which a coordinate differs from the first sample's. Measuring in it
+    /// keeps the fourth powers in range.
     unit: T,
     /// Of the rows `[1, x, y, z, x² + y² + z²]`.
     moments: Moments<T>,
+}
+
+impl<T: Float + ConstZero> SphereFitter<T> {
+    /// [`new`](Self::new) as a constant, for a `static`.
+    pub const EMPTY: Self = Self::with_zero(T::ZERO);
 }
 
 impl<T: Float> SphereFitter<T> {
     /// A fitter with no samples.
     #[must_use]
     pub fn new() -> Self {
-        Self { origin: Vec3::zero(), unit: T::min_positive_value(), moments: Moments::new() }
+        Self::with_zero(T::zero())
+    }
+
+    const fn with_zero(zero: T) -> Self {
+        Self { origin: Vec3::new(zero, zero, zero), unit: zero, moments: Moments::with_zero(zero) }
     }
 
     /// Adds a sample.
@@ -61,7 +71,7 @@ impl<T: Float> SphereFitter<T> {
             });
         }
         if self.moments.count() == T::zero() {
-            self.origin = point;
+            (self.origin, self.unit) = (point, T::min_positive_value());
         }
         let offset = point - self.origin;
         self.make_room(offset.max_abs());
@@ -95,6 +105,7 @@ impl<T: Float> SphereFitter<T> {
     ///
     /// [`Error::Degenerate`] with fewer than four samples, or if they are flat to within rounding:
     /// that of their coordinates, or that of the sums, which is a coverage of about `8 √eps`.
+    /// The sums are taken about the first sample, so a wild one there raises that limit.
     /// [`Error::OutOfRange`] if the sphere overflows.
     pub fn fit(&self) -> Result<Fit<T>, Error> {
         let (local, coverage) = self.local_fit()?;
@@ -119,6 +130,12 @@ impl<T: Float> SphereFitter<T> {
         let mean = Vec3::new(1, 2, 3).map(|k| self.moments.mean(k, 0));
         let variance = self.moments.mean_square() - mean.length_squared();
         Ok((Sphere::new(center, sqrt(variance + mean.distance_squared(center))), spread.coverage()))
+    }
+
+    /// Whether some plane is surely closer to the samples than this local `rms`.
+    #[inline(never)]
+    pub(super) fn has_closer_plane(&self, rms: T) -> bool {
+        Spread::of(&self.moments).is_thinner_than(rms)
     }
 
     /// A point in the fitter's own origin and unit.

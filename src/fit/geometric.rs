@@ -15,14 +15,15 @@ const MAX_PASSES: u8 = 250;
 impl<T: Float> Sphere<T> {
     /// The sphere with the least sum of squared distances from the points to its surface.
     ///
-    /// It starts from the answer of a [`SphereFitter`] and descends to the nearest minimum, in
-    /// constant memory. [`Fit`] says how to judge the result.
+    /// It starts from the answer of a [`SphereFitter`] and descends until the slope is zero, in
+    /// constant memory. Points that are far from any sphere can have several such places, and
+    /// [`Fit`] says how to tell.
     ///
     /// # Errors
     ///
     /// [`Error::Degenerate`] with fewer than four points, or if they are
     /// [flat to within rounding](SphereFitter::fit). [`Error::NoConvergence`] if the descent does
-    /// not settle, as when a plane fits better than any sphere. Also [`Error::NonFinite`], and
+    /// not settle, or a plane fits better than the sphere that it finds. Also [`Error::NonFinite`], and
     /// [`Error::OutOfRange`] near overflow.
     ///
     /// ```
@@ -51,7 +52,10 @@ impl<T: Float> Sphere<T> {
                 continue;
             }
             (sphere, best_rms) = (Self::new(trial.center, pass.radius), pass.rms);
-            if pass.is_settled {
+            if pass.is_settled && fitter.has_closer_plane(best_rms) {
+                // Ever larger spheres would fit better, so this is only a saddle or a dip.
+                break;
+            } else if pass.is_settled {
                 return fitter.placed(sphere, best_rms, coverage);
             }
             step = pass.step.ok_or(Error::NoConvergence)?;

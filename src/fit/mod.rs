@@ -17,6 +17,9 @@ use crate::Sphere;
 /// - **`rms / sphere.radius`** is high when the samples are not on a sphere at all. A device that
 ///   was never moved gives a round blob of noise, with coverage near 0.9 and this ratio near 0.4.
 ///   Real calibrations give a few hundredths.
+///
+/// Both need a few dozen distinct samples. Any four lie on a sphere, and so do the eight readings
+/// of a still sensor that flickers between two counts. If you know the radius roughly, check it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Fit<T> {

@@ -25,7 +25,11 @@ fn entries() -> impl Iterator<Item = (usize, usize)> {
 
 impl<T: Float> Moments<T> {
     pub(super) fn new() -> Self {
-        Self { sums: [(T::zero(), T::zero()); 15] }
+        Self::with_zero(T::zero())
+    }
+
+    pub(super) const fn with_zero(zero: T) -> Self {
+        Self { sums: [(zero, zero); 15] }
     }
 
     pub(super) fn count(&self) -> T {
