@@ -55,7 +55,7 @@ impl fmt::Display for Error {
             Self::Empty => f.write_str("the input is empty"),
             Self::NonFinite { index } => write!(f, "element {index} is NaN or infinite"),
             Self::NegativeRadius { index } => write!(f, "sphere {index} has a negative radius"),
-            Self::Degenerate => f.write_str("the input is too degenerate to determine an answer"),
+            Self::Degenerate => f.write_str("the input is degenerate: too flat, or too little"),
             Self::OutOfRange => f.write_str("the input's lengths are outside the scalar's range"),
             Self::TooMany => f.write_str("the input has too many elements"),
             Self::NoConvergence => f.write_str("the iteration did not converge"),

@@ -39,7 +39,7 @@ pub(crate) fn add_up<T: Float>(a: T, b: T) -> T {
     if sum - a < b || sum - b < a { step_up(sum) } else { sum }
 }
 
-/// The next float above a normal `x`: 0.75 eps of it lies between 0.75 and 1.5 of its last place.
+/// A float just above a normal `x`: 0.75 eps of it lies between 0.75 and 1.5 of its last place.
 #[inline]
 pub(crate) fn step_up<T: Float>(x: T) -> T {
     x + x.abs() * (eps::<T>(3) / int(4))

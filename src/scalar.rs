@@ -32,10 +32,24 @@ pub(crate) fn convert<T: Float>(x: impl num_traits::ToPrimitive) -> T {
     T::from(x).unwrap_or_else(T::nan)
 }
 
+/// `a <= b`, and false for NaN even where `T` sorts it last, as `OrderedFloat` does.
+///
+/// Use it where valid input can make a NaN on purpose. For `f32` and `f64` it is one comparison.
+#[inline(always)]
+pub(crate) fn at_most<T: Float>(a: T, b: T) -> bool {
+    a <= b && !(T::zero() <= T::nan() && b.is_nan())
+}
+
+/// `a < b`, and false for NaN in the same way.
+#[inline(always)]
+pub(crate) fn below<T: Float>(a: T, b: T) -> bool {
+    a < b && at_most(a, b)
+}
+
 /// The smaller value, or NaN if either is. `Float::min` drops NaN, and picks its zero by target.
 #[inline(always)]
 pub(crate) fn min<T: Float>(a: T, b: T) -> T {
-    if a < b || a.is_nan() { a } else { b }
+    if below(a, b) || a.is_nan() { a } else { b }
 }
 
 /// The larger value, or NaN if either is.

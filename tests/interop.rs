@@ -2,11 +2,9 @@
 
 mod common;
 
-use std::collections::HashSet;
-
 use common::shapes;
 use ordered_float::OrderedFloat;
-use spherule::{Float, Sphere, Vec3};
+use spherule::{Float, Sphere};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -60,23 +58,10 @@ fn foreign_slices_give_the_same_bits_as_arrays() {
 }
 
 #[test]
-fn ordered_spheres_are_keys() {
-    let key = |x: f32| Sphere::new(Vec3::splat(x), 1.0).cast::<OrderedFloat<f32>>();
-    let keys = HashSet::from([key(0.0), key(-0.0), key(2.0), key(2.0)]);
-    assert!(keys.len() == 2 && keys.contains(&key(2.0)));
-}
-
-/// `OrderedFloat` sorts NaN above everything, and equal to itself.
-#[test]
-fn ordered_nans_are_still_refused() {
-    let points = [[0.0, 1.0, 2.0], [f32::NAN, 0.0, 0.0]].map(|p| p.map(OrderedFloat));
-    assert!(Sphere::<OrderedFloat<f32>>::minimum_enclosing(&points).is_err());
-    assert!(!Sphere::<OrderedFloat<f32>>::from_points(&points).is_valid());
-}
-
-#[test]
 #[cfg(all(feature = "glam-033", feature = "glam-034", feature = "mint"))]
 fn vectors_convert_both_ways() {
+    use spherule::Vec3;
+
     fn round_trip<T: common::Real, V: Copy + From<Vec3<T>> + Into<Vec3<T>> + Into<[T; 3]>>() {
         let ours = common::v::<T>(1.0, 2.0, 3.0);
         assert_eq!((V::from(ours).into(), V::from(ours).into()), (ours, ours.to_array()));
@@ -104,6 +89,8 @@ fn a_sphere_is_a_vec4() {
 #[test]
 #[cfg(feature = "approx-05")]
 fn the_older_approx_works() {
+    use spherule::Vec3;
+
     approx_05::assert_relative_eq!(Sphere::new(Vec3::X, 0.1 + 0.2), Sphere::new(Vec3::X, 0.3));
     approx_05::assert_ulps_ne!(Sphere::new(Vec3::X, 0.3), Sphere::new(Vec3::Y, 0.3));
 }

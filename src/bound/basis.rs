@@ -8,7 +8,7 @@ use super::item::Item;
 use super::tangent::{self, Seen};
 use crate::Sphere;
 use crate::rounding::padded;
-use crate::scalar::eps;
+use crate::scalar::{at_most, below, eps};
 use crate::simd::ones;
 
 /// After this many pivots the search may be going round in circles, and the frame is fixed.
@@ -157,10 +157,10 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         };
         let mut least = (T::one() - weights[0] - weights[1] - weights[2], anchor);
         for k in 0..3 {
-            if weights[k] < least.0 {
+            if below(weights[k], least.0) {
                 least = (weights[k], slots[k]);
             }
         }
-        if least.0 >= T::zero() { Ok(answer) } else { Err(1 << least.1) }
+        if at_most(T::zero(), least.0) { Ok(answer) } else { Err(1 << least.1) }
     }
 }

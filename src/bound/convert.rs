@@ -49,13 +49,4 @@ impl<T: Float> Sphere<T> {
         // A negative radius must not come out valid.
         Sphere::new(center, if self.is_valid() { radius } else { U::nan() })
     }
-
-    /// An upper bound on the distance from `point` to this sphere's far side.
-    ///
-    /// A sphere at `point` with that radius also passes the plain `contains_sphere`: the
-    /// difference of the radii cannot round below the bound on the distance.
-    #[inline]
-    pub(super) fn reach_from(&self, point: Vec3<T>) -> T {
-        add_up(distance_up(point, self.center), self.radius)
-    }
 }

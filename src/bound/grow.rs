@@ -13,7 +13,7 @@ impl<T: Float> Sphere<T> {
     /// Otherwise the radius becomes the mean of itself and the distance to `point`, rounded up,
     /// and the centre moves half the gap. The new sphere contains the point and the old sphere
     /// exactly, and [`contains_point`](Self::contains_point) accepts all that it did before.
-    /// A point that is not finite, or too far away to measure, leaves the sphere invalid.
+    /// A point that is not finite, or a radius whose square overflows, leaves the sphere invalid.
     ///
     /// ```
     /// use spherule::{Sphere, Vec3};

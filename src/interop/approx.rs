@@ -44,10 +44,7 @@ macro_rules! by_fields {
 macro_rules! every_shape {
     ($approx:ident, $defaults:tt) => {
         const _: () = {
-            #[allow(
-                unused_imports,
-                reason = "the bounds bring most of the methods into scope"
-            )]
+            #[allow(unused_imports, reason = "the bounds import most of the methods")]
             use $approx::{AbsDiffEq as _, RelativeEq as _, UlpsEq as _};
     by_fields!($approx, $defaults, Vec3: x, y, z);
     by_fields!($approx, $defaults, Sphere: center, radius);

@@ -148,7 +148,11 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn intersects_triangle(&self, triangle: &Triangle<T>) -> bool {
-        let flat = Flat::new(triangle);
+        self.intersects_flat(&Flat::new(triangle))
+    }
+
+    #[inline]
+    pub(super) fn intersects_flat(&self, flat: &Flat<T>) -> bool {
         let (_, offset) = flat.foot(flat.local(self.center));
         Self::new(offset, self.radius).contains_point(Vec3::zero())
     }

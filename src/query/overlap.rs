@@ -2,6 +2,7 @@
 
 use num_traits::Float;
 
+use crate::scalar::at_most;
 use crate::{Aabb, Sphere, Vec3};
 
 /// Containment and intersection.
@@ -13,7 +14,7 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn contains_point(&self, point: Vec3<T>) -> bool {
-        self.center.distance_squared(point) <= self.radius * self.radius
+        at_most(self.center.distance_squared(point), self.radius * self.radius)
     }
 
     /// Whether all of `other` is inside. A sphere contains itself.

@@ -26,7 +26,7 @@ impl<T: Float> Sphere<T> {
 
     /// `point` itself when it is contained, else the nearest point of the surface.
     ///
-    /// The result passes [`contains_point`](Self::contains_point), unless a NaN went in.
+    /// The result passes [`contains_point`](Self::contains_point), if the input is finite.
     ///
     /// ```
     /// use spherule::{Sphere, Vec3};

@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use crate::scalar::{eps, max, non_negative, sqrt};
+use crate::scalar::{below, eps, max, non_negative, sqrt};
 use crate::{Ray, Sphere};
 
 /// Ray casts.
@@ -35,7 +35,7 @@ impl<T: Float> Sphere<T> {
         if self.contains_point(ray.origin) {
             return (!chord.speed_squared.is_nan()).then(T::zero);
         }
-        (chord.miss_squared <= chord.radius_squared && chord.middle > T::zero())
+        (chord.miss_squared <= chord.radius_squared && below(T::zero(), chord.middle))
             .then(|| non_negative(chord.middle - chord.half()))
     }
 
@@ -59,7 +59,7 @@ impl<T: Float> Sphere<T> {
         // The margin keeps a ray that starts on the surface, whose closest approach can round a
         // few epsilons farther out than its origin.
         let chord = Chord::new(self, ray);
-        chord.miss_squared * (T::one() - eps(16)) > chord.radius_squared
+        below(chord.radius_squared, chord.miss_squared * (T::one() - eps(16)))
     }
 }
 

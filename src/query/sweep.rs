@@ -8,9 +8,12 @@ use crate::{Aabb, Capsule, Contact, Obb, Plane, Ray, Sphere, Triangle, Vec3};
 
 /// The first touch of a sphere whose centre moves along `center + t * motion`.
 ///
-/// Edges and corners are met as the round sphere meets them, and no speed tunnels. A sphere that
-/// starts in touch hits at `t = 0` even if it is leaving; `normal` tells when it is. A NaN
-/// gives no hit.
+/// Edges and corners are met as the round sphere meets them. Nothing tunnels, unless the radii are
+/// below a few epsilons of the distance. A sphere that starts in touch hits at `t = 0` even if it
+/// is leaving. A NaN gives no hit.
+///
+/// To slide along a surface, skip hits with `normal · motion >= 0`, and take a little more than
+/// the inward part off the motion, or rounding finds the same hit again. The `drop` example does.
 ///
 /// ```
 /// use spherule::{Aabb, Sphere, Vec3};
@@ -90,12 +93,10 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn sweep_triangle(&self, motion: Vec3<T>, triangle: &Triangle<T>) -> Option<Hit<T>> {
         let flat = Flat::new(triangle);
-        let local = Self::new(flat.local(self.center), self.radius);
-        let touching =
-            Self::new(flat.foot(local.center).1, self.radius).contains_point(Vec3::zero());
-        let t = if touching {
+        let t = if self.intersects_flat(&flat) {
             Some(T::zero())
         } else {
+            let local = Self::new(flat.local(self.center), self.radius);
             triangle_entry(&local, motion.along(&flat.axes), &flat)
         };
         self.hit(motion, t, |moved| moved.contact_flat(&flat))

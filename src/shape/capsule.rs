@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use crate::{Sphere, Vec3};
+use crate::Vec3;
 
 /// All points within `radius` of the segment from `a` to `b`.
 ///
@@ -39,12 +39,8 @@ impl<T: Float> Capsule<T> {
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
         let (foot, offset) = self.foot(point);
-        let ball = Sphere::new(Vec3::zero(), self.radius);
-        if ball.contains_point(offset) {
-            point
-        } else {
-            foot + ball.normal_at(offset) * self.radius
-        }
+        let is_inside = offset.length_squared() <= self.radius * self.radius;
+        if is_inside { point } else { foot + offset.direction() * self.radius }
     }
 
     /// The point of the axis nearest to `point`, and the step from there to `point`.

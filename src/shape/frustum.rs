@@ -4,7 +4,7 @@ use core::array::from_fn;
 
 use num_traits::Float;
 
-use crate::scalar::eps;
+use crate::scalar::{at_most, below, eps};
 use crate::{Error, Plane, Sphere, Vec3};
 
 /// The depths that a projection maps the visible space to. Reversed depth needs no mention.
@@ -127,7 +127,7 @@ impl<T: Float> Frustum<T> {
     fn is_deeper(&self, point: Vec3<T>, depth: T) -> bool {
         // Written out, since a loop here would keep a loop over spheres from being vectorised.
         let [a, b, c, d, e, f] = &self.planes;
-        let holds = |plane: &Plane<T>| plane.signed_distance(point) >= depth;
+        let holds = |plane: &Plane<T>| at_most(depth, plane.signed_distance(point));
         holds(a) & holds(b) & holds(c) & holds(d) & holds(e) & holds(f)
     }
 }
@@ -179,5 +179,5 @@ fn is_regular<T: Float>(mut rows: [[T; 4]; 4]) -> bool {
         (determinant, size) = (determinant + top.0 * bottom.0, size + top.1 * bottom.1);
     }
     // Each term is off by 5u from its entries, 5u from the minors and 5u from the sum.
-    determinant.abs() > size * eps(8)
+    below(size * eps(8), determinant.abs())
 }
