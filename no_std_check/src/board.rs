@@ -42,8 +42,8 @@ pub fn print_row(words: &[&str], numbers: &[u32]) {
         }
         put(b'0' + (number % 10) as u8);
     }
-    for word in words {
-        word.bytes().chain([b' ']).for_each(|byte| put(byte));
+    for byte in words.iter().flat_map(|word| word.bytes().chain([b' '])) {
+        put(byte);
     }
     for &number in numbers {
         digits(number);
