@@ -7,6 +7,7 @@ mod reader;
 #[path = "support/shapes.rs"]
 mod shapes;
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::process::ExitCode;
 
@@ -18,9 +19,13 @@ const MIN_COVERAGE: f32 = 0.3;
 /// A blob of pure noise gives 0.3 to 0.4, and a real calibration a few hundredths.
 const MAX_RELATIVE_RESIDUAL: f32 = 0.15;
 
+/// Fewer can lie on a sphere by chance, as those of a still sensor that flickers by a count do.
+const MIN_DISTINCT: usize = 40;
+
 fn run() -> Result<(), Box<dyn Error>> {
-    let samples = shapes::cast::<f32>(&match std::env::args_os().nth(1) {
-        Some(path) => reader::File::open(path)?.points()?,
+    let file = reader::sole_argument("compass [FILE], with x, y and z on each line")?;
+    let samples = shapes::cast::<f32>(&match file {
+        Some(file) => file.points()?,
         None => shapes::cloud(500, |rng| {
             Vec3::new(12.0, -30.0, 7.5) + shapes::on_sphere(rng) * 48.0 + shapes::in_cube(rng)
         }),
@@ -51,6 +56,10 @@ fn run() -> Result<(), Box<dyn Error>> {
         println!(
             "warning: the samples are noise, not a sphere; the device was probably never moved"
         );
+    }
+    let distinct = samples.iter().map(|p| p.map(f32::to_bits)).collect::<HashSet<_>>().len();
+    if distinct < MIN_DISTINCT {
+        println!("warning: only {distinct} distinct samples; too few, or it was never moved");
     }
     Ok(())
 }

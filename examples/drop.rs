@@ -71,9 +71,9 @@ fn clearance(path: &[Vec3<f32>], radius: f32, mesh: &[Triangle<f32>]) -> f32 {
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
-    let mesh = match std::env::args_os().nth(1) {
-        Some(path) => {
-            let faces = reader::File::open(path)?.triangles()?.into_iter();
+    let mesh = match reader::sole_argument("drop [MESH.obj]")? {
+        Some(file) => {
+            let faces = file.triangles()?.into_iter();
             faces
                 .map(|face| face.map(|p| Vec3::from(p).cast()))
                 .map(|[a, b, c]| Triangle::new(a, b, c))

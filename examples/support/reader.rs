@@ -131,6 +131,15 @@ impl File {
     }
 }
 
+/// The file that a program was given, if any. It takes one at most, and no option.
+pub fn sole_argument(usage: &str) -> Result<Option<File>, String> {
+    match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [path] if !path.to_string_lossy().starts_with('-') => File::open(path).map(Some),
+        _ => Err(format!("usage: {usage}")),
+    }
+}
+
 /// Prints a program's error, if it had one, and gives its exit code.
 pub fn report(outcome: Result<(), Box<dyn std::error::Error>>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -188,7 +197,7 @@ fn numbers(fields: &[&str]) -> Result<Vec<f64>, String> {
         Ok(number) if number.is_finite() => Ok(number),
         Ok(_) => Err(format!("{} is not finite", quoted(field))),
         Err(_) => Err(format!(
-            "{} is not a number; write numbers as 1234.5, with one kind of separator between them",
+            "{} is not a number; give OBJ, or rows of numbers like 1234.5 with one kind of separator",
             quoted(field)
         )),
     };
@@ -196,7 +205,8 @@ fn numbers(fields: &[&str]) -> Result<Vec<f64>, String> {
 }
 
 fn miscount(expected: usize, fields: &[&str]) -> String {
-    format!("expected {expected} numbers, found {}", fields.len())
+    let advice = if fields.len() > expected { "; remove the other columns" } else { "" };
+    format!("expected {expected} numbers, found {}{advice}", fields.len())
 }
 
 /// The start of `text`, safe to print.
