@@ -86,6 +86,12 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         self.adopt(best.1, &best.2);
     }
 
+    /// Starts the count of pivots again, as fits when items are seen for the first time.
+    #[inline]
+    pub(super) fn forget_pivots(&mut self) {
+        (self.pivots, self.fixed_frame) = (0, None);
+    }
+
     /// Keeps a subset of the members, and takes its answer as the sphere.
     #[cfg_attr(target_os = "none", inline(never))]
     fn adopt(&mut self, subset: u32, answer: &Sphere<T>) {

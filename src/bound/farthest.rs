@@ -64,7 +64,7 @@ mod vector {
     use crate::scalar::is_f32;
     use crate::simd::vectorised;
 
-    /// How many scores are reduced to one maximum. Only the best block is searched for its index.
+    /// How many scores are reduced to one maximum. Only a new best is searched for its index.
     const BLOCK: usize = 128;
 
     /// `None` if the input is too short to gain, or the scalar's bits are unknown.
@@ -73,12 +73,15 @@ mod vector {
         input: &[P],
         score: impl Copy + Fn(P) -> T,
     ) -> Option<(usize, T)> {
-        let index = if input.len() < 16 {
+        let index = if input.len() <= 16 {
             return None;
         } else if is_f32::<T>() {
             position_of_max(input, move |p| score(p).to_f32().map_or(u32::MAX, f32::to_bits))
         } else if size_of::<T>() == 8 && T::epsilon().to_f64() == Some(f64::EPSILON) {
-            position_of_max(input, move |p| score(p).to_f64().map_or(u64::MAX, f64::to_bits))
+            // AVX2 compares 64-bit integers only as signed ones, and a NaN may have either sign.
+            position_of_max(input, move |p| {
+                score(p).to_f64().map_or(i64::MAX, |x| x.abs().to_bits() as i64)
+            })
         } else {
             return None;
         };
@@ -92,21 +95,21 @@ mod vector {
         vectorised(
             #[inline(always)]
             move || {
-                let (mut best, mut start, mut best_block) = (K::default(), 0, &input[..1]);
+                let (mut keys, mut best, mut position) = ([K::default(); BLOCK], K::default(), 0);
                 for (n, block) in input.chunks(BLOCK).enumerate() {
-                    let mut max = K::default();
-                    for &p in block {
-                        max = max.max(key(p));
+                    let (mut max, mut first) = (K::default(), u32::MAX);
+                    for (slot, &p) in keys.iter_mut().zip(block) {
+                        *slot = key(p);
+                        max = max.max(*slot);
                     }
                     if max > best {
-                        (best, start, best_block) = (max, n * BLOCK, block);
+                        for (i, &key) in keys[..block.len()].iter().enumerate() {
+                            first = first.min(if key == max { i as u32 } else { u32::MAX });
+                        }
+                        (best, position) = (max, n * BLOCK + first as usize);
                     }
                 }
-                let mut first = u32::MAX;
-                for (i, &p) in best_block.iter().enumerate() {
-                    first = first.min(if key(p) == best { i as u32 } else { u32::MAX });
-                }
-                start + first as usize
+                position
             },
         )
     }

@@ -8,14 +8,16 @@ use super::farthest::{Far, farthest, refusal};
 use super::item::Item;
 use crate::rounding::{distance_up, padded};
 use crate::scalar::max;
-use crate::simd::{mask, ones};
 use crate::{Error, Sphere, Vec3};
 
-/// The cap on pivots. Hard inputs take a few dozen.
+/// The cap on pivots since the last new segment. Hard inputs take a few dozen.
 const MAX_PIVOTS: u32 = 500;
 
 /// Long inputs are cut into at most this many segments.
 const SEGMENTS: usize = 16;
+
+/// Segments are taken this far apart, so that the first few already span the input. It is odd.
+const STRIDE: usize = 9;
 
 /// A segment is at least this long, so that its pass outweighs its upkeep.
 const MIN_SEGMENT: usize = 256;
@@ -108,7 +110,7 @@ fn minimum<T: Float, P: Copy, I: Item<T>>(
     };
     let Some(radius) = radius else {
         return Err(match refusal(input, read) {
-            Error::OutOfRange if basis.pivots == MAX_PIVOTS => Error::NoConvergence,
+            Error::OutOfRange if basis.pivots >= MAX_PIVOTS => Error::NoConvergence,
             error => error,
         });
     };
@@ -141,22 +143,21 @@ impl<T: Float, I: Item<T>, F: Copy + Fn(usize) -> I> Basis<T, F> {
     /// Settles a long input in few passes, and returns the radius that contains it.
     ///
     /// Each segment has a delegate, the farthest item at its last pass, and a reach, which grows
-    /// by every move of the centre. The delegates are settled, and then the segments that may
-    /// reach outside are passed over, the likeliest first, until one gives a new outsider.
+    /// by every move of the centre. Segments that may reach outside are passed over in turn, and
+    /// the delegates are settled whenever that finds an outsider.
     fn settle_in_segments<P: Copy>(
         &mut self,
         input: &[P],
         read: impl Copy + Fn(P) -> I,
     ) -> Option<T> {
         let length = input.len().div_ceil(SEGMENTS).next_multiple_of(MIN_SEGMENT);
-        let (mut delegates, mut reaches) = ([0; SEGMENTS], [T::zero(); SEGMENTS]);
-        for n in 0..SEGMENTS {
-            delegates[n] = n * (input.len() / SEGMENTS);
-            reaches[n] = if n * length < input.len() { T::infinity() } else { T::neg_infinity() };
+        let (mut delegates, mut reaches) = ([0; SEGMENTS], [T::infinity(); SEGMENTS]);
+        for (n, delegate) in delegates.iter_mut().enumerate() {
+            *delegate = n * (input.len() / SEGMENTS);
         }
-        let item = self.item;
-        loop {
-            let before = self.sphere.center;
+        let (item, mut n) = (self.item, 0);
+        let mut before = self.sphere.center;
+        'moved: loop {
             self.settle(|center| {
                 let far = farthest(&delegates, item, center)?;
                 Some(Far { index: *delegates.get(far.index)?, ..far })
@@ -165,26 +166,25 @@ impl<T: Float, I: Item<T>, F: Copy + Fn(usize) -> I> Basis<T, F> {
             // The plain tests want 4u of room, and this line rounds twice.
             reaches.iter_mut().for_each(|reach| *reach = padded(*reach + moved, 4));
 
-            let mut doubtful = mask(SEGMENTS, |n| reaches[n % SEGMENTS] > self.sphere.radius);
-            let reach = |reaches: &[T; SEGMENTS], n: usize| reaches[n % SEGMENTS];
-            let mut is_settled = true;
-            while let Some(n) = ones(doubtful)
-                .reduce(|a, b| if reach(&reaches, b) > reach(&reaches, a) { b } else { a })
-            {
-                // The first round sees every segment, since its centre is only a guess.
-                if !is_settled && reach(&reaches, n).is_finite() {
-                    break;
+            let mut radius = T::zero();
+            for _ in 0..SEGMENTS {
+                n = (n + STRIDE) % SEGMENTS;
+                let Some(segment) = input.chunks(length).nth(n) else { continue };
+                if reaches[n] > self.sphere.radius {
+                    if reaches[n] == T::infinity() {
+                        self.forget_pivots();
+                    }
+                    let far = farthest(segment, read, self.sphere.center)?;
+                    (delegates[n], reaches[n]) = (n * length + far.index, I::radius_for(far.score));
+                    if far.score > self.limit {
+                        before = self.sphere.center;
+                        self.pivot(delegates[n]);
+                        continue 'moved;
+                    }
                 }
-                let rest = input.get(n * length..)?;
-                let far = farthest(rest.get(..length).unwrap_or(rest), read, self.sphere.center)?;
-                delegates[n % SEGMENTS] = n * length + far.index;
-                reaches[n % SEGMENTS] = I::radius_for(far.score);
-                is_settled &= far.score <= self.limit;
-                doubtful &= !(1 << n);
+                radius = max(radius, reaches[n]);
             }
-            if is_settled {
-                return Some(reaches.iter().copied().fold(T::zero(), max));
-            }
+            return Some(radius);
         }
     }
 }

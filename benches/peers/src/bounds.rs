@@ -35,6 +35,18 @@ fn minimum(points: &[[f32; 3]]) -> f32 {
     Sphere::minimum_enclosing(points).expect("finite points").radius
 }
 
+/// The least that a bound can cost: one vectorised count of the points in a sphere.
+fn bare_pass(points: &[[f32; 3]]) -> u32 {
+    let sphere = std::hint::black_box(Sphere::UNIT);
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
+        let mut count = 0;
+        for &point in points {
+            count += u32::from(sphere.contains_point(point.into()));
+        }
+        count
+    })
+}
+
 pub fn run(meshes: &[Mesh]) {
     let (mut times, mut sizes, mut passes) = (Vec::new(), Vec::new(), Vec::new());
     for (name, wide) in meshes {
@@ -72,11 +84,7 @@ pub fn run(meshes: &[Mesh]) {
             job(&wide[..], Sphere::<f64>::minimum_enclosing),
             job(&for_parry_f64[..], parry_f64),
             job(&for_miniball, |points| miniball::Ball::enclosing_points(&mut points.clone())),
-            // A pass that tests every point against a sphere that holds none.
-            job(points, |points| {
-                Sphere::new([1e9_f32; 3].into(), 1.0)
-                    .for_each_contained(points, |i| _ = std::hint::black_box(i))
-            }),
+            job(points, bare_pass),
         ]);
         times.push((
             name.clone(),
