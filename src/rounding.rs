@@ -5,7 +5,7 @@
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::scalar::{eps, int, sqrt};
+use crate::scalar::{convert, eps, int, is_f32, sqrt};
 
 /// The length `x`, raised by `n` epsilons and by whatever underflow can have hidden.
 ///
@@ -13,7 +13,13 @@ use crate::scalar::{eps, int, sqrt};
 /// than the root of 64 of them. That is 2^-71.5 in `f32`, far below the working range.
 #[inline]
 pub(crate) fn padded<T: Float>(x: T, n: u8) -> T {
-    x * (T::one() + eps(n)) + sqrt(T::min_positive_value() * eps(64))
+    // Arm's square root is opaque to the compiler, so `f32` has the number written out.
+    let hidden = if is_f32::<T>() {
+        convert(2.994_712_4e-22_f32)
+    } else {
+        sqrt(T::min_positive_value() * eps(64))
+    };
+    x * (T::one() + eps(n)) + hidden
 }
 
 /// An upper bound on a true distance, from its square as [`Vec3::distance_squared`] rounds it.
@@ -26,7 +32,7 @@ pub(crate) fn root_up<T: Float>(distance_squared: T) -> T {
 }
 
 /// An upper bound on the true distance between two points. Zero when they are equal.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn distance_up<T: Float>(a: Vec3<T>, b: Vec3<T>) -> T {
     if a == b { T::zero() } else { root_up(a.distance_squared(b)) }
 }

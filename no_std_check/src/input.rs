@@ -102,12 +102,12 @@ impl<T: Float> Input<T> {
 
     /// Up to 32 points. Like every slice here, its length is hidden from the optimiser.
     pub fn points(&self) -> &[[T; 3]] {
-        self.points.get(..self.count).unwrap_or(&[])
+        black_box(self.points.get(..self.count).unwrap_or(&[]))
     }
 
     /// Up to 32 spheres.
     pub fn spheres(&self) -> &[Sphere<T>] {
-        self.spheres.get(..self.count).unwrap_or(&[])
+        black_box(self.spheres.get(..self.count).unwrap_or(&[]))
     }
 
     /// Enough points to take the paths for long inputs.

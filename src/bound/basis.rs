@@ -1,6 +1,7 @@
 //! The one to four items that hold a minimum sphere, and the pivot that takes in an outsider.
 //!
 //! Firmware keeps the steps of a pivot out of line, so that their stack frames do not add up.
+//! Indices are clamped only so that no bounds check, and so no panic, is linked.
 
 use num_traits::Float;
 
@@ -53,7 +54,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
     /// linear in the centre's error, where comparing radii would be quadratic, and so blind near
     /// a tie. When rounding lets no subset pass, the one that comes closest will do.
     pub(super) fn pivot(&mut self, newcomer: usize) {
-        self.members[self.len % 5] = newcomer;
+        self.members[self.len.min(4)] = newcomer;
         self.pivots += 1;
         if self.pivots % FRAME_LIFE == PATIENCE {
             self.fixed_frame = Some(self.sphere);
@@ -98,7 +99,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         let frame = self.frame(self.anchor(subset));
         self.len = 0;
         for slot in ones(subset) {
-            self.members[self.len % 5] = self.members[slot % 5];
+            self.members[self.len.min(4)] = self.members[slot.min(4)];
             self.len += 1;
         }
         self.sphere = Sphere::new(frame.center + answer.center, frame.radius + answer.radius);
@@ -110,7 +111,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
 
     #[inline]
     fn ball(&self, slot: usize) -> Sphere<T> {
-        (self.item)(self.members[slot % 5]).ball()
+        (self.item)(self.members[slot.min(4)]).ball()
     }
 
     /// The slot of a subset's largest member, and the newest on a tie.
@@ -122,7 +123,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         if I::IS_POINT { newest } else { ones(subset).fold(newest, larger) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn frame(&self, anchor: usize) -> Sphere<T> {
         self.fixed_frame.unwrap_or(self.ball(anchor))
     }
@@ -148,18 +149,18 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
     #[inline(always)]
     fn candidate(&self, subset: u32) -> Result<Sphere<T>, u32> {
         let anchor = self.anchor(subset);
-        let (frame, mut slots, mut count) = (self.frame(anchor), [anchor; 3], 0);
+        let (frame, mut slots, mut count) = (self.frame(anchor), [anchor; 3], 0_usize);
         for slot in ones(subset & !(1 << anchor)) {
-            slots[count % 3] = slot;
+            slots[count.min(2)] = slot;
             count += 1;
         }
         let seen = |slot| Seen::new(self.ball(slot), &frame);
         let (answer, weights) = if count == 0 {
             return Ok(Sphere::new(seen(anchor).offset, -seen(anchor).room));
         } else if I::IS_POINT && self.fixed_frame.is_none() {
-            tangent::of_points(count, |k| seen(slots[k % 3]).offset)
+            tangent::of_points(count, |k| seen(slots[k.min(2)]).offset)
         } else {
-            tangent::general(&frame, &seen(anchor), count, |k| seen(slots[k % 3]))
+            tangent::general(&frame, &seen(anchor), count, |k| seen(slots[k.min(2)]))
         };
         let mut least = (T::one() - weights[0] - weights[1] - weights[2], anchor);
         for k in 0..3 {

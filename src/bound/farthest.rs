@@ -16,7 +16,7 @@ pub(super) struct Far<T> {
 /// The first element with the highest score from `center`. The input must not be empty.
 ///
 /// `None` if a score is NaN or leaves no room to compute without overflow.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(super) fn farthest<T: Float, P: Copy, I: Item<T>>(
     input: &[P],
     read: impl Copy + Fn(P) -> I,

@@ -23,7 +23,7 @@ impl<T: Float> Sphere<T> {
     /// assert!(sphere.approx_eq(&Sphere::new(Vec3::X, 2.0)));
     /// ```
     #[doc(alias = "expand_by_point")]
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn encapsulate(&mut self, point: Vec3<T>) {
         let distance_squared = self.center.distance_squared(point);
         if !(self.contains_point(point) && distance_squared < T::infinity()) {

@@ -75,7 +75,7 @@ impl<T: Float> Simplex<T> {
     }
 
     /// A combination as a weight for each edge.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn weights(&self, [a, b, c]: Amounts<T>) -> [T; 3] {
         let b = b - c * self.along[2];
         [a - b * self.along[0] - c * self.along[1], b, c]
