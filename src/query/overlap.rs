@@ -51,9 +51,10 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn intersects_aabb(&self, aabb: &Aabb<T>) -> bool {
         // One instruction for each bound, where `closest_point` takes three to keep every NaN.
-        // These drop only a NaN in `max`, which is looked for apart.
+        // These drop only a NaN in `max`, which goes into the radius instead.
         let raised = self.center.zip(aabb.min, |c, min| if c > min { c } else { min });
         let closest = raised.zip(aabb.max, |c, max| if c > max { max } else { c });
-        self.contains_point(closest) & !aabb.max.sum_abs().is_nan()
+        let has_nan = (aabb.max.x + aabb.max.y).is_nan() | aabb.max.z.is_nan();
+        Self::new(self.center, if has_nan { T::nan() } else { self.radius }).contains_point(closest)
     }
 }

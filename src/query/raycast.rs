@@ -56,10 +56,12 @@ impl<T: Float> Sphere<T> {
     /// Whether the ray's line surely misses. Most rays need no more than this branch-free test.
     #[inline(always)]
     pub(crate) fn is_clear_of(&self, ray: &Ray<T>) -> bool {
-        // The margin keeps a ray that starts on the surface, whose closest approach can round a
-        // few epsilons farther out than its origin.
-        let chord = Chord::new(self, ray);
-        below(chord.radius_squared, chord.miss_squared * (T::one() - eps(16)))
+        // Pythagoras is quick, but off by 23u of the whole square. With 10u for the chord's own
+        // error and 3u for this test, a margin of 20 eps never turns away what that would hit.
+        let to_center = self.center - ray.origin;
+        let along = to_center.dot(ray.direction);
+        let near = along * (along / ray.direction.length_squared()) + self.radius * self.radius;
+        below(near, to_center.length_squared() * (T::one() - eps(20)))
     }
 }
 
