@@ -303,6 +303,13 @@ fn known_sweeps<T: Real>() {
         let hit = ball::<T>(0.0, 10.0, 0.0, 0.5166).sweep_aabb(v(0.0, -10.0, 0.0), &ground);
         assert_near(hit.unwrap().t, 0.94834, 2.0 * T::EPS);
     }
+    // A point that runs along an edge, within rounding, must not hit before it gets there.
+    let wedge = Triangle::new(Vec3::Y, Vec3::ZERO, v(1.0, -2.0, -1.0));
+    for (x, z) in (0..81).map(|n| (f64::from(n % 9 - 4) / 2.0, f64::from(n / 9 - 6) / 2.0)) {
+        let from = point(v::<T>(x * T::EPS, -0.4472136, z * T::EPS));
+        let hit = from.sweep_triangle(v(0.0, 0.8944272, 3.0 * T::EPS), &wedge);
+        assert!(hit.is_none_or(|hit| hit.t.wide() > 0.499), "{hit:?}");
+    }
     // A point meets a sheet from either side, and a triangle's edge from within its plane.
     let sheet = Triangle::new(v(-4.0, -1.0, 0.0), v(4.0, -1.0, 0.0), v(0.0, 3.0, 0.0));
     for (from, t) in [

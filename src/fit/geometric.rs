@@ -91,7 +91,8 @@ impl<T: Float> Pass<T> {
         let step = spread.is_solid(eps(4)).then(|| spread.solve(gradient));
         // The distances' rounding shows directly, and the directions' through the residuals.
         let noise = (radius + rms / sqrt(spread.least())) * eps(2);
-        let is_centred = moments.mean(4, 0).abs() <= rms + noise;
+        // A variance taken about a poor guess cancels, and its root is off by √eps of the mean.
+        let is_centred = moments.mean(4, 0).abs() <= rms + noise / sqrt(eps(64));
         Self {
             radius,
             rms,

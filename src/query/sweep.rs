@@ -3,6 +3,7 @@
 use num_traits::Float;
 
 use super::entry::{box_entry, capsule_entry, plane_entry, triangle_entry};
+use crate::scalar::{half, max};
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, Contact, Obb, Plane, Ray, Sphere, Triangle, Vec3};
 
@@ -110,16 +111,30 @@ impl<T: Float> Sphere<T> {
         t: Option<T>,
         contact: impl Fn(Self) -> Contact<T>,
     ) -> Option<Hit<T>> {
-        let first = t.filter(|&t| t <= T::one())?;
-        let (mut t, mut retreat) = (first, T::epsilon());
-        loop {
-            let Contact { distance, point, normal } = contact(self.translated(motion * t));
-            // Rounding can carry a tiny sphere through a thin shape, where the normal is reversed.
-            // Take back as much of `t` as that needs. The last of the doubling steps reaches 0.
-            if !(t > T::zero() && normal.dot(motion) > T::zero() && retreat > T::zero()) {
-                return (!distance.is_nan()).then_some(Hit { t, point, normal });
-            }
-            (t, retreat) = (first * (T::one() - retreat), retreat + retreat);
+        let at = |t: T| contact(self.translated(motion * t));
+        let is_past = |contact: &Contact<T>| contact.normal.dot(motion) > T::zero();
+        let mut t = t.filter(|&t| t <= T::one())?;
+        let mut touch = at(t);
+        // Rounding can carry a tiny sphere through a thin shape, where the normal is reversed.
+        if t > T::zero() && is_past(&touch) {
+            t = just_before(t, |t| is_past(&at(t)));
+            touch = at(t);
         }
+        (!touch.distance.is_nan()).then_some(Hit { t, point: touch.point, normal: touch.normal })
     }
+}
+
+/// A time from 0 to `end` that is not past, though one just after it is.
+///
+/// That is nearly always close to `end`, so it goes back by doubling steps, and then bisects.
+#[cold]
+fn just_before<T: Float>(end: T, is_past: impl Fn(T) -> bool) -> T {
+    let least = end * T::epsilon() + T::min_positive_value();
+    let (mut early, mut late, mut step) = (T::zero(), end, least);
+    while late - early > least {
+        let t = max(end - step, (early + late) * half());
+        (early, late) = if is_past(t) { (early, t) } else { (t, late) };
+        step = step + step;
+    }
+    early
 }
