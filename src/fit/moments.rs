@@ -69,10 +69,17 @@ impl<T: Float> Moments<T> {
     /// The sum over the rows of the product of two linear functions.
     #[inline(never)]
     pub(super) fn sum(&self, f: &Row<T>, g: &Row<T>) -> T {
-        self.sums.iter().zip(entries()).fold(T::zero(), |total, (&(sum, _), (i, j))| {
+        // The terms can cancel to nothing, so what each addition loses is kept (Knuth's two-sum).
+        let (mut total, mut rest) = (T::zero(), T::zero());
+        for (&(sum, lost), (i, j)) in self.sums.iter().zip(entries()) {
             let (i, j) = (i % 5, j % 5);
-            total + sum * if i == j { f[i] * g[i] } else { f[i] * g[j] + f[j] * g[i] }
-        })
+            let weight = if i == j { f[i] * g[i] } else { f[i] * g[j] + f[j] * g[i] };
+            let (term, next) = (sum * weight, total + sum * weight);
+            let taken = next - total;
+            rest = rest + lost * weight + (total - (next - taken)) + (term - taken);
+            total = next;
+        }
+        total + rest
     }
 
     /// The mean of entry `i` times entry `j`. Entry 0 is one, so `j = 0` gives the mean of `i`.
