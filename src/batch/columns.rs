@@ -49,11 +49,15 @@ impl<T: Float> Columns<T> {
     {
         use rayon::prelude::*;
 
-        let [x, y, z, radius] = &mut self.0;
-        (0..len, x, y, z, radius).into_par_iter().with_min_len(4096).for_each(
-            |(at, x, y, z, radius)| {
-                let sphere = sphere(at);
-                ((*x, *y, *z), *radius) = (sphere.center.into(), sphere.radius);
+        // A plain loop within each share lets many cache misses overlap.
+        const SHARE: usize = 4096;
+        let shares = self.0.each_mut().map(|column| column[..len].par_chunks_mut(SHARE));
+        <(_, _, _, _)>::from(shares).into_par_iter().enumerate().for_each(
+            |(n, (x, y, z, radius))| {
+                for k in 0..x.len() {
+                    let sphere = sphere(n * SHARE + k);
+                    ((x[k], y[k], z[k]), radius[k]) = (sphere.center.into(), sphere.radius);
+                }
             },
         );
     }

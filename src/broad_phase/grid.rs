@@ -19,7 +19,7 @@ pub(super) const WINDOW: usize = 8;
 /// A level is split when its average sphere shares a bucket with more than this many.
 const MAX_CROWD: u64 = 3;
 
-/// An index in the input, and the bucket that it was last given.
+/// An index in the input, and the bucket that it was last given, or at the end its place.
 type Member = (u32, u32);
 
 /// Spheres of like size, or of any sizes that are sparse enough to share cells.
@@ -128,9 +128,13 @@ impl<T: Float> Grid<T> {
                 end += *start;
                 *start = end;
             }
-            for &(index, bucket) in rest[..len].iter().rev() {
-                starts[bucket as usize] -= 1;
-                self.indices[starts[bucket as usize] as usize] = index;
+            // In two loops, no cache miss waits for another.
+            for (_, slot) in rest[..len].iter_mut().rev() {
+                starts[*slot as usize] -= 1;
+                *slot = starts[*slot as usize];
+            }
+            for &(index, place) in &rest[..len] {
+                self.indices[place as usize] = index;
             }
             self.levels.push(Level { radius: largest, lattice, places: done..done + len, table });
             done += len;

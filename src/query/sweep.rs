@@ -109,15 +109,15 @@ impl<T: Float> Sphere<T> {
         &self,
         motion: Vec3<T>,
         t: Option<T>,
-        contact: impl Fn(Self) -> Contact<T>,
+        contact: impl Copy + Fn(Self) -> Contact<T>,
     ) -> Option<Hit<T>> {
-        let at = |t: T| contact(self.translated(motion * t));
-        let is_past = |contact: &Contact<T>| contact.normal.dot(motion) > T::zero();
+        let at = move |t: T| contact(self.translated(motion * t));
+        let is_past = move |contact: &Contact<T>| contact.normal.dot(motion) > T::zero();
         let mut t = t.filter(|&t| t <= T::one())?;
         let mut touch = at(t);
         // Rounding can carry a tiny sphere through a thin shape, where the normal is reversed.
         if t > T::zero() && is_past(&touch) {
-            t = just_before(t, |t| is_past(&at(t)));
+            t = just_before(t, move |t| is_past(&at(t)));
             touch = at(t);
         }
         (!touch.distance.is_nan()).then_some(Hit { t, point: touch.point, normal: touch.normal })
