@@ -17,6 +17,7 @@ pub(super) struct Far<T> {
 ///
 /// `None` if a score is NaN or leaves no room to compute without overflow.
 #[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn farthest<T: Float, P: Copy, I: Item<T>>(
     input: &[P],
     read: impl Copy + Fn(P) -> I,
@@ -67,13 +68,17 @@ mod vector {
     /// How many scores are reduced to one maximum. Only a new best is searched for its index.
     const BLOCK: usize = 128;
 
+    /// A block's keys. Were a vector store to straddle two pages, a pass would take half as long again.
+    #[repr(align(64))]
+    struct Keys<K>([K; BLOCK]);
+
     /// `None` if the input is too short to gain, or the scalar's bits are unknown.
     #[inline]
     pub(super) fn highest<T: Float, P: Copy>(
         input: &[P],
         score: impl Copy + Fn(P) -> T,
     ) -> Option<(usize, T)> {
-        let index = if input.len() <= 16 {
+        let index = if input.len() < 16 {
             return None;
         } else if is_f32::<T>() {
             position_of_max(input, move |p| score(p).to_f32().map_or(u32::MAX, f32::to_bits))
@@ -95,7 +100,8 @@ mod vector {
         vectorised(
             #[inline(always)]
             move || {
-                let (mut keys, mut best, mut position) = ([K::default(); BLOCK], K::default(), 0);
+                let Keys(keys) = &mut Keys([K::default(); BLOCK]);
+                let (mut best, mut position) = (K::default(), 0);
                 for (n, block) in input.chunks(BLOCK).enumerate() {
                     let (mut max, mut first) = (K::default(), u32::MAX);
                     for (slot, &p) in keys.iter_mut().zip(block) {
