@@ -115,6 +115,12 @@ operations! { i;
         core::hint::black_box(&fitter);
         pushed
     },
+    fitter_push: {
+        let mut fitter = i.fitters[0].clone();
+        let pushed = fitter.push(i.p);
+        core::hint::black_box(&fitter);
+        pushed
+    },
     fitter_fit: i.fitters[0].fit(),
     fitter_merge: {
         let mut fitter = i.fitters[1].clone();

@@ -68,7 +68,7 @@ mod vector {
     /// How many scores are reduced to one maximum. Only a new best is searched for its index.
     const BLOCK: usize = 128;
 
-    /// A block's keys. Were a vector store to straddle two pages, a pass would take half as long again.
+    /// A block's keys, aligned because a vector store that straddles two pages is slow.
     #[repr(align(64))]
     struct Keys<K>([K; BLOCK]);
 
