@@ -154,7 +154,7 @@ impl Source {
         match self.kind % 9 {
             7 => Vec3 { z: T::zero(), ..v }.try_normalize().unwrap_or(v),
             8 if self.kind < 18 => v.try_normalize().unwrap_or(v),
-            // Huddles on a sphere, which take the minimum sphere's slowest path.
+            // Huddles on a sphere, which leave the minimum sphere near ties.
             8 => {
                 let [x, y] = [[1, 0], [-1, 0], [0, 1]][self.next() as usize % 3].map(whole::<T>);
                 let huddled = Vec3::new(x + y, x * whole::<T>(7) - y, y * whole::<T>(7) - x)

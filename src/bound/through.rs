@@ -28,7 +28,7 @@ impl<T: Float> Sphere<T> {
         if points.len() > 4 {
             return Err(Error::TooMany);
         }
-        Self::check_all(points.iter().map(|&p| Self::point(Vec3::of(p))))?;
+        Self::check_points(points)?;
         match *points {
             [] => Err(Error::Empty),
             [only] => Ok(Self::point(Vec3::of(only))),

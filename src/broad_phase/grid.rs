@@ -106,19 +106,16 @@ impl<T: Float> Grid<T> {
                 let lattice = Lattice::new(largest + largest + margin, members.len());
                 self.starts.truncate(table);
                 grow_exactly(&mut self.starts, table + lattice.size + 1);
-                count_buckets(members, &mut self.starts[table..], max_crowd, |batch| {
-                    label(batch, &lattice)
-                })
-                .then_some(lattice)
+                let counts = &mut self.starts[table..];
+                (lattice, count_buckets(members, counts, max_crowd, |batch| label(batch, &lattice)))
             };
             // Take all that is left unless that is crowded, and then the large ones come what may.
-            let mut len = rest.len();
-            let all = if rest.iter().all(is_large) { None } else { count(rest, MAX_CROWD) };
-            let Some(lattice) = all.or_else(|| {
-                len = partition(rest, is_large);
-                count(&mut rest[..len], u64::MAX)
-            }) else {
-                return;
+            let all = if rest.iter().all(is_large) { None } else { Some(count(rest, MAX_CROWD)) };
+            let (lattice, len) = if let Some((lattice, true)) = all {
+                (lattice, rest.len())
+            } else {
+                let len = partition(rest, is_large);
+                (count(&mut rest[..len], u64::MAX).0, len)
             };
 
             // A counting sort. Filling each bucket from its end leaves its start in the table.

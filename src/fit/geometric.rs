@@ -36,7 +36,7 @@ impl<T: Float> Sphere<T> {
     /// ```
     #[doc(alias = "least_squares", alias = "best_fit")]
     pub fn fit<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Fit<T>, Error> {
-        Self::check_all(points.iter().map(|&p| Self::point(Vec3::of(p))))?;
+        Self::check_points(points)?;
         let mut fitter = SphereFitter::new();
         for &point in points {
             fitter.push(Vec3::of(point))?;

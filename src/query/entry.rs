@@ -80,6 +80,9 @@ pub(super) fn capsule_entry<T: Float>(
     motion: Vec3<T>,
     capsule: &Capsule<T>,
 ) -> Option<T> {
+    if sphere.intersects_capsule(capsule) {
+        return Some(T::zero());
+    }
     let end = |end: Vec3<T>| Sphere::new(end - sphere.center, sphere.radius + capsule.radius);
     let far_end = earlier(None, Span::whole().ball(end(capsule.b), motion));
     edge_entry(far_end, end(capsule.a), capsule.b - capsule.a, motion)
@@ -105,14 +108,18 @@ fn edge_entry<T: Float>(
     )
 }
 
-/// The sphere and the motion are in the triangle's own axes.
+/// This works in the triangle's own axes.
 #[inline]
 pub(super) fn triangle_entry<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
     flat: &Flat<T>,
 ) -> Option<T> {
-    let Sphere { center, radius } = *sphere;
+    if sphere.intersects_flat(flat) {
+        return Some(T::zero());
+    }
+    let (center, radius) = (flat.local(sphere.center), sphere.radius);
+    let motion = motion.along(&flat.axes);
     let level = Span::whole().slab(-center.z - radius, radius - center.z, motion.z)?;
     level.slab(-center.x - radius, flat.end.x - center.x + radius, motion.x)?.slab(
         -center.y - radius,
@@ -147,6 +154,9 @@ pub(super) fn box_entry<T: Float>(
     motion: Vec3<T>,
     aabb: &Aabb<T>,
 ) -> Option<T> {
+    if sphere.intersects_aabb(aabb) {
+        return Some(T::zero());
+    }
     let [low, high, rate] =
         [aabb.min - sphere.center, aabb.max - sphere.center, motion].map(Vec3::to_array);
     let mut span = Span::whole();

@@ -50,23 +50,13 @@ impl<T: Float> Sphere<T> {
     /// The first touch with a box.
     #[must_use]
     pub fn sweep_aabb(&self, motion: Vec3<T>, aabb: &Aabb<T>) -> Option<Hit<T>> {
-        let t = if self.intersects_aabb(aabb) {
-            Some(T::zero())
-        } else {
-            box_entry(self, motion, aabb)
-        };
-        self.hit(motion, t, |moved| moved.contact_aabb(aabb))
+        self.hit(motion, box_entry(self, motion, aabb), |moved| moved.contact_aabb(aabb))
     }
 
     /// The first touch with an oriented box.
     #[must_use]
     pub fn sweep_obb(&self, motion: Vec3<T>, obb: &Obb<T>) -> Option<Hit<T>> {
-        let (local, aabb) = (self.within(obb), obb.local());
-        let t = if local.intersects_aabb(&aabb) {
-            Some(T::zero())
-        } else {
-            box_entry(&local, motion.along(&obb.axes), &aabb)
-        };
+        let t = box_entry(&self.within(obb), motion.along(&obb.axes), &obb.local());
         self.hit(motion, t, |moved| moved.contact_obb(obb))
     }
 
@@ -80,11 +70,7 @@ impl<T: Float> Sphere<T> {
     /// The first touch with a capsule.
     #[must_use]
     pub fn sweep_capsule(&self, motion: Vec3<T>, capsule: &Capsule<T>) -> Option<Hit<T>> {
-        let t = if self.intersects_capsule(capsule) {
-            Some(T::zero())
-        } else {
-            capsule_entry(self, motion, capsule)
-        };
+        let t = capsule_entry(self, motion, capsule);
         self.hit(motion, t, |moved| moved.contact_capsule(capsule))
     }
 
@@ -94,13 +80,7 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn sweep_triangle(&self, motion: Vec3<T>, triangle: &Triangle<T>) -> Option<Hit<T>> {
         let flat = Flat::new(triangle);
-        let t = if self.intersects_flat(&flat) {
-            Some(T::zero())
-        } else {
-            let local = Self::new(flat.local(self.center), self.radius);
-            triangle_entry(&local, motion.along(&flat.axes), &flat)
-        };
-        self.hit(motion, t, |moved| moved.contact_flat(&flat))
+        self.hit(motion, triangle_entry(self, motion, &flat), |moved| moved.contact_flat(&flat))
     }
 
     /// The hit at `t`, if that is within the motion.

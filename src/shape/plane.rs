@@ -46,7 +46,7 @@ impl<T: Float> Plane<T> {
     /// [`Error::NonFinite`], [`Error::Degenerate`] if the points are on a line to within
     /// rounding, or [`Error::OutOfRange`] if they are too far apart to measure.
     pub fn from_points(a: Vec3<T>, b: Vec3<T>, c: Vec3<T>) -> Result<Self, Error> {
-        Sphere::check_all([a, b, c].into_iter().map(Sphere::point))?;
+        Sphere::<T>::check_points(&[a, b, c])?;
         let flat = Flat::new(&Triangle::new(a, b, c));
         if !flat.end.length_squared().is_finite() {
             return Err(Error::OutOfRange);

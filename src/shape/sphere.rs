@@ -145,6 +145,11 @@ impl<T: Float> Sphere<T> {
         }
     }
 
+    /// Refuses the first point that is not finite.
+    pub(crate) fn check_points<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<(), Error> {
+        Self::check_all(points.iter().map(|&p| Self::point(Vec3::of(p))))
+    }
+
     /// Refuses the first invalid sphere.
     pub(crate) fn check_all(spheres: impl Iterator<Item = Self>) -> Result<(), Error> {
         spheres.enumerate().try_for_each(|(index, sphere)| sphere.check(index))
