@@ -5,10 +5,12 @@ pub(crate) mod index;
 pub(crate) mod limits;
 pub(crate) mod rounding;
 pub(crate) mod scalar;
+pub(crate) mod select;
 pub(crate) mod simd;
 pub(crate) mod simplex;
 pub(crate) mod vec2;
 mod vec3;
 mod vec3_ops;
+pub(crate) mod wide;
 
 pub use vec3::Vec3;

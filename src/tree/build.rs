@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use num_traits::Float;
 
 use super::node::{Node, Slot, WIDTH};
-use super::partition::{Entries, Entry, partition};
+use super::partition::{Entry, partition};
 use super::{Borrowed, Root, Tree};
 use crate::math::simd::vectorised;
 use crate::{Error, Shape};
@@ -64,7 +64,7 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
         check_shapes(shapes)?;
         nodes.fill(Node::default());
         for (index, shape) in shapes.iter().enumerate() {
-            nodes.write(index, Entry::new(index as u32, &shape.bounds()));
+            Entry::new(index as u32, &shape.bounds()).write(nodes, index);
         }
         partition(nodes, shapes.len());
         let root = fit_levels(nodes, shapes.len(), |_, index| shapes.get(index));
