@@ -75,6 +75,12 @@ pub enum Error {
     InvalidRadius,
     /// No sphere of an allowed radius has enough points within the tolerance to stand out.
     NoSupport,
+    /// A cutoff is negative, NaN or infinite.
+    InvalidCutoff,
+    /// A cutoff spans more than 10 million images of a periodic box.
+    TooManyImages,
+    /// Two points are so many cells apart that a shift between them might not fit in an `i32`.
+    ShiftOverflow,
 }
 
 /// Writes an error's message to `$f`, with core's `write!` or with defmt's.
@@ -102,6 +108,9 @@ macro_rules! describe {
             Error::InvalidTolerance => $write!($f, "the tolerance is not positive"),
             Error::InvalidRadius => $write!($f, "the options allow no positive, finite radius"),
             Error::NoSupport => $write!($f, "no sphere has enough points within the tolerance"),
+            Error::InvalidCutoff => $write!($f, "the cutoff is negative, NaN or infinite"),
+            Error::TooManyImages => $write!($f, "the cutoff spans more than 10 million images"),
+            Error::ShiftOverflow => $write!($f, "the points are too many cells apart for an i32"),
         }
     };
 }

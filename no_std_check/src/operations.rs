@@ -138,6 +138,10 @@ operations! { i;
     },
     displacement: PeriodicBox::orthorhombic(i.ray.origin.abs())
         .map(|cell| (cell.displacement(i.p, i.q), cell.lengths())),
+    oblique_displacement: match PeriodicBox::from_vectors(&[i.triangle.a, i.triangle.b, i.ray.direction]) {
+        Ok(ref cell) => Ok(cell.displacement(i.p, i.q * i.x)),
+        Err(error) => Err(error),
+    },
     minimum_enclosing_spheres: Sphere::minimum_enclosing_spheres(i.spheres()),
     with_support: Sphere::<T>::minimum_enclosing_with_support(i.points())
         .map(|(sphere, support)| (sphere, support.iter().copied().fold(0, traced))),

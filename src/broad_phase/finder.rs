@@ -6,22 +6,32 @@ use core::fmt;
 use num_traits::Float;
 
 use super::grid::Grid;
+use super::neighbors::{Neighbor, Sites};
+use super::periodic::{Cell, Lists, Tiling};
 use super::{PeriodicBox, check};
-use crate::math::limits::max_length;
-use crate::{Error, Sphere};
+use crate::{Error, Sphere, Vec3};
 
-/// Finds touching pairs in time that follows the number of spheres and pairs.
+/// If one list of `pairs_between` is no longer than this, the other is not sorted into a grid.
+const SHORT: usize = 256;
+
+/// Finds touching pairs, or neighbours, in time that follows the size of the input and the output.
 ///
-/// Mixed radii, far-apart clumps and flat sheets are all fast. Nothing carries over between calls
-/// but the buffers, so the spheres may change freely, and a repeated call allocates nothing.
-/// In a periodic box, radii below an epsilon of its length cost as much as radii of that size.
-/// Pairs come in no useful order, but in the same order on every run and every target.
+/// Mixed radii, far-apart clumps, flat sheets, regular lattices and dense heaps are all fast. The
+/// exception is a great many pairs that only just miss, such as dust laid closely over a heap of
+/// giants, each of which has to be tested. In a periodic box, radii below an epsilon of its length
+/// cost as much as radii of that size.
+///
+/// Nothing carries over between calls but the box and the buffers, so the input may change freely,
+/// and a repeated call allocates nothing. Results come in no useful order, but in the same order on
+/// every run and every target.
 ///
 /// # Errors
 ///
-/// Every method refuses bad input before it reports a pair, and the finder stays usable:
+/// Every search for pairs refuses bad input before it reports a pair, and the finder stays usable:
 /// [`Error::NonFinite`], [`Error::NegativeRadius`], [`Error::TooMany`] beyond `u32::MAX` spheres,
 /// or [`Error::OutOfRange`] for a radius, or a periodic axis in use, far beyond the working range.
+///
+/// # Examples
 ///
 /// ```
 /// use spherule::broad_phase::PairFinder;
@@ -38,6 +48,9 @@ pub struct PairFinder<T> {
     /// Only `pairs_between` uses the second.
     grids: [Grid<T>; 2],
     pairs: Vec<(usize, usize)>,
+    /// The input after wrapping, for neighbours and for an oblique box.
+    wrapped: Vec<Sphere<T>>,
+    sites: Sites<T>,
     #[cfg(feature = "rayon")]
     shares: Vec<Vec<(usize, usize)>>,
 }
@@ -50,6 +63,8 @@ impl<T: Float> PairFinder<T> {
             periodic: None,
             grids: [Grid::new(), Grid::new()],
             pairs: Vec::new(),
+            wrapped: Vec::new(),
+            sites: Sites::new(),
             #[cfg(feature = "rayon")]
             shares: Vec::new(),
         }
@@ -59,9 +74,40 @@ impl<T: Float> PairFinder<T> {
     ///
     /// Coordinates may lie outside the box. However small it is, a pair is reported once, and no
     /// sphere is paired with itself.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::{PairFinder, PeriodicBox};
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let spheres = [0.5, 5.0, 9.5].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// let mut finder = PairFinder::periodic(PeriodicBox::orthorhombic(Vec3::splat(10.0))?);
+    /// assert_eq!(finder.pairs(&spheres)?, [(0, 2)]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[must_use]
     pub fn periodic(periodic: PeriodicBox<T>) -> Self {
         Self { periodic: Some(periodic), ..Self::new() }
+    }
+
+    /// Changes the box, or leaves it for open space with `None`. The buffers are kept.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::{PairFinder, PeriodicBox};
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let spheres = [0.5, 9.5].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// let mut finder = PairFinder::new();
+    /// assert_eq!(finder.pairs(&spheres)?, []);
+    /// finder.set_box(Some(PeriodicBox::from_vectors(&[Vec3::X * 10.0])?));
+    /// assert_eq!(finder.pairs(&spheres)?, [(0, 1)]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn set_box(&mut self, periodic: Option<PeriodicBox<T>>) {
+        self.periodic = periodic;
     }
 
     /// Every touching pair `(i, j)` with `i < j`.
@@ -69,9 +115,22 @@ impl<T: Float> PairFinder<T> {
     /// # Errors
     ///
     /// See [the type](Self#errors).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::PairFinder;
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let spheres = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// assert_eq!(PairFinder::new().pairs(&spheres)?, [(0, 2)]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn pairs(&mut self, spheres: &[Sphere<T>]) -> Result<&[(usize, usize)], Error> {
-        let periodic = self.fill(spheres, &[])?;
-        self.grids[0].pairs(0..spheres.len(), periodic.as_ref(), |i, j| self.pairs.push((i, j)));
+        let (tiling, [spheres, _]) = prepare(&self.periodic, [spheres, &[]], &mut self.wrapped)?;
+        self.grids[0].fill(spheres, tiling.as_ref());
+        self.pairs.clear();
+        self.grids[0].pairs(0..spheres.len(), tiling.as_ref(), |i, j| self.pairs.push((i, j)));
         Ok(&self.pairs)
     }
 
@@ -80,34 +139,72 @@ impl<T: Float> PairFinder<T> {
     /// # Errors
     ///
     /// See [the type](Self#errors).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::PairFinder;
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let spheres = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// let mut contacts = [0; 3];
+    /// PairFinder::new().for_each_pair(&spheres, |i, j| [i, j].iter().for_each(|&k| contacts[k] += 1))?;
+    /// assert_eq!(contacts, [1, 0, 1]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn for_each_pair(
         &mut self,
         spheres: &[Sphere<T>],
         visit: impl FnMut(usize, usize),
     ) -> Result<(), Error> {
-        let periodic = self.fill(spheres, &[])?;
-        self.grids[0].pairs(0..spheres.len(), periodic.as_ref(), visit);
+        let (tiling, [spheres, _]) = prepare(&self.periodic, [spheres, &[]], &mut self.wrapped)?;
+        self.grids[0].fill(spheres, tiling.as_ref());
+        self.grids[0].pairs(0..spheres.len(), tiling.as_ref(), visit);
         Ok(())
     }
 
     /// Every touching pair `(index in a, index in b)`.
     ///
-    /// Its time follows the touching pairs within each list too, so two dense heaps are slow.
+    /// Pairs within one list cost nothing, and a few spheres against many cost one scan of the many.
     ///
     /// # Errors
     ///
     /// See [the type](Self#errors). An error's index counts `b` on from `a.len()`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::PairFinder;
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let spheres = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// let probes = [Sphere::new(Vec3::X * 6.0, 0.5)];
+    /// assert_eq!(PairFinder::new().pairs_between(&probes, &spheres)?, [(0, 1)]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn pairs_between(
         &mut self,
         a: &[Sphere<T>],
         b: &[Sphere<T>],
     ) -> Result<&[(usize, usize)], Error> {
-        let periodic = self.fill(a, b)?;
-        let ([a, b], periodic) = (&self.grids, periodic.as_ref());
-        // A pair is found from its smaller sphere, and from the one in `a` if they are equal.
-        b.pairs_with(a, periodic, T::le, |i, j| self.pairs.push((i, j)));
-        a.pairs_with(b, periodic, T::lt, |j, i| self.pairs.push((i, j)));
-        Ok(&self.pairs)
+        let (tiling, [a, b]) = prepare(&self.periodic, [a, b], &mut self.wrapped)?;
+        let (tiling, [first, second], pairs) = (tiling.as_ref(), &mut self.grids, &mut self.pairs);
+        pairs.clear();
+        if a.len().min(b.len()) <= SHORT {
+            let is_a_short = a.len() <= b.len();
+            let (short, long) = if is_a_short { (a, b) } else { (b, a) };
+            first.fill_as_one_heap(short, tiling);
+            let long = long.iter().map(|sphere| Tiling::wrapped(tiling, sphere)).enumerate();
+            let visit = |i, j| pairs.push(if is_a_short { (j, i) } else { (i, j) });
+            first.pairs_with(long, tiling, |_, _| true, visit);
+        } else {
+            first.fill(a, tiling);
+            second.fill(b, tiling);
+            // A pair is found from its smaller sphere, and from the one in `a` if they are equal.
+            second.pairs_with(first.spheres(), tiling, |a, b| a <= b, |i, j| pairs.push((i, j)));
+            first.pairs_with(second.spheres(), tiling, |b, a| b < a, |j, i| pairs.push((i, j)));
+        }
+        Ok(pairs)
     }
 
     /// [`pairs`](Self::pairs), in the same order, searched on rayon's threads.
@@ -117,6 +214,17 @@ impl<T: Float> PairFinder<T> {
     /// # Errors
     ///
     /// See [the type](Self#errors).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::PairFinder;
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let spheres = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// assert_eq!(PairFinder::new().par_pairs(&spheres)?, [(0, 2)]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[cfg(feature = "rayon")]
     pub fn par_pairs(&mut self, spheres: &[Sphere<T>]) -> Result<&[(usize, usize)], Error>
     where
@@ -127,42 +235,83 @@ impl<T: Float> PairFinder<T> {
         /// How many spheres make one task.
         const SHARE: usize = 8192;
 
-        let periodic = self.begin(spheres, &[])?;
-        self.grids[0].par_fill(spheres, periodic.as_ref());
+        let (tiling, [spheres, _]) = prepare(&self.periodic, [spheres, &[]], &mut self.wrapped)?;
+        self.grids[0].par_fill(spheres, tiling.as_ref());
         self.shares.resize_with(spheres.len().div_ceil(SHARE), Vec::new);
-        let (grid, periodic) = (&self.grids[0], periodic.as_ref());
+        let (grid, tiling) = (&self.grids[0], tiling.as_ref());
         self.shares.par_iter_mut().enumerate().for_each(|(n, share)| {
             // The headers of neighbouring `Vec`s share a cache line, so push to a local one.
             let mut pairs = core::mem::take(share);
             pairs.clear();
-            grid.pairs(n * SHARE..(n + 1) * SHARE, periodic, |i, j| pairs.push((i, j)));
+            grid.pairs(n * SHARE..(n + 1) * SHARE, tiling, |i, j| pairs.push((i, j)));
             *share = pairs;
         });
+        self.pairs.clear();
         self.shares.iter().for_each(|share| self.pairs.extend_from_slice(share));
         Ok(&self.pairs)
     }
 
-    /// Checks the input, puts each list in its grid, and returns the box to search in.
-    fn fill(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<Option<PeriodicBox<T>>, Error> {
-        let periodic = self.begin(a, b)?;
-        self.grids[0].fill(a, periodic.as_ref());
-        self.grids[1].fill(b, periodic.as_ref());
-        Ok(periodic)
+    /// Calls `visit` with each two points, or images of them, that are at most `cutoff` apart.
+    ///
+    /// This is a *half list* over **every** image, where [`pairs`](Self::pairs) takes only the
+    /// nearest. So in a small cell, two points may be neighbours many times, and a point may be its
+    /// own. Each neighbour comes once, with `i <= j`; of `(i, i, shift)` and `(i, i, -shift)`, only one
+    /// comes. For a full list, add `(j, i, -shift)`. Shifts are for the points and the cell vectors
+    /// just as they were given, as in ASE and vesin. Unlike those, a distance equal to the cutoff counts.
+    ///
+    /// Memory follows the number of points, and not of neighbours.
+    ///
+    /// # Errors
+    ///
+    /// Before any neighbour is reported:
+    ///
+    /// - [`Error::InvalidCutoff`], [`Error::NonFinite`], or [`Error::TooMany`] beyond `u32::MAX` points.
+    /// - [`Error::TooManyImages`] if the cutoff spans more than 10 million images of the box. In a
+    ///   cube, that is a cutoff of 107 times the side.
+    /// - [`Error::ShiftOverflow`] if two points are so many cells apart that a shift between them
+    ///   might not fit in an `i32`, whether or not they are neighbours.
+    /// - [`Error::OutOfRange`] for lengths far beyond the working range.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    /// use spherule::broad_phase::{PairFinder, PeriodicBox};
+    ///
+    /// // The primitive cell of copper has one atom, whose 12 nearest neighbours are its own images.
+    /// let vectors = [[0.0, 1.8, 1.8], [1.8, 0.0, 1.8], [1.8, 1.8, 0.0]].map(Vec3::from);
+    /// let mut finder = PairFinder::periodic(PeriodicBox::from_vectors(&vectors)?);
+    /// let mut distances = Vec::new();
+    /// finder.for_each_neighbor(&[[0.0_f64; 3]], 3.0, |neighbor| distances.push(neighbor.distance))?;
+    /// assert_eq!(distances.len(), 12 / 2);
+    /// assert!(distances.iter().all(|distance| (distance - 2.546).abs() < 1e-3));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "neighbor_list", alias = "neighbour", alias = "cell_list", alias = "query_pairs")]
+    pub fn for_each_neighbor<P: Copy + Into<[T; 3]>>(
+        &mut self,
+        points: &[P],
+        cutoff: T,
+        visit: impl FnMut(Neighbor<T>),
+    ) -> Result<(), Error> {
+        let cell = match &self.periodic {
+            Some(periodic) => periodic.cell()?,
+            None => Cell::new(&[Vec3::zero(); 3])?,
+        };
+        self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, points, cutoff)?.run(visit);
+        Ok(())
     }
+}
 
-    /// Checks the input, forgets the last call's pairs, and returns the box to search in.
-    fn begin(&mut self, a: &[Sphere<T>], b: &[Sphere<T>]) -> Result<Option<PeriodicBox<T>>, Error> {
-        check(a, b)?;
-        // A very long periodic axis has a wide margin, which would make every grid cell huge. So
-        // treat an axis as open if all the spheres are too near the origin to meet across it.
-        let centers = a.iter().chain(b).map(|sphere| sphere.center);
-        let periodic = self.periodic.map(|periodic| periodic.opened_for(centers));
-        if periodic.is_some_and(|periodic| periodic.margin() > max_length()) {
-            return Err(Error::OutOfRange);
-        }
-        self.pairs.clear();
-        Ok(periodic)
-    }
+/// Checks two lists, and returns the tiling to search in and the lists to search.
+fn prepare<'a, T: Float>(
+    periodic: &Option<PeriodicBox<T>>,
+    lists: Lists<'a, T>,
+    buffer: &'a mut Vec<Sphere<T>>,
+) -> Result<(Option<Tiling<T>>, Lists<'a, T>), Error> {
+    check(lists[0], lists[1])?;
+    let Some(periodic) = periodic else { return Ok((None, lists)) };
+    Tiling::new(periodic, lists, buffer).map(|(tiling, lists)| (Some(tiling), lists))
 }
 
 impl<T: Float> Default for PairFinder<T> {

@@ -1,18 +1,23 @@
-//! Every touching pair among many spheres.
+//! Every touching pair among many spheres, and neighbour lists of points.
 //!
-//! Each function reports every pair `i < j` for which [`Sphere::intersects_sphere`] holds, once.
+//! Each search for pairs reports every pair `i < j` for which [`Sphere::intersects_sphere`] holds, once.
 //! [`for_each_pair`] needs no allocator and suits hundreds of spheres. `PairFinder`, with the
-//! `alloc` feature, takes time in proportion to the spheres and pairs, and suits millions.
+//! `alloc` feature, takes time in proportion to the spheres and pairs, and suits millions. It also
+//! searches in a [`PeriodicBox`], and makes the neighbour lists of crystals and simulations.
 
 #[cfg(feature = "alloc")]
 mod finder;
 #[cfg(feature = "alloc")]
 mod grid;
+#[cfg(feature = "alloc")]
+mod neighbors;
 mod periodic;
 mod sweep_and_prune;
 
 #[cfg(feature = "alloc")]
 pub use finder::PairFinder;
+#[cfg(feature = "alloc")]
+pub use neighbors::Neighbor;
 use num_traits::Float;
 pub use periodic::PeriodicBox;
 pub use sweep_and_prune::for_each_pair;

@@ -4,55 +4,89 @@ use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use super::lattice::Lattice;
+use super::heaps::{MAX_LOOSE, Placed};
+use super::lattice::{Lattice, VARIANTS};
 use super::{Grid, Level, Member, WINDOW};
 use crate::Sphere;
-use crate::broad_phase::PeriodicBox;
+use crate::broad_phase::periodic::Tiling;
 use crate::math::scalar::{half, max};
 use crate::math::simd::vectorised;
 
 /// A level is too crowded if its average sphere shares a bucket with more than this many others.
 const MAX_CROWD: u64 = 3;
 
+/// A level with no more spheres than this is scanned whole, which is quicker than using its cells.
+const FEW: usize = 32;
+
 impl<T: Float> Grid<T> {
     /// Replaces the contents with `spheres`, which must be valid.
-    pub(crate) fn fill(&mut self, spheres: &[Sphere<T>], periodic: Option<&PeriodicBox<T>>) {
-        self.sort(spheres, periodic, |members, lattice| hash(members, lattice, spheres, periodic));
-        for (place, &index) in self.indices.iter().enumerate() {
-            self.columns.set(place, wrapped(spheres, index, periodic));
-        }
+    pub(crate) fn fill(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
+        self.sort(spheres, tiling, |members, lattice| hash(members, lattice, spheres, tiling));
+        self.copy(spheres, tiling);
+        self.find_heaps();
     }
 
     /// [`fill`](Self::fill), with the hashing and the copying on rayon's threads.
     #[cfg(feature = "rayon")]
-    pub(crate) fn par_fill(&mut self, spheres: &[Sphere<T>], periodic: Option<&PeriodicBox<T>>)
+    pub(crate) fn par_fill(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>)
     where
         T: Send + Sync,
     {
         use rayon::prelude::*;
 
-        self.sort(spheres, periodic, |members, lattice| {
-            members.par_chunks_mut(4096).for_each(|share| hash(share, lattice, spheres, periodic));
+        self.sort(spheres, tiling, |members, lattice| {
+            members.par_chunks_mut(4096).for_each(|share| hash(share, lattice, spheres, tiling));
         });
-        self.columns
-            .par_set(spheres.len(), |place| wrapped(spheres, self.indices[place], periodic));
+        self.columns.par_set(spheres.len(), |place| {
+            Tiling::wrapped(tiling, &spheres[self.indices[place] as usize])
+        });
+        self.find_heaps();
     }
 
-    /// Makes the levels, gives each sphere a place, and makes room in the columns.
+    /// Replaces the contents with one level that has no cells, and is one heap. A sphere of any size
+    /// can search it, but its own pairs cannot be found.
+    pub(crate) fn fill_as_one_heap(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
+        self.reset(spheres.len());
+        self.indices.iter_mut().zip(0..).for_each(|(place, index)| *place = index);
+        self.copy(spheres, tiling);
+        let (radius, places) =
+            (spheres.iter().map(|s| s.radius).fold(T::zero(), max), 0..spheres.len());
+        self.heaps
+            .add(places.clone(), Placed { columns: &mut self.columns, indices: &mut self.indices });
+        let lattice = Lattice::new(radius, 0, 0);
+        self.levels.push(Level {
+            radius,
+            lattice,
+            places,
+            table: 0,
+            is_scanned_whole: true,
+            has_heaps: false,
+        });
+    }
+
+    /// Forgets the contents, and makes this many places.
+    fn reset(&mut self, len: usize) {
+        self.levels.clear();
+        self.starts.clear();
+        self.heaps.clear();
+        grow_exactly(&mut self.indices, len);
+        self.columns.reserve_for(len + WINDOW);
+        self.columns.resize(len + WINDOW);
+    }
+
+    /// Makes the levels, and gives each sphere a place.
     fn sort(
         &mut self,
         spheres: &[Sphere<T>],
-        periodic: Option<&PeriodicBox<T>>,
+        tiling: Option<&Tiling<T>>,
         hash: impl Fn(&mut [Member], &Lattice),
     ) {
-        let margin = periodic.map_or(T::zero(), PeriodicBox::margin);
+        let margin = tiling.map_or(T::zero(), Tiling::margin);
         let radius = |member: &Member| spheres[member.index as usize].radius;
-        self.levels.clear();
-        self.starts.clear();
+        self.reset(spheres.len());
         self.members.clear();
         self.members.reserve_exact(spheres.len());
         self.members.extend((0..spheres.len() as u32).map(|index| Member { index, bucket: 0 }));
-        grow_exactly(&mut self.indices, spheres.len());
 
         // The members before `done` are in levels already.
         let mut done = 0;
@@ -61,43 +95,92 @@ impl<T: Float> Grid<T> {
             let largest = rest.iter().map(radius).fold(T::zero(), max);
             let is_large = |member: &Member| radius(member) >= largest * half();
             let table = self.starts.len();
-            // Hashes some members into a new table, and says whether it is within `max_crowd`.
-            let mut try_level = |members: &mut [Member], max_crowd: u64| {
-                let lattice = Lattice::new(largest + largest + margin, members.len());
+            // Hashes some members into a new table. It stops early if they are beyond `max_crowd`.
+            let mut try_level = |members: &mut [Member], variant: usize, max_crowd: u64| {
+                let lattice = Lattice::new(largest + largest + margin, members.len(), variant);
                 self.starts.truncate(table);
                 grow_exactly(&mut self.starts, table + lattice.buckets + 1);
                 let counts = &mut self.starts[table..];
-                (lattice, count_buckets(members, counts, max_crowd, |batch| hash(batch, &lattice)))
+                let sharing =
+                    count_buckets(members, counts, max_crowd, |batch| hash(batch, &lattice));
+                Trial { lattice, len: members.len(), sharing }
             };
             // Try one level for all remaining spheres. If its buckets are too full, give the spheres
             // with at least half of the largest radius a level of their own, however crowded.
-            let all = (!rest.iter().all(is_large)).then(|| try_level(rest, MAX_CROWD));
-            let (lattice, len) = if let Some((lattice, true)) = all {
-                (lattice, rest.len())
-            } else {
-                let len = partition(rest, is_large);
-                (try_level(&mut rest[..len], u64::MAX).0, len)
-            };
+            let all = (!rest.iter().all(is_large)).then(|| try_level(rest, 0, MAX_CROWD));
+            let Trial { lattice, len, .. } =
+                all.filter(|all| !all.is_crowded()).unwrap_or_else(|| {
+                    let len = partition(rest, is_large);
+                    without_resonance(|variant| try_level(&mut rest[..len], variant, u64::MAX))
+                });
 
-            counting_sort(&mut rest[..len], &mut self.starts[table..], done, &mut self.indices);
-            self.levels.push(Level { radius: largest, lattice, places: done..done + len, table });
+            let fullest =
+                counting_sort(&mut rest[..len], &mut self.starts[table..], done, &mut self.indices);
+            self.levels.push(Level {
+                radius: largest,
+                lattice,
+                places: done..done + len,
+                table,
+                is_scanned_whole: len <= FEW,
+                has_heaps: fullest > MAX_LOOSE,
+            });
             done += len;
         }
+    }
 
-        self.columns.reserve_for(spheres.len() + WINDOW);
-        self.columns.resize(spheres.len() + WINDOW);
+    /// Copies each sphere to its place.
+    fn copy(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
+        for (place, &index) in self.indices.iter().enumerate() {
+            self.columns.set(place, Tiling::wrapped(tiling, &spheres[index as usize]));
+        }
+    }
+
+    /// Makes a heap of each bucket that is too full to scan.
+    fn find_heaps(&mut self) {
+        for level in self.levels.iter().filter(|level| level.has_heaps) {
+            for bounds in self.starts[level.table..=level.table + level.lattice.buckets].windows(2)
+            {
+                let places = bounds[0] as usize..bounds[1] as usize;
+                if places.len() > MAX_LOOSE {
+                    self.heaps.add(
+                        places,
+                        Placed { columns: &mut self.columns, indices: &mut self.indices },
+                    );
+                }
+            }
+        }
     }
 }
 
-/// A sphere of the input, wrapped into the periodic box if there is one.
-#[inline(always)]
-fn wrapped<T: Float>(
-    spheres: &[Sphere<T>],
-    index: u32,
-    periodic: Option<&PeriodicBox<T>>,
-) -> Sphere<T> {
-    let Sphere { center, radius } = spheres[index as usize];
-    Sphere::new(periodic.map_or(center, |periodic| periodic.wrapped(center)), radius)
+/// How some members spread over a lattice's buckets.
+struct Trial {
+    lattice: Lattice,
+    /// The number of members.
+    len: usize,
+    /// The number of pairs of them that share a bucket.
+    sharing: u64,
+}
+
+impl Trial {
+    fn is_crowded(&self) -> bool {
+        self.sharing > MAX_CROWD * self.len as u64 / 2
+    }
+}
+
+/// Tries variants of a lattice until one is not crowded, or two in a row are about equally so. Then
+/// the spheres do share cells, and not only buckets. Returns the last trial, whose table is in place.
+fn without_resonance(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
+    let mut trial = try_variant(0);
+    for variant in 1..VARIANTS {
+        if !trial.is_crowded() {
+            break;
+        }
+        let before = core::mem::replace(&mut trial, try_variant(variant)).sharing;
+        if before.abs_diff(trial.sharing) < before / 8 {
+            break;
+        }
+    }
+    trial
 }
 
 /// Gives each member its bucket.
@@ -105,29 +188,30 @@ fn hash<T: Float>(
     members: &mut [Member],
     lattice: &Lattice,
     spheres: &[Sphere<T>],
-    periodic: Option<&PeriodicBox<T>>,
+    tiling: Option<&Tiling<T>>,
 ) {
     let lattice = *lattice;
     vectorised(
         #[inline(always)]
         || {
             for Member { index, bucket } in members {
-                *bucket = lattice.bucket(wrapped(spheres, *index, periodic).center) as u32;
+                *bucket = lattice.bucket(Tiling::wrapped(tiling, &spheres[*index as usize]).center)
+                    as u32;
             }
         },
     );
 }
 
-/// Hashes the members, and counts those in each bucket.
+/// Hashes the members, counts those in each bucket, and returns how many pairs share a bucket.
 ///
-/// Stops and returns false as soon as the average member is sure to share its bucket with more
+/// Stops as soon as the average member is sure to share its bucket with more
 /// than `max_crowd` others.
 fn count_buckets(
     members: &mut [Member],
     counts: &mut [u32],
     max_crowd: u64,
     hash: impl Fn(&mut [Member]),
-) -> bool {
+) -> u64 {
     let max_pairs = max_crowd.saturating_mul(members.len() as u64) / 2;
     let mut pairs_in_one_bucket = 0;
     // Work in quarters, so that a crowded attempt is abandoned early.
@@ -139,25 +223,26 @@ fn count_buckets(
             *count += 1;
         }
         if pairs_in_one_bucket > max_pairs {
-            return false;
+            break;
         }
     }
-    true
+    pairs_in_one_bucket
 }
 
 /// Writes the members' indices to the places from `first_place` on, in order of bucket.
 ///
 /// `table` comes with each bucket's count, and leaves with its first place. The members' buckets
-/// are overwritten.
+/// are overwritten. Returns the greatest count.
 #[inline]
 fn counting_sort(
     members: &mut [Member],
     table: &mut [u32],
     first_place: usize,
     indices: &mut [u32],
-) {
-    let mut end = first_place as u32;
+) -> usize {
+    let (mut end, mut fullest) = (first_place as u32, 0);
     for entry in table.iter_mut() {
+        fullest = fullest.max(*entry);
         end += *entry;
         *entry = end;
     }
@@ -171,6 +256,7 @@ fn counting_sort(
     for &Member { index, bucket: place } in &*members {
         indices[place as usize] = index;
     }
+    fullest as usize
 }
 
 /// Moves the items that pass `test` to the front, and returns how many there are.

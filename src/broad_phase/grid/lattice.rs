@@ -21,12 +21,17 @@ const FRACTION_BITS: u32 = 16;
 /// The range is at least 2 to this power ticks, so whole ticks widen a cell by 2% at most.
 const RANGE_BITS: i32 = 7;
 
-/// The range as a fraction of a cell's side, times 2⁶⁴. It is about 0.999.
+/// The range as a fraction of a cell's side, times 2⁶⁴, in each variant of the lattice. Each is just under 1.
 ///
 /// The digits after the leading ones are arbitrary, but must not be zeros. A factor with few digits
 /// would take round coordinates, such as whole numbers, to cells that are all multiples of a power
-/// of two, and so to few buckets.
-const RANGE_IN_CELLS: u64 = 0xffc1_3fa9_a902_a633;
+/// of two, and so to few buckets. For any one factor, a regular grid of some spacing still *resonates*
+/// with the strides in that way. With another factor its points are in unrelated cells.
+const RANGE_IN_CELLS: [u64; VARIANTS] =
+    [0xffc1_3fa9_a902_a633, 0xff91_e10d_a5c7_9e7b, 0xff6a_09e6_67f3_bcc9, 0xff24_3f6a_8885_a309];
+
+/// How many different lattices there are for one range.
+pub(super) const VARIANTS: usize = 4;
 
 /// The strides for y and z as fractions of the table, times 2³². They are 1/ρ and 1/ρ², where ρ is
 /// the plastic number, whose multiples spread over two dimensions as the golden ratio's do over one.
@@ -57,13 +62,13 @@ pub(super) struct Lattice {
 
 impl Lattice {
     /// A lattice for `count` spheres, in which centres that touch at `range` are in adjacent cells.
-    pub(super) fn new<T: Float>(range: T, count: usize) -> Self {
+    pub(super) fn new<T: Float>(range: T, count: usize, variant: usize) -> Self {
         let buckets = (2 * count.min(MAX_BUCKETS / 2)).next_power_of_two().max(MIN_BUCKETS);
         // An odd stride has no factor in common with the table's length.
         let strides = STRIDE_FRACTIONS.map(|part| ((buckets as u64 * part) >> 32) as usize | 1);
         let (digits, exponent, _) = with_predicate_slack(range).integer_decode();
         let tick_exponent = i32::from(exponent) + (digits | 1).ilog2() as i32 - RANGE_BITS;
-        let cells_per_tick = RANGE_IN_CELLS / ticks_apart(range, tick_exponent);
+        let cells_per_tick = RANGE_IN_CELLS[variant] / ticks_apart(range, tick_exponent);
         Self { tick_exponent, cells_per_tick, strides, buckets }
     }
 
@@ -173,7 +178,7 @@ mod tests {
     #[test]
     fn adjacent_cells_have_distinct_buckets() {
         for power in 0..usize::BITS.min(35) - 2 {
-            let lattice = Lattice::new(1.0_f32, 1 << power);
+            let lattice = Lattice::new(1.0_f32, 1 << power, 0);
             let buckets = (0..27).map(|n| lattice.bucket_of(n % 3, n / 3 % 3, n / 9));
             assert_eq!(buckets.collect::<BTreeSet<_>>().len(), 27, "{lattice:?}");
         }
@@ -183,7 +188,7 @@ mod tests {
     #[test]
     fn round_coordinates_spread_over_the_buckets() {
         fn sharing<T: Float>(range: f64) -> usize {
-            let lattice = Lattice::new(T::from(range).unwrap(), 8000);
+            let lattice = Lattice::new(T::from(range).unwrap(), 8000, 0);
             let mut counts = vec![0; lattice.buckets];
             for n in 0..8000 {
                 let point = Vec3::new(n % 20, n / 20 % 20, n / 400).map(|x| T::from(x).unwrap());
@@ -191,8 +196,8 @@ mod tests {
             }
             counts.iter().map(|n| n * n).sum::<usize>() / 8000
         }
-        let rangees = (0..400).map(|n| 0.85_f64.powi(n)).chain([0.0, 0.5, 0.25, 1e-6, 1e-9]);
-        let all = rangees.flat_map(|r| [sharing::<f32>(r), sharing::<f64>(r)]).collect::<Vec<_>>();
+        let ranges = (0..400).map(|n| 0.85_f64.powi(n)).chain([0.0, 0.5, 0.25, 1e-6, 1e-9]);
+        let all = ranges.flat_map(|r| [sharing::<f32>(r), sharing::<f64>(r)]).collect::<Vec<_>>();
         // A linear hash and a regular grid resonate now and then, but never with 1% of the points.
         assert!(
             all.iter().sum::<usize>() < 2 * all.len() && all.iter().all(|&n| n < 80),

@@ -27,12 +27,15 @@
 //!
 //! `build` tries one level for all the spheres. If its buckets are too full, the spheres with at
 //! least half of the largest radius get a level of their own, and it tries again with the rest.
+//! A level that is still crowded tries another lattice, in case the hash is to blame. Where many
+//! spheres do share a cell, `heaps` puts a tree over them.
 //!
 //! `search` takes each sphere in turn, and tests it against the neighbouring cells of its own level
 //! and of each level of larger spheres. It never looks in a level of smaller spheres, where it
 //! could cover any number of cells; those pairs are found from their other end.
 
 mod build;
+mod heaps;
 mod lattice;
 mod search;
 #[cfg(test)]
@@ -41,9 +44,11 @@ mod tests;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use heaps::Heaps;
 use lattice::Lattice;
 use num_traits::Float;
 
+use crate::Sphere;
 use crate::batch::columns::Columns;
 
 /// How many places a search tests at once. The columns are this much longer than the input, so
@@ -61,6 +66,7 @@ pub(super) struct Grid<T> {
     /// The levels' tables, one after another. A table has the first place of each bucket, and then
     /// the end of the last bucket.
     starts: Vec<u32>,
+    heaps: Heaps<T>,
     /// Working space for `build`.
     members: Vec<Member>,
 }
@@ -74,6 +80,10 @@ struct Level<T> {
     places: Range<usize>,
     /// Where its table begins in `starts`.
     table: usize,
+    /// Whether a sphere from outside the level tests all its places, and leaves its cells unused.
+    is_scanned_whole: bool,
+    /// Whether any of its buckets is full enough to be a heap.
+    has_heaps: bool,
 }
 
 /// A sphere on its way into a level.
@@ -91,7 +101,19 @@ impl<T: Float> Grid<T> {
             columns: Columns::new(),
             indices: Vec::new(),
             starts: Vec::new(),
+            heaps: Heaps::new(),
             members: Vec::new(),
         }
+    }
+
+    /// The index of the sphere at each place.
+    pub(super) fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// The sphere at a place.
+    #[inline(always)]
+    pub(super) fn sphere(&self, place: usize) -> Sphere<T> {
+        self.columns.get(place)
     }
 }

@@ -13,21 +13,20 @@ use core::ops::Range;
 
 use num_traits::Float;
 
+use super::heaps::MAX_LOOSE;
 use super::{Grid, Level, WINDOW};
-use crate::broad_phase::PeriodicBox;
+use crate::broad_phase::periodic::Tiling;
 use crate::math::limits::with_predicate_slack;
+use crate::math::scalar::eps;
 use crate::math::simd::{ones, vectorised};
 use crate::{Sphere, Vec3};
-
-/// A level with no more spheres than this is scanned whole, which is quicker than using its cells.
-const FEW: usize = 32;
 
 impl<T: Float> Grid<T> {
     /// Calls `visit` with the indices of each pair that is found from a sphere at one of `places`.
     pub(crate) fn pairs(
         &self,
         places: Range<usize>,
-        periodic: Option<&PeriodicBox<T>>,
+        tiling: Option<&Tiling<T>>,
         mut visit: impl FnMut(usize, usize),
     ) {
         vectorised(
@@ -46,9 +45,9 @@ impl<T: Float> Grid<T> {
                         for larger in &self.levels[..depth] {
                             self.near(larger, &sphere, level.radius, &mut report);
                         }
-                        if let Some(periodic) = periodic {
+                        if let Some(tiling) = tiling {
                             for level in &self.levels[..=depth] {
-                                self.across_faces(level, &sphere, periodic, &mut |other| {
+                                self.across_faces(level, &sphere, tiling, &mut |other| {
                                     // Each pair is taken from its later place. Larger levels come earlier.
                                     if other < place {
                                         report(other);
@@ -62,36 +61,55 @@ impl<T: Float> Grid<T> {
         );
     }
 
-    /// Reports `(i, j)` for each sphere `i` of `others` that touches a sphere `j` of this grid,
-    /// and whose radius `is_smaller` than that one's.
+    /// Reports `(i, j)` for each sphere `i` of `others` that touches a sphere `j` of this grid, if
+    /// `takes` accepts their radii in that order. The others must be wrapped.
+    ///
+    /// What `takes` accepts, it must accept with a larger second radius. In a grid that has cells, it
+    /// must refuse a first radius that is the larger.
     pub(crate) fn pairs_with(
         &self,
-        others: &Self,
-        periodic: Option<&PeriodicBox<T>>,
-        is_smaller: impl Fn(&T, &T) -> bool,
+        others: impl Iterator<Item = (usize, Sphere<T>)>,
+        tiling: Option<&Tiling<T>>,
+        takes: impl Fn(T, T) -> bool,
         mut visit: impl FnMut(usize, usize),
     ) {
         vectorised(
             #[inline(always)]
             || {
-                for (place, &i) in others.indices.iter().enumerate() {
-                    let sphere = others.columns.get(place);
+                for (i, sphere) in others {
                     let mut report = |other: usize| {
-                        if is_smaller(&sphere.radius, &self.columns.get(other).radius) {
-                            visit(i as usize, self.indices[other] as usize);
+                        if takes(sphere.radius, self.columns.get(other).radius) {
+                            visit(i, self.indices[other] as usize);
                         }
                     };
                     for level in
-                        self.levels.iter().take_while(|level| sphere.radius <= level.radius)
+                        self.levels.iter().take_while(|level| takes(sphere.radius, level.radius))
                     {
                         self.near(level, &sphere, sphere.radius, &mut report);
-                        if let Some(periodic) = periodic {
-                            self.across_faces(level, &sphere, periodic, &mut report);
+                        if let Some(tiling) = tiling {
+                            self.across_faces(level, &sphere, tiling, &mut report);
                         }
                     }
                 }
             },
         );
+    }
+
+    /// Each sphere with its index, in order of place, which keeps nearby spheres together.
+    pub(crate) fn spheres(&self) -> impl Iterator<Item = (usize, Sphere<T>)> {
+        self.indices.iter().enumerate().map(|(place, &i)| (i as usize, self.columns.get(place)))
+    }
+
+    /// In a grid of equal spheres, reports the other place of each pair that is found from `place`.
+    #[inline(always)]
+    pub(crate) fn for_each_after(&self, place: usize, mut report: impl FnMut(usize)) {
+        self.half_stencil(&self.levels[0], place, &self.columns.get(place), &mut report);
+    }
+
+    /// In a grid of equal spheres, reports each place that touches one more such sphere.
+    #[inline(always)]
+    pub(crate) fn for_each_touching(&self, sphere: &Sphere<T>, mut report: impl FnMut(usize)) {
+        self.near(&self.levels[0], sphere, sphere.radius, &mut report);
     }
 
     /// Reports the places that touch the sphere at `place`, within its half stencil in its own level.
@@ -112,11 +130,11 @@ impl<T: Float> Grid<T> {
 
     /// Reports all the places of a level that touch `sphere`.
     ///
-    /// The cells searched are those that a radius of `bound` could reach. It must be at least the
-    /// sphere's own, and at most the level's plus the periodic margin.
+    /// The cells searched are those that a radius of `bound` could reach. Unless the level is scanned
+    /// whole, that must be at most the level's own plus the periodic margin.
     #[inline(always)]
     fn near(&self, level: &Level<T>, sphere: &Sphere<T>, bound: T, report: &mut impl FnMut(usize)) {
-        if level.places.len() <= FEW {
+        if level.is_scanned_whole {
             return self.scan(level.places.clone(), sphere, report);
         }
         let mut rows = [0; 9];
@@ -133,27 +151,28 @@ impl<T: Float> Grid<T> {
         &self,
         level: &Level<T>,
         sphere: &Sphere<T>,
-        periodic: &PeriodicBox<T>,
+        tiling: &Tiling<T>,
         report: &mut impl FnMut(usize),
     ) {
-        let radius = sphere.radius + periodic.margin();
-        let reach = with_predicate_slack(radius + level.radius);
-        periodic.for_each_image(
+        let bound = sphere.radius + tiling.margin();
+        let reach = with_predicate_slack(bound + level.radius);
+        tiling.for_each_image(
             sphere.center,
             reach,
             #[inline(always)]
-            |shift| {
-                // The image is rounded, so it is only a probe, made larger by the margin.
-                let probe = Sphere::new(sphere.center - shift, radius);
-                self.near(level, &probe, radius, &mut |place| {
+            |image| {
+                // The image is rounded, so it is only a probe. It is made larger by the margin, and
+                // by the 4u of the reach by which each of the two tests can err.
+                let probe = Sphere::new(sphere.center - image.vector, bound + reach * eps(8));
+                self.near(level, &probe, bound, &mut |place| {
                     let other = self.columns.get(place);
                     let step = other.center - sphere.center;
-                    let nearest = Sphere::new(periodic.folded(step), sphere.radius + other.radius);
+                    let across = Sphere::new(step + image.vector, sphere.radius + other.radius);
                     // In a small box several images may touch. Report only the nearest, and only
                     // if the search without images has not found the pair.
-                    if nearest.center == step + shift
-                        && nearest.contains_point(Vec3::zero())
+                    if across.contains_point(Vec3::zero())
                         && !sphere.intersects_sphere(&other)
+                        && tiling.is_nearest(step, &image)
                     {
                         report(place);
                     }
@@ -186,11 +205,29 @@ impl<T: Float> Grid<T> {
     /// Reports those of `places` that touch `sphere`.
     #[inline(always)]
     fn scan(&self, places: Range<usize>, sphere: &Sphere<T>, report: &mut impl FnMut(usize)) {
+        let Range { mut start, end } = places;
+        loop {
+            let (run, next) = if end - start > MAX_LOOSE {
+                self.heaps.first_run(start..end, *sphere)
+            } else {
+                (start..end, end)
+            };
+            self.test_all(run, sphere, report);
+            if next == end {
+                return;
+            }
+            start = next;
+        }
+    }
+
+    /// [`scan`](Self::scan), with no place skipped.
+    #[inline(always)]
+    fn test_all(&self, places: Range<usize>, sphere: &Sphere<T>, report: &mut impl FnMut(usize)) {
         // Testing a whole window, and masking the lanes past the end, is quicker than a short loop.
         let mut start = places.start;
         loop {
             #[cfg(test)]
-            super::tests::count_window();
+            super::tests::count_test();
             let left = places.end - start;
             let touching =
                 self.columns.mask(start, WINDOW, |other| sphere.intersects_sphere(other));

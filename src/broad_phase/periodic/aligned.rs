@@ -1,52 +1,24 @@
-//! Space that repeats.
+//! A box whose cell vectors lie along the coordinate axes, so that each axis wraps by itself.
 
 use num_traits::Float;
 
+use crate::Vec3;
 #[cfg(feature = "alloc")]
 use crate::math::scalar::{eps, half};
-use crate::{Error, Vec3};
 
-/// A box that tiles space, so that each point has an image in every tile.
-///
-/// ```
-/// use spherule::Vec3;
-/// use spherule::broad_phase::PeriodicBox;
-///
-/// let slab = PeriodicBox::orthorhombic(Vec3::new(10.0, 10.0, f64::INFINITY))?;
-/// assert_eq!(slab.displacement(Vec3::ONE, Vec3::new(9.0, 22.0, 9.0)), Vec3::new(-2.0, 1.0, 8.0));
-/// # Ok::<(), spherule::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PeriodicBox<T> {
-    pub(crate) lengths: Vec3<T>,
+pub(crate) struct Aligned<T> {
+    /// The length along each axis. An open axis has infinity.
+    pub(super) lengths: Vec3<T>,
 }
 
-impl<T: Float> PeriodicBox<T> {
-    /// A box with edges of these lengths along x, y and z. An infinite length is an open axis.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::BoxLength`] if a length is zero, negative or NaN.
-    pub fn orthorhombic(lengths: Vec3<T>) -> Result<Self, Error> {
-        match lengths.to_array().iter().position(|&length| length <= T::zero() || length.is_nan()) {
-            Some(axis) => Err(Error::BoxLength { axis }),
-            None => Ok(Self { lengths }),
-        }
-    }
-
-    /// The lengths of the edges.
-    #[inline]
-    #[must_use]
-    pub const fn lengths(&self) -> Vec3<T> {
-        self.lengths
-    }
-
-    /// The step from `from` to the nearest image of `to`. Either may lie far outside the box.
-    #[doc(alias = "minimum_image")]
-    #[inline]
-    #[must_use]
-    pub fn displacement(&self, from: Vec3<T>, to: Vec3<T>) -> Vec3<T> {
-        self.folded(self.wrapped(to) - self.wrapped(from))
+impl<T: Float> Aligned<T> {
+    /// The box with these independent cell vectors, if each is zero or lies along an axis.
+    pub(super) fn along(vectors: &[Vec3<T>; 3]) -> Option<Self> {
+        let is_axial = |v: &Vec3<T>| v.to_array().iter().filter(|x| !x.is_zero()).count() <= 1;
+        let [a, b, c] = *vectors;
+        let lengths = (a + b + c).map(|x| if x.is_zero() { T::infinity() } else { x.abs() });
+        vectors.iter().all(is_axial).then_some(Self { lengths })
     }
 
     /// The image of `point` that is nearest the origin. Nothing is rounded.
@@ -74,9 +46,11 @@ impl<T: Float> PeriodicBox<T> {
 
 /// What a pair search needs. The box is taken to be centred on the origin, as `wrapped` has it.
 #[cfg(feature = "alloc")]
-impl<T: Float> PeriodicBox<T> {
+impl<T: Float> Aligned<T> {
     /// This box with some axes made open: those along which the points, before wrapping, are all
     /// within a quarter of its length from the origin. No image can then be nearer than its point.
+    ///
+    /// A very long axis has a wide [margin](Self::margin), which would make every grid cell huge.
     pub(super) fn opened_for(&self, points: impl Iterator<Item = Vec3<T>>) -> Self {
         let extent = points.fold(Vec3::zero(), |extent, point| extent.max(point.abs()));
         let open = |span: T, length: T| if span + span <= length { T::infinity() } else { length };

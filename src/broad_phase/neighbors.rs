@@ -1,0 +1,233 @@
+//! Neighbour lists: every image of every point within a cutoff.
+//!
+//! The points are wrapped into the reduced cell, and put in the pair search's grid as spheres of half
+//! the cutoff. Two points that are neighbours as they lie there are then a touching pair. The other
+//! neighbours are found by searching again from each image of a point that comes near the cell. Of two
+//! opposite lattice vectors only one is tried, so each neighbour is found once.
+
+use alloc::vec::Vec;
+
+use num_traits::Float;
+
+use super::grid::Grid;
+use super::periodic::{Cell, Images};
+use crate::math::limits::max_length;
+use crate::math::rounding::padded;
+use crate::math::scalar::{at_most, convert, half};
+use crate::math::simd::vectorised;
+use crate::{Error, Sphere, Vec3};
+
+/// The most images of the cell that a cutoff may span. A cutoff of 200 Å spans fewer in a cell of 2 Å.
+const MAX_IMAGES: u32 = 10_000_000;
+
+/// An image of point `j` that is within the cutoff of point `i`.
+///
+/// See [`PairFinder::for_each_neighbor`](super::PairFinder::for_each_neighbor).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbor<T> {
+    /// The index of the first point. It is at most `j`.
+    pub i: usize,
+    /// The index of the second point.
+    pub j: usize,
+    /// How many of each cell vector lead from point `j` to its image. The vectors are those that
+    /// the box was given, in order. An open axis or a missing vector has 0.
+    pub shift: [i32; 3],
+    /// From point `i` to the image: `points[j] - points[i]`, plus `shift[k]` times each cell vector.
+    ///
+    /// It is within a few epsilons of the cutoff and the cell's size, even for points that are many
+    /// cells away. With no shift it is exactly `points[j] - points[i]`.
+    pub step: Vec3<T>,
+    /// The length of `step`. It is at most the cutoff.
+    pub distance: T,
+}
+
+/// A point of the input, as a report needs it.
+#[derive(Clone, Copy, Debug)]
+struct Site<T> {
+    index: u32,
+    /// The point as it was given.
+    point: Vec3<T>,
+    /// The shift that wrapping added to it. Only differences of these are reported, so this is kept
+    /// modulo 2³², and a group of points may be any number of cells from the origin.
+    shift: [i32; 3],
+}
+
+/// The memory that a search for neighbours needs beside the grid.
+#[derive(Clone, Debug)]
+pub(super) struct Sites<T> {
+    /// The shift that wrapping added to each point, by index.
+    shifts: Vec<[i32; 3]>,
+    by_place: Vec<Site<T>>,
+}
+
+impl<T: Float> Sites<T> {
+    pub(super) const fn new() -> Self {
+        Self { shifts: Vec::new(), by_place: Vec::new() }
+    }
+
+    /// Checks the input, and puts the points in `grid`. `wrapped` is working space.
+    pub(super) fn fill<'a, P: Copy + Into<[T; 3]>>(
+        &'a mut self,
+        grid: &'a mut Grid<T>,
+        wrapped: &mut Vec<Sphere<T>>,
+        cell: &Cell<T>,
+        points: &[P],
+        cutoff: T,
+    ) -> Result<Search<'a, T>, Error> {
+        check(cell, points, cutoff)?;
+        let spread = self.wrap(cell, points, wrapped).ok_or(Error::ShiftOverflow)?;
+        let images = Images::new(cell, wrapped.iter().map(|sphere| sphere.center));
+        // The grid's test and the distance are each off by up to 4u, and the margin covers the rest.
+        let reach = padded(cutoff + images.margin(), 8);
+        if !at_most(reach, max_length()) || spans_too_many(&images, reach) {
+            return Err(Error::OutOfRange);
+        }
+        let mut farthest = spread.into_iter().zip(images.greatest_shift(reach));
+        if farthest.any(|(spread, image)| spread + image > i32::MAX.into()) {
+            return Err(Error::ShiftOverflow);
+        }
+
+        wrapped.iter_mut().for_each(|sphere| sphere.radius = reach * half());
+        grid.fill(wrapped, None);
+        self.by_place.clear();
+        self.by_place.extend(grid.indices().iter().map(|&index| {
+            let at = index as usize;
+            Site { index, point: Vec3::of(points[at]), shift: self.shifts[at] }
+        }));
+        Ok(Search { grid, sites: &self.by_place, images, cutoff, reach })
+    }
+
+    /// Wraps the points, and returns the most by which two of their shifts differ in each component.
+    /// `None` if a point is too many cells away to count.
+    fn wrap<P: Copy + Into<[T; 3]>>(
+        &mut self,
+        cell: &Cell<T>,
+        points: &[P],
+        wrapped: &mut Vec<Sphere<T>>,
+    ) -> Option<[i128; 3]> {
+        wrapped.clear();
+        wrapped.reserve_exact(points.len());
+        self.shifts.clear();
+        self.shifts.reserve_exact(points.len());
+        let mut ranges = [(i128::MAX, i128::MIN); 3];
+        for &point in points {
+            let (center, shift) = cell.wrapped_with_shift(Vec3::of(point))?;
+            wrapped.push(Sphere::point(center));
+            self.shifts.push(shift.map(|count| count as i32));
+            for ((low, high), count) in ranges.iter_mut().zip(shift) {
+                (*low, *high) = (count.min(*low), count.max(*high));
+            }
+        }
+        Some(ranges.map(|(low, high)| high.saturating_sub(low).max(0)))
+    }
+}
+
+/// Refuses a bad cutoff before it reads any point, and then bad points.
+fn check<T: Float, P: Copy + Into<[T; 3]>>(
+    cell: &Cell<T>,
+    points: &[P],
+    cutoff: T,
+) -> Result<(), Error> {
+    if !(cutoff.is_finite() && cutoff >= T::zero()) {
+        return Err(Error::InvalidCutoff);
+    }
+    if spans_too_many(&Images::new(cell, core::iter::empty()), cutoff) {
+        return Err(Error::TooManyImages);
+    }
+    if u32::try_from(points.len()).is_err() {
+        return Err(Error::TooMany);
+    }
+    Sphere::check_all(points.iter().map(|&point| Sphere::point(Vec3::of(point))))
+}
+
+fn spans_too_many<T: Float>(images: &Images<T>, reach: T) -> bool {
+    !at_most(images.cells_spanned(reach), convert(MAX_IMAGES))
+}
+
+/// A search whose input has been checked and sorted, so that it cannot fail.
+pub(super) struct Search<'a, T> {
+    grid: &'a Grid<T>,
+    sites: &'a [Site<T>],
+    images: Images<T>,
+    cutoff: T,
+    /// The cutoff, with room for rounding.
+    reach: T,
+}
+
+impl<T: Float> Search<'_, T> {
+    /// Calls `visit` with each neighbour.
+    pub(super) fn run(&self, mut visit: impl FnMut(Neighbor<T>)) {
+        vectorised(
+            #[inline(always)]
+            || {
+                for place in 0..self.sites.len() {
+                    self.grid.for_each_after(
+                        place,
+                        #[inline(always)]
+                        |other| self.report(place, other, Vec3::zero(), [0; 3], &mut visit),
+                    );
+                    self.search_from_images(place, &mut visit);
+                }
+            },
+        );
+    }
+
+    /// Reports the neighbours that the point at `place` has in half of the other cells.
+    #[inline(always)]
+    fn search_from_images(&self, place: usize, visit: &mut impl FnMut(Neighbor<T>)) {
+        let (sphere, cell) = (self.grid.sphere(place), &self.images.cell);
+        self.images.for_each(
+            sphere.center,
+            self.reach,
+            i32::MAX,
+            #[inline(always)]
+            |counts| {
+                // Arrays compare as words do, so this holds for one of `counts` and its opposite.
+                if counts > [0; 3] {
+                    let (vector, shift) = (cell.vector(counts), cell.shift(counts));
+                    self.grid.for_each_touching(
+                        &sphere.translated(-vector),
+                        #[inline(always)]
+                        |other| self.report(place, other, vector, shift, visit),
+                    );
+                }
+            },
+        );
+    }
+
+    /// Reports the point at `other`, moved by a lattice vector with this shift, if it is within the
+    /// cutoff of the point at `place`.
+    #[inline(always)]
+    fn report(
+        &self,
+        place: usize,
+        other: usize,
+        vector: Vec3<T>,
+        shift: [i32; 3],
+        visit: &mut impl FnMut(Neighbor<T>),
+    ) {
+        let (from, to) = (&self.sites[place], &self.sites[other]);
+        let shift: [i32; 3] = core::array::from_fn(|k| {
+            shift[k].wrapping_add(to.shift[k]).wrapping_sub(from.shift[k])
+        });
+        let step = if shift == [0; 3] {
+            to.point - from.point
+        } else {
+            self.grid.sphere(other).center - self.grid.sphere(place).center + vector
+        };
+        let distance = step.length();
+        if distance <= self.cutoff {
+            // Half of the neighbours are found from `j`. A branch on that would be mispredicted.
+            let sign = 1 - 2 * i32::from(to.index < from.index);
+            visit(Neighbor {
+                i: from.index.min(to.index) as usize,
+                j: from.index.max(to.index) as usize,
+                shift: shift.map(|count| count * sign),
+                // Adding zero turns a negative zero into a positive one.
+                step: step * convert::<T>(sign) + Vec3::zero(),
+                distance,
+            });
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Wrapping and folding in a reduced cell, whose edges may be at any angles.
+
+use num_traits::Float;
+
+use super::reduction::{Edge, reduced, whole_cells};
+use crate::math::scalar::{below, convert, half};
+use crate::math::wide::WideVec;
+use crate::{Error, Vec3};
+
+/// A lattice vector, as how many of each reduced edge make it up.
+pub(crate) type Counts = [i32; 3];
+
+/// Each round of wrapping removes nearly all the digits of a coordinate's distance from the cell, so
+/// this many cross the whole range of an `f64`.
+const MAX_WRAPS: usize = 48;
+
+/// The directions to the 26 cells around a cell, without their opposites.
+#[rustfmt::skip]
+const ADJACENT: [[i8; 3]; 13] = [
+    [1, 0, 0], [0, 1, 0], [0, 0, 1],
+    [1, 1, 0], [1, -1, 0], [1, 0, 1], [1, 0, -1], [0, 1, 1], [0, 1, -1],
+    [1, 1, 1], [1, 1, -1], [1, -1, 1], [1, -1, -1],
+];
+
+/// The reduced cell of a lattice, centred on the origin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cell<T> {
+    pub(super) edges: [Edge<T>; 3],
+    /// The reciprocal vectors. A point's dot products with them are its *fractional coordinates*:
+    /// its position counted in edges. A missing edge has zero.
+    pub(super) reciprocals: [Vec3<T>; 3],
+}
+
+impl<T: Float> Cell<T> {
+    /// The cell for these vectors, which are independent or zero.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn new(vectors: &[Vec3<T>; 3]) -> Result<Self, Error> {
+        let edges = reduced(vectors)?;
+        let [a, b, c] = edges.each_ref().map(|edge| edge.vector.rounded);
+        let reciprocals = [reciprocal(a, b, c), reciprocal(b, c, a), reciprocal(c, a, b)];
+        Ok(Self { edges, reciprocals })
+    }
+
+    /// The lattice vector with these counts.
+    #[inline(always)]
+    pub(crate) fn vector(&self, [i, j, k]: Counts) -> Vec3<T> {
+        let [a, b, c] = &self.edges;
+        let times = |edge: &Edge<T>, count: i32| edge.vector.rounded * convert::<T>(count);
+        times(a, i) + times(b, j) + times(c, k)
+    }
+
+    /// The image of `point` in the cell, rounded once. Each time that a whole number of an edge is
+    /// taken from it, `took` is given that number and the edge's [shift](Edge::shift).
+    #[inline(always)]
+    pub(crate) fn wrapped(&self, point: Vec3<T>, mut took: impl FnMut(T, [i32; 3])) -> Vec3<T> {
+        let mut image = WideVec::new(point);
+        for _ in 0..MAX_WRAPS {
+            let counts = Vec3::from(self.reciprocals).map(|r| whole_cells(image.rounded, r));
+            if counts == Vec3::zero() {
+                break;
+            }
+            for (count, edge) in counts.to_array().into_iter().zip(&self.edges) {
+                if count != T::zero() {
+                    image.subtract(count, &edge.vector);
+                    took(count, edge.shift);
+                }
+            }
+        }
+        image.rounded
+    }
+
+    /// The step from `from` to the nearest image of `to`.
+    pub(super) fn displacement(&self, from: Vec3<T>, to: Vec3<T>) -> Vec3<T> {
+        let step = self.wrapped(to, |_, _| {}) - self.wrapped(from, |_, _| {});
+        step + self.vector(self.folding(step))
+    }
+
+    /// The lattice vector to add to a step between two wrapped points, to make it shortest. No count
+    /// is beyond ±2, and the opposite step gets the opposite counts.
+    ///
+    /// Wrapping the step brings its fractional coordinates within ±1/2. In a reduced cell, those of
+    /// the shortest image are within ±3/2 (Nguyen and Stehlé), so it is in this cell or an adjacent one.
+    pub(super) fn folding(&self, step: Vec3<T>) -> Counts {
+        let back = |x: T| i32::from(below(x, -half::<T>())) - i32::from(below(half(), x));
+        let first: Counts = step.along(&self.reciprocals).map(back).into();
+        let wrapped = step + self.vector(first);
+
+        let (mut best, mut most_gain) = (first, T::zero());
+        for direction in ADJACENT {
+            // Adding or subtracting `vector` takes this much from the squared length.
+            let vector = self.vector(direction.map(i32::from));
+            let along = wrapped.dot(vector);
+            let gain = along.abs() + along.abs() - vector.length_squared();
+            if below(most_gain, gain) {
+                let sign = if along > T::zero() { -1 } else { 1 };
+                most_gain = gain;
+                best = core::array::from_fn(|k| first[k] + sign * i32::from(direction[k]));
+            }
+        }
+        // Rounding must never make the step longer: spheres that touch as they lie must still touch.
+        let folded = step + self.vector(best);
+        if step.length_squared() < folded.length_squared() { [0; 3] } else { best }
+    }
+}
+
+/// Shifts, which count the caller's cell vectors and not the reduced edges.
+#[cfg(feature = "alloc")]
+impl<T: Float> Cell<T> {
+    /// The shift of the lattice vector with these counts, modulo 2³².
+    #[inline(always)]
+    pub(crate) fn shift(&self, counts: Counts) -> [i32; 3] {
+        core::array::from_fn(|k| {
+            let terms =
+                self.edges.iter().zip(counts).map(|(edge, n)| edge.shift[k].wrapping_mul(n));
+            terms.fold(0, i32::wrapping_add)
+        })
+    }
+
+    /// The image of `point` in the cell, and the shift that leads there from `point`. `None` if
+    /// that is more than 2⁶³ edges.
+    #[inline(always)]
+    pub(crate) fn wrapped_with_shift(&self, point: Vec3<T>) -> Option<(Vec3<T>, [i128; 3])> {
+        let mut total = Some([0; 3]);
+        let image = self.wrapped(point, |count, shift| {
+            total = total.zip(count.to_i64()).map(|(total, count)| {
+                core::array::from_fn(|k| total[k] - i128::from(count) * i128::from(shift[k]))
+            });
+        });
+        Some((image, total?))
+    }
+}
+
+/// The reciprocal of `edge`: at right angles to the other two, in the span of all three, and with a
+/// dot product of 1 with `edge`. Any of them may be zero.
+#[cfg_attr(target_os = "none", inline(never))]
+fn reciprocal<T: Float>(edge: Vec3<T>, first: Vec3<T>, second: Vec3<T>) -> Vec3<T> {
+    let unit = |vector: Vec3<T>| vector.try_normalize().unwrap_or_else(Vec3::zero);
+    let without = |vector: Vec3<T>, unit: Vec3<T>| vector - unit * vector.dot(unit);
+    let first = unit(first);
+    let second = unit(without(unit(second), first));
+    let normal = without(without(unit(edge), first), second);
+    if edge == Vec3::zero() { edge } else { normal / normal.dot(edge) }
+}

@@ -1,0 +1,98 @@
+//! The images of a point that may come near a set of wrapped points.
+
+use core::ops::RangeInclusive;
+
+use num_traits::Float;
+
+use super::cell::{Cell, Counts};
+use crate::Vec3;
+use crate::math::scalar::{eps, int, larger, smaller};
+
+/// A cell, and the part of it that a set of wrapped points takes up.
+#[derive(Clone, Copy)]
+pub(crate) struct Images<T> {
+    pub cell: Cell<T>,
+    /// The least and the greatest fractional coordinates of the points and the origin.
+    low: Vec3<T>,
+    high: Vec3<T>,
+    /// The reciprocals' lengths: how many layers of cells one unit of distance can cross.
+    layers_per_length: Vec3<T>,
+    /// A bound on the points' distance from the origin, without the axes that no edge changes.
+    /// Those coordinates are never rounded.
+    size: T,
+}
+
+impl<T: Float> Images<T> {
+    pub(crate) fn new(cell: &Cell<T>, wrapped: impl Iterator<Item = Vec3<T>>) -> Self {
+        let (mut low, mut high, mut extent) = (Vec3::zero(), Vec3::zero(), Vec3::zero());
+        for point in wrapped {
+            let fractions = point.along(&cell.reciprocals);
+            (low, high) = (low.zip(fractions, smaller), high.zip(fractions, larger));
+            extent = extent.max(point.abs());
+        }
+        let edges = cell.edges.iter().fold(Vec3::zero(), |sum, e| sum + e.vector.rounded.abs());
+        let size =
+            extent.zip(edges, |x, edges| if edges == T::zero() { edges } else { x }).sum_abs();
+        let layers_per_length = Vec3::from(cell.reciprocals).map(Vec3::length);
+        Self { cell: *cell, low, high, layers_per_length, size }
+    }
+
+    /// How much farther than touching a search must look, to allow for rounding.
+    ///
+    /// Wrapping rounds each of two points by u of its size, an image of one is rounded by as much,
+    /// and their difference by twice that. This is more than their sum.
+    #[inline(always)]
+    pub(crate) fn margin(&self) -> T {
+        self.size * eps(4)
+    }
+
+    /// How many layers of cells a distance of `reach` can cross along each edge.
+    ///
+    /// The padding is for the rounding of the fractional coordinates, the reciprocals and the lattice
+    /// vector. Each is off by under 16u of a vector no longer than `2 size + reach`.
+    #[inline(always)]
+    pub(crate) fn layers(&self, reach: T) -> Vec3<T> {
+        self.layers_per_length * (reach + (self.size + reach) * eps(64))
+    }
+
+    /// How many cells lie within `reach` of a cell along each edge, that cell included.
+    pub(crate) fn cells_spanned(&self, reach: T) -> T {
+        let Vec3 { x, y, z } = self.layers(reach).map(|layers| layers.ceil() * int(2) + T::one());
+        x * y * z
+    }
+
+    /// A bound on each component of the shift of a lattice vector that `for_each` gives for `reach`.
+    pub(crate) fn greatest_shift(&self, reach: T) -> [i128; 3] {
+        let counts =
+            (self.high - self.low + self.layers(reach)).map(|x| x.to_i32().unwrap_or(i32::MAX));
+        core::array::from_fn(|k| {
+            let edges = self.cell.edges.iter().zip(<[i32; 3]>::from(counts));
+            edges.map(|(edge, count)| i128::from(edge.shift[k]).abs() * i128::from(count)).sum()
+        })
+    }
+
+    /// Calls `visit` with each lattice vector but zero for which `point - vector` may be within
+    /// `reach` of one of the points, and whose counts are within `±limit`. `point` is one of them.
+    #[inline(always)]
+    pub(crate) fn for_each(
+        &self,
+        point: Vec3<T>,
+        reach: T,
+        limit: i32,
+        mut visit: impl FnMut(Counts),
+    ) {
+        let (fractions, layers) = (point.along(&self.cell.reciprocals), self.layers(reach));
+        let whole = |count: T| count.to_i32().map_or(limit, |count| count.min(limit));
+        let counts = |down: T, up: T| -> RangeInclusive<i32> { -whole(down)..=whole(up) };
+        let ranges = (self.high - fractions + layers).zip(fractions - self.low + layers, counts);
+        for i in ranges.x {
+            for j in ranges.y.clone() {
+                for k in ranges.z.clone() {
+                    if [i, j, k] != [0; 3] {
+                        visit([i, j, k]);
+                    }
+                }
+            }
+        }
+    }
+}

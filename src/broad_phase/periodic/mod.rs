@@ -1,0 +1,194 @@
+//! Space that repeats.
+//!
+//! The whole-number combinations of a box's *cell vectors* form a *lattice*. The *images* of a
+//! point are that point plus each lattice vector. To *wrap* a point is to replace it by its image in
+//! the cell that is centred on the origin, and to *fold* a step is to replace it by its shortest image.
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `aligned` | Cell vectors along the coordinate axes, where wrapping and folding are exact |
+//! | `reduction` | Replacing skewed cell vectors by the shortest that give the same lattice |
+//! | `cell` | Wrapping and folding with those vectors, at any angles |
+//! | `images` | The images of a point that may come near a set of wrapped points |
+//! | `tiling` | Either kind of box, as the search for pairs sees it |
+
+mod aligned;
+mod cell;
+#[cfg(feature = "alloc")]
+mod images;
+mod reduction;
+#[cfg(feature = "alloc")]
+mod tiling;
+
+use aligned::Aligned;
+pub(super) use cell::Cell;
+#[cfg(feature = "alloc")]
+pub(super) use images::Images;
+use num_traits::Float;
+#[cfg(feature = "alloc")]
+pub(super) use tiling::{Lists, Tiling};
+
+use crate::math::limits::max_length;
+use crate::math::scalar::{eps, finite_size};
+use crate::{Error, Vec3};
+
+/// A box that tiles space, so that each point has an image in every tile.
+///
+/// Where the box lies does not matter, and points may be inside it or not.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::Vec3;
+/// use spherule::broad_phase::PeriodicBox;
+///
+/// let cube = PeriodicBox::orthorhombic(Vec3::splat(10.0))?;
+/// assert_eq!(cube, PeriodicBox::from_vectors(&[Vec3::X * 10.0, Vec3::Y * 10.0, Vec3::Z * 10.0])?);
+/// # Ok::<(), spherule::Error>(())
+/// ```
+#[doc(alias = "unit_cell", alias = "pbc")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PeriodicBox<T> {
+    /// The cell vectors as they were given. A direction that does not repeat has zero.
+    vectors: [Vec3<T>; 3],
+    lengths: Vec3<T>,
+    form: Form<T>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Form<T> {
+    Aligned(Aligned<T>),
+    Oblique(Cell<T>),
+}
+
+impl<T: Float> PeriodicBox<T> {
+    /// A box with edges of these lengths along x, y and z. An infinite length is an open axis.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BoxLength`] if a length is zero, negative or NaN.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    /// use spherule::broad_phase::PeriodicBox;
+    ///
+    /// let slab = PeriodicBox::orthorhombic(Vec3::new(10.0, 10.0, f64::INFINITY))?;
+    /// assert_eq!(slab.displacement(Vec3::ONE, Vec3::new(9.0, 22.0, 9.0)), Vec3::new(-2.0, 1.0, 8.0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn orthorhombic(lengths: Vec3<T>) -> Result<Self, Error> {
+        if let Some(axis) = lengths.to_array().iter().position(|&x| x <= T::zero() || x.is_nan()) {
+            return Err(Error::BoxLength { axis });
+        }
+        let edges = lengths.map(finite_size);
+        let vectors = [edges * Vec3::axis(0), edges * Vec3::axis(1), edges * Vec3::axis(2)];
+        Ok(Self { vectors, lengths, form: Form::Aligned(Aligned { lengths }) })
+    }
+
+    /// A box with one to three cell vectors at any angles: a wire, a slab or a crystal.
+    ///
+    /// Give only the vectors along which space repeats; a zero vector is refused. They may be
+    /// left-handed, and very skewed. Vectors along the coordinate axes give the same bits as
+    /// [`orthorhombic`](Self::orthorhombic).
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Empty`], [`Error::TooMany`] beyond three vectors, or [`Error::NonFinite`].
+    /// - [`Error::Degenerate`] if the vectors are dependent to within rounding: scaled to unit
+    ///   length, they span an area or a volume of at most 8 epsilons.
+    /// - [`Error::OutOfRange`] if a length is far beyond the working range, or the skew is more than
+    ///   2³¹ cells.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    /// use spherule::broad_phase::PeriodicBox;
+    ///
+    /// let sheet = PeriodicBox::from_vectors(&[Vec3::new(4.0, 0.0, 0.0), Vec3::new(30.0, 3.0, 0.0)])?;
+    /// assert_eq!(sheet.displacement(Vec3::ZERO, Vec3::new(2.5, 3.0, 9.0)), Vec3::new(0.5, 0.0, 9.0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "triclinic", alias = "lattice")]
+    pub fn from_vectors(vectors: &[Vec3<T>]) -> Result<Self, Error> {
+        let vectors = checked(vectors)?;
+        let lengths = Vec3::from(vectors).map(|vector| match vector.try_normalize() {
+            Some(direction) => vector.dot(direction),
+            None => T::infinity(),
+        });
+        let form = match Aligned::along(&vectors) {
+            Some(aligned) => Form::Aligned(aligned),
+            None if vectors.iter().all(is_in_range) => Form::Oblique(Cell::new(&vectors)?),
+            None => return Err(Error::OutOfRange),
+        };
+        Ok(Self { vectors, lengths, form })
+    }
+
+    /// The lengths of the cell vectors, in the order given. An open axis or a missing vector has infinity.
+    #[inline]
+    #[must_use]
+    pub const fn lengths(&self) -> Vec3<T> {
+        self.lengths
+    }
+
+    /// The step from `from` to the nearest image of `to`. Either may lie far outside the box.
+    ///
+    /// That is the true nearest image however skewed the cell is, to within a few epsilons of the
+    /// cell's size. Rounding fractional coordinates would not find it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    /// use spherule::broad_phase::PeriodicBox;
+    ///
+    /// let wire = PeriodicBox::from_vectors(&[Vec3::new(3.0, 4.0, 0.0)])?;
+    /// assert_eq!(wire.displacement(Vec3::ZERO, Vec3::new(30.0, 41.0, 0.0)), Vec3::Y);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "minimum_image")]
+    #[inline]
+    #[must_use]
+    pub fn displacement(&self, from: Vec3<T>, to: Vec3<T>) -> Vec3<T> {
+        match &self.form {
+            Form::Aligned(aligned) => aligned.folded(aligned.wrapped(to) - aligned.wrapped(from)),
+            Form::Oblique(cell) => cell.displacement(from, to),
+        }
+    }
+
+    /// The reduced cell, for a box of either form.
+    #[cfg(feature = "alloc")]
+    pub(super) fn cell(&self) -> Result<Cell<T>, Error> {
+        match self.form {
+            Form::Aligned(_) => Cell::new(&self.vectors),
+            Form::Oblique(cell) => Ok(cell),
+        }
+    }
+}
+
+/// One to three finite, independent vectors, with zero in place of those that are missing.
+#[cfg_attr(target_os = "none", inline(never))]
+fn checked<T: Float>(vectors: &[Vec3<T>]) -> Result<[Vec3<T>; 3], Error> {
+    let unit = |vector: Vec3<T>| vector.try_normalize().unwrap_or_else(Vec3::zero);
+    let (padded, span) = match *vectors {
+        [] => return Err(Error::Empty),
+        [a] => ([a, Vec3::zero(), Vec3::zero()], unit(a).length()),
+        [a, b] => ([a, b, Vec3::zero()], unit(a).cross(unit(b)).length()),
+        [a, b, c] => ([a, b, c], unit(a).cross(unit(b)).dot(unit(c)).abs()),
+        _ => return Err(Error::TooMany),
+    };
+    if let Some(index) = vectors.iter().position(|vector| !vector.is_finite()) {
+        return Err(Error::NonFinite { index });
+    }
+    // Rounding a vector, and then its direction, turns it by up to 2u, which makes 6u for three.
+    // The products add up to 5u, and 11u is less than 8 eps.
+    if span > eps(8) { Ok(padded) } else { Err(Error::Degenerate) }
+}
+
+/// Whether a cell vector is missing, or else it and its reciprocal can be squared.
+fn is_in_range<T: Float>(vector: &Vec3<T>) -> bool {
+    let size = vector.max_abs();
+    size == T::zero() || (size <= max_length() && size * max_length() * eps(1) >= T::one())
+}
