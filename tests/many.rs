@@ -101,12 +101,6 @@ fn sets_match_the_single_queries<T: Real>() {
     });
 }
 
-fn sorted(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    let mut pairs = pairs.to_vec();
-    pairs.sort_unstable();
-    pairs
-}
-
 /// The shortest step between images of two coordinates, by trying each nearby image.
 ///
 /// Each coordinate is first replaced by its image nearest the origin, which is exact. That fixes
@@ -132,32 +126,7 @@ fn assert_pairs<T: Real>(spheres: &[Sphere<T>], cell: Option<PeriodicBox<T>>) {
         }
         None => a.intersects_sphere(b),
     };
-    let all = (0..spheres.len()).flat_map(|i| (i + 1..spheres.len()).map(move |j| (i, j)));
-    let expected: Vec<_> = all.filter(|&(i, j)| touch(&spheres[i], &spheres[j])).collect();
-
-    let mut finder = cell.map_or(PairFinder::new(), PairFinder::periodic);
-    let (a, b) = spheres.split_at(spheres.len() / 3);
-    let across = expected
-        .iter()
-        .filter(|&&(i, j)| i < a.len() && j >= a.len())
-        .map(|&(i, j)| (i, j - a.len()));
-    assert_eq!(sorted(finder.pairs_between(a, b).unwrap()), across.collect::<Vec<_>>());
-
-    let mut found = Vec::new();
-    finder.for_each_pair(spheres, |i, j| found.push((i, j))).unwrap();
-    assert_eq!(sorted(&found), expected);
-    assert_eq!(finder.pairs(spheres).unwrap(), found);
-    #[cfg(feature = "rayon")]
-    assert_eq!(finder.par_pairs(spheres).unwrap(), found);
-
-    if cell.is_none() {
-        found.clear();
-        broad_phase::for_each_pair(spheres, &mut vec![7; spheres.len() + 1], |i, j| {
-            found.push((i, j))
-        })
-        .unwrap();
-        assert_eq!(sorted(&found), expected);
-    }
+    pairs::assert_found(spheres, cell, touch);
 }
 
 fn pairs_match_brute_force<T: Real>() {

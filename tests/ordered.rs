@@ -46,6 +46,13 @@ fn answers<T: Float + std::fmt::Debug>(s: &mut Scene) -> Vec<String> {
         hits
     };
     let cell = PeriodicBox::orthorhombic(Vec3::splat(T::from(s.size).unwrap())).unwrap();
+    let oblique = PeriodicBox::from_vectors(&[b - a, c - a]);
+    let neighbors = |cell| {
+        let (mut found, cutoff) = (Vec::new(), T::from(s.size / 8.0).unwrap());
+        let outcome =
+            PairFinder::periodic(cell).for_each_neighbor(&[a, b], cutoff, |n| found.push(n));
+        outcome.map(|()| found)
+    };
     let mixed = Tree::new(vec![
         AnyShape::from(aabb),
         obb.into(),
@@ -93,6 +100,7 @@ fn answers<T: Float + std::fmt::Debug>(s: &mut Scene) -> Vec<String> {
         hits(&|hits| set.intersecting_aabb(&aabb, hits)),
         hits(&|hits| set.intersecting_frustum(&frustum, hits)),
         (PairFinder::new().pairs(&spheres), PairFinder::periodic(cell).pairs(&spheres)),
+        (oblique.map(|cell| cell.displacement(a, motion)), neighbors(cell)),
     ]
 }
 

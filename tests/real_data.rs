@@ -60,6 +60,29 @@ fn the_protein_has_its_touching_pairs() {
     }
 }
 
+/// The counts and the sums of distances are by vesin 0.7.
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+#[cfg(feature = "alloc")]
+fn the_protein_has_its_neighbors() {
+    use spherule::broad_phase::{PairFinder, PeriodicBox};
+
+    let centers: Vec<_> = protein().iter().map(|atom| atom.center).collect();
+    let vectors = [v(60.0, 0.0, 0.0), v(25.0, 70.0, 0.0), v(-20.0, 30.0, 80.0)];
+    let mut finder = PairFinder::new();
+    for (rank, count, sum) in
+        [(0, 71_510, 263_590.936_888), (2, 72_563, 267_579.387_399), (3, 72_871, 268_723.453_347)]
+    {
+        let mut distances = Vec::new();
+        finder.set_box(PeriodicBox::from_vectors(&vectors[..rank]).ok());
+        finder
+            .for_each_neighbor(&centers, 5.0, |neighbor| distances.push(neighbor.distance))
+            .unwrap();
+        assert_eq!(distances.len(), count);
+        assert_near(distances.iter().sum::<f64>(), sum, 1e-6);
+    }
+}
+
 #[test]
 #[ignore = "needs SPHERULE_DATA"]
 fn the_protein_is_bounded_tightly() {

@@ -3,6 +3,9 @@
 #![allow(dead_code, unused_macros, reason = "each test file uses a part")]
 
 mod crowds;
+pub mod crystal;
+#[cfg(feature = "alloc")]
+pub mod pairs;
 pub mod rational;
 pub mod strategies;
 #[path = "../../examples/support/mod.rs"]
