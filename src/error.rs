@@ -4,6 +4,8 @@ use core::fmt;
 
 /// Why input was refused. An `index` names the first offender, and is 0 for a lone value.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Error, Sphere};
 ///

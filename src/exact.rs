@@ -3,6 +3,8 @@
 //! Each tries floating point first, and falls back to integer arithmetic when the result is too
 //! close to call. A NaN gives false. Nothing is allocated.
 //!
+//! # Examples
+//!
 //! ```
 //! use spherule::{Sphere, Vec3, exact};
 //!

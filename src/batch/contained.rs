@@ -10,6 +10,8 @@ impl<T: Float> Sphere<T> {
     /// Calls `visit`, in order, with the index of each point that passes
     /// [`contains_point`](Self::contains_point).
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::Sphere;
     ///

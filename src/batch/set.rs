@@ -16,6 +16,8 @@ use crate::{Aabb, Frustum, Ray, Sphere, Vec3};
 /// There is no index to keep up, so moving a sphere costs a store. An invalid sphere is stored
 /// like any other, and never hit. A query that takes `hits` clears it, then fills it in order.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Sphere, SphereSet, Vec3};
 ///

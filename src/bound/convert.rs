@@ -52,6 +52,8 @@ impl<T: Float> Sphere<T> {
     ///
     /// It is not [valid](Self::is_valid) if it overflows.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3, exact};
     ///

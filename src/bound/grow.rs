@@ -15,6 +15,8 @@ impl<T: Float> Sphere<T> {
     /// exactly, and [`contains_point`](Self::contains_point) accepts all that it did before.
     /// A point that is not finite, or a radius whose square overflows, leaves the sphere invalid.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///
@@ -34,6 +36,8 @@ impl<T: Float> Sphere<T> {
     /// The smallest sphere around both. Merging either one in again changes nothing.
     ///
     /// The result is not [valid](Self::is_valid) if either sphere is not, or if it overflows.
+    ///
+    /// # Examples
     ///
     /// ```
     /// use spherule::{Sphere, Vec3};

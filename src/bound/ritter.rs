@@ -26,6 +26,8 @@ impl<T: Float> Sphere<T> {
     /// No points give [`EMPTY`](Self::EMPTY), and bad input gives a sphere that is not
     /// [valid](Self::is_valid). [`try_from_points`](Self::try_from_points) says why.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::Sphere;
     ///

@@ -18,6 +18,8 @@ impl<T: Float> Sphere<T> {
     /// Inverting a matrix often leaves that 1 a little off, so it may be off by 16 epsilons. The
     /// sphere then grows by twice as much, to contain the image with or without the division.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///

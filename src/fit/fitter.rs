@@ -20,6 +20,8 @@ use crate::{Error, Sphere, Vec3};
 /// cannot take a sample back, so skip glitches and repeats before they reach it, as the `compass`
 /// example does. It is fooled by neither, though: they give a [doubt](Fit::doubt).
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{SphereFitter, Vec3};
 ///

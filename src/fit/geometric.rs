@@ -26,6 +26,8 @@ impl<T: Float> Sphere<T> {
     /// not settle, or a plane fits better than the sphere that it finds. Also [`Error::NonFinite`], and
     /// [`Error::OutOfRange`] near overflow.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///

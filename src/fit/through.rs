@@ -17,6 +17,8 @@ impl<T: Float> Sphere<T> {
     /// coordinates: two equal, three on a line or four on a plane. Also [`Error::Empty`],
     /// [`Error::TooMany`], [`Error::NonFinite`], or [`Error::OutOfRange`] on overflow.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Error, Sphere, Vec3};
     ///

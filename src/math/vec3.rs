@@ -8,6 +8,8 @@ use crate::math::scalar::{self, convert, sqrt};
 ///
 /// `*` and `/` take a scalar, or another vector to work component by component.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::Vec3;
 ///

@@ -13,6 +13,8 @@ use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
 /// shape. Where several directions are equally short, one of them is given. A NaN in either
 /// shape makes `distance` NaN.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Aabb, Sphere, Vec3};
 ///

@@ -12,6 +12,8 @@ impl<T: Float> Sphere<T> {
     /// It is within a few epsilons of the true volume for the rounded distance between the
     /// centres, however thin the lens or unequal the radii. A NaN gives NaN.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///

@@ -34,6 +34,8 @@ impl<T: Float> Sphere<T> {
 
     /// Whether the spheres touch or overlap: `distance_squared <= (r + other.r)²`.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///

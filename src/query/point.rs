@@ -28,6 +28,8 @@ impl<T: Float> Sphere<T> {
     ///
     /// The result passes [`contains_point`](Self::contains_point), if the input is finite.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///

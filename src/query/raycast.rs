@@ -18,6 +18,8 @@ impl<T: Float> Sphere<T> {
     ///
     /// `None` if it misses, points away, or has a NaN. A zero direction is a point.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Ray, Sphere, Vec3};
     ///

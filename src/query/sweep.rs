@@ -17,6 +17,8 @@ use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle
 ///
 /// To go on along the surface, use [`Tree::slide`](crate::Tree::slide).
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Aabb, Sphere, Vec3};
 ///

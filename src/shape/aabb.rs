@@ -9,6 +9,8 @@ use crate::math::scalar::{at_most, finite_size, half};
 ///
 /// `min` must not exceed `max` on any axis.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Aabb, Vec3};
 ///

@@ -8,6 +8,8 @@ use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle};
 ///
 /// Every query gives exactly what it gives for the shape inside.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Aabb, AnyShape, HalfSpace, Sphere, Vec3};
 ///

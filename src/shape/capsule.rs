@@ -8,6 +8,8 @@ use crate::{Sphere, Vec3};
 ///
 /// Radius 0 makes it a segment, and equal ends make it a sphere.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Capsule, Vec3};
 ///

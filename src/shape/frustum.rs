@@ -20,6 +20,8 @@ pub enum DepthRange {
 
 /// The space inside up to six planes.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Containment, DepthRange, Frustum, Sphere, Vec3};
 ///

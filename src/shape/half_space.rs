@@ -8,6 +8,8 @@ use crate::Vec3;
 ///
 /// Unlike a thin [`Plane`](crate::Plane), it overlaps a sphere that has sunk right through.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{HalfSpace, Sphere, Vec3};
 ///

@@ -7,6 +7,8 @@ use crate::Vec3;
 
 /// A solid box in any orientation. It may be flat or a point.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Obb, Vec3};
 ///

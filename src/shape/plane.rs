@@ -8,6 +8,8 @@ use crate::{Error, HalfSpace, Sphere, Triangle, Vec3};
 
 /// The points `p` with `normal · p == offset`, for a unit normal. It is thin and two-sided.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Plane, Vec3};
 ///

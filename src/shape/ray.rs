@@ -9,6 +9,8 @@ use crate::Vec3;
 /// The direction may have any length, and `t` counts directions. So a segment is a ray whose
 /// hits count up to `t = 1`, and a zero direction is a point.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Ray, Vec3};
 ///

@@ -11,6 +11,8 @@ use crate::{Error, Vec3};
 /// A NaN anywhere makes predicates false. A negative radius gives unspecified answers, never a
 /// panic, and [`try_new`](Self::try_new) and [`is_valid`](Self::is_valid) catch it.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Sphere, Vec3};
 ///
@@ -105,6 +107,8 @@ impl<T: Float> Sphere<T> {
     ///
     /// The radii must be within 16 epsilons of the larger radius, and each coordinate of the
     /// centres within 16 epsilons of the largest coordinate or radius.
+    ///
+    /// # Examples
     ///
     /// ```
     /// use spherule::{Sphere, Vec3};

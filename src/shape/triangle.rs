@@ -8,6 +8,8 @@ use crate::math::scalar::below;
 
 /// A two-sided triangle. Collapsed, it behaves as the segment or point that it is.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Triangle, Vec3};
 ///

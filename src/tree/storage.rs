@@ -9,6 +9,8 @@ use super::node::{Slot, VACANT};
 ///
 /// Use it as a bound to write a function for both. It cannot be implemented elsewhere.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Sphere, Tree, Triangle, tree};
 ///
