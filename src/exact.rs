@@ -20,6 +20,16 @@ use crate::math::scalar::eps;
 use crate::{Aabb, Sphere, Vec3};
 
 /// Whether `point` is inside `sphere` or on its surface.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Sphere, Vec3, exact};
+///
+/// let sphere = Sphere::new(Vec3::ZERO, 5.0_f32);
+/// assert!(exact::contains_point(&sphere, Vec3::new(3.0, 4.0, 0.0)));
+/// assert!(!exact::contains_point(&sphere, Vec3::new(3.0, 4.0, 1e-30)));
+/// ```
 #[inline]
 #[must_use]
 pub fn contains_point<T: Float>(sphere: &Sphere<T>, point: Vec3<T>) -> bool {
@@ -27,6 +37,17 @@ pub fn contains_point<T: Float>(sphere: &Sphere<T>, point: Vec3<T>) -> bool {
 }
 
 /// Whether all of `inner` is inside `outer`.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Sphere, Vec3, exact};
+///
+/// // Concentric spheres of one radius contain each other, but not after the slightest shift.
+/// let sphere = Sphere::<f32>::UNIT;
+/// assert!(exact::contains_sphere(&sphere, &sphere));
+/// assert!(!exact::contains_sphere(&sphere, &sphere.translated(Vec3::X * 1e-30)));
+/// ```
 #[inline]
 #[must_use]
 pub fn contains_sphere<T: Float>(outer: &Sphere<T>, inner: &Sphere<T>) -> bool {
@@ -35,6 +56,16 @@ pub fn contains_sphere<T: Float>(outer: &Sphere<T>, inner: &Sphere<T>) -> bool {
 }
 
 /// Whether the spheres touch or overlap.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Sphere, Vec3, exact};
+///
+/// let touching = Sphere::new(Vec3::X * 3.0_f32, 2.0);
+/// assert!(exact::intersects_sphere(&Sphere::UNIT, &touching));
+/// assert!(!exact::intersects_sphere(&Sphere::UNIT, &touching.translated(Vec3::Y * 1e-30)));
+/// ```
 #[inline]
 #[must_use]
 pub fn intersects_sphere<T: Float>(a: &Sphere<T>, b: &Sphere<T>) -> bool {
@@ -48,6 +79,16 @@ pub fn intersects_sphere<T: Float>(a: &Sphere<T>, b: &Sphere<T>) -> bool {
 }
 
 /// Whether the sphere touches or overlaps the box.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Aabb, Sphere, Vec3, exact};
+///
+/// let corner_at = |y: f32| Aabb::new(Vec3::new(1.0, y, 0.0), Vec3::splat(2.0));
+/// assert!(exact::intersects_aabb(&Sphere::UNIT, &corner_at(0.0)));
+/// assert!(!exact::intersects_aabb(&Sphere::UNIT, &corner_at(1e-30)));
+/// ```
 #[inline]
 #[must_use]
 pub fn intersects_aabb<T: Float>(sphere: &Sphere<T>, aabb: &Aabb<T>) -> bool {

@@ -84,6 +84,15 @@ impl<T: Float> Vec3<T> {
     }
 
     /// The nearest vector in another scalar. A component that overflows is not finite.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    ///
+    /// assert_eq!(Vec3::splat(0.1_f64).cast::<f32>(), Vec3::splat(0.1));
+    /// assert!(!Vec3::splat(1e300_f64).cast::<f32>().is_finite());
+    /// ```
     #[inline]
     #[must_use]
     pub fn cast<U: Float>(self) -> Vec3<U> {
@@ -139,6 +148,16 @@ impl<T: Float> Vec3<T> {
     /// The unit vector in this direction, however long or short the vector is.
     ///
     /// `None` if it is zero or not finite.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    ///
+    /// // The square of this length underflows.
+    /// assert_eq!(Vec3::new(0.0, 1e-30_f32, 0.0).try_normalize(), Some(Vec3::Y));
+    /// assert_eq!(Vec3::<f32>::ZERO.try_normalize(), None);
+    /// ```
     #[inline]
     #[must_use]
     pub fn try_normalize(self) -> Option<Self> {

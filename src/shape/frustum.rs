@@ -10,6 +10,20 @@ use crate::math::simplex::Simplex;
 use crate::{Error, Plane, Vec3};
 
 /// The depths that a projection maps the visible space to. Reversed depth needs no mention.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{DepthRange, Frustum, Sphere, Vec3};
+///
+/// // The identity matrix shows the clip volume itself. Only OpenGL's reaches below z = 0.
+/// let identity = [0, 1, 2, 3].map(|i| [0, 1, 2, 3].map(|j| if i == j { 1.0 } else { 0.0 }));
+/// let view = |depth| Frustum::from_view_projection(&identity, depth);
+/// let ball = Sphere::new(Vec3::Z * -0.5, 0.25);
+/// assert!(ball.intersects_frustum(&view(DepthRange::NegOneToOne)?));
+/// assert!(!ball.intersects_frustum(&view(DepthRange::ZeroToOne)?));
+/// # Ok::<(), spherule::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DepthRange {
     /// 0 to 1, as in Vulkan, Direct3D, Metal and WebGPU.
@@ -52,6 +66,24 @@ impl<T: Float> Frustum<T> {
     ///
     /// [`Error::NonFinite`] with the column's index, [`Error::Degenerate`] if the matrix is
     /// singular to within rounding or shows nothing, or [`Error::OutOfRange`] on overflow.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{DepthRange, Frustum, Sphere, Vec3};
+    ///
+    /// // An orthographic camera that shows x and y from -10 to 10, and z from 0 to 100.
+    /// let camera = [
+    ///     [0.1, 0.0, 0.0, 0.0],
+    ///     [0.0, 0.1, 0.0, 0.0],
+    ///     [0.0, 0.0, 0.01, 0.0],
+    ///     [0.0, 0.0, 0.0, 1.0],
+    /// ];
+    /// let view = Frustum::from_view_projection(&camera, DepthRange::ZeroToOne)?;
+    /// assert!(Sphere::new(Vec3::Z * 99.0, 1.0).intersects_frustum(&view));
+    /// assert!(!Sphere::new(Vec3::Z * 102.0, 1.0).intersects_frustum(&view));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn from_view_projection(matrix: &[[T; 4]; 4], depth: DepthRange) -> Result<Self, Error> {
         if let Some(index) = matrix.iter().position(|column| !column.iter().all(|x| x.is_finite()))
         {
@@ -100,6 +132,20 @@ impl<T: Float> Frustum<T> {
     /// # Errors
     ///
     /// [`Error::Empty`] or [`Error::TooMany`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Frustum, Plane, Sphere, Vec3};
+    ///
+    /// // A corridor from x = 0 to x = 4, which is open in every other direction.
+    /// let left = Plane::from_point_normal(Vec3::ZERO, Vec3::X)?;
+    /// let right = Plane::from_point_normal(Vec3::X * 4.0, -Vec3::X)?;
+    /// let corridor = Frustum::from_planes(&[left, right])?;
+    /// assert!(Sphere::new(Vec3::new(2.0, 99.0, 0.0), 1.0).intersects_frustum(&corridor));
+    /// assert!(!Sphere::new(Vec3::X * 6.0, 1.0).intersects_frustum(&corridor));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn from_planes(planes: &[Plane<T>]) -> Result<Self, Error> {
         let first = planes.first().ok_or(Error::Empty)?;
         if planes.len() > 6 {

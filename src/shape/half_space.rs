@@ -36,6 +36,15 @@ impl<T: Float> HalfSpace<T> {
     }
 
     /// Whether the offset is finite, and the normal's squared length is within 64 epsilons of 1.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Vec3};
+    ///
+    /// assert!(HalfSpace::new(Vec3::Y, 3.0).is_valid());
+    /// assert!(!HalfSpace::new(Vec3::X + Vec3::Y, 3.0).is_valid()); // The normal is too long.
+    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

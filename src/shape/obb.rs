@@ -38,6 +38,17 @@ impl<T: Float> Obb<T> {
     /// Whether every number is finite, no half extent is negative, and the axes are orthonormal.
     ///
     /// Each dot product of two axes may be off by 64 epsilons. Either handedness will do.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Obb, Vec3};
+    ///
+    /// let cube = |axes| Obb::<f32>::new(Vec3::ZERO, axes, Vec3::ONE);
+    /// assert!(cube([Vec3::Y, Vec3::X, Vec3::Z]).is_valid());
+    /// // A scale belongs in the half extents, not in the axes.
+    /// assert!(!cube([Vec3::X * 2.0, Vec3::Y, Vec3::Z]).is_valid());
+    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

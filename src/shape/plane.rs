@@ -32,6 +32,16 @@ impl<T: Float> Plane<T> {
     ///
     /// [`Error::NonFinite`] with index 0, [`Error::Degenerate`] for a zero normal, or
     /// [`Error::OutOfRange`] if the offset overflows.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Plane, Vec3};
+    ///
+    /// let wall = Plane::from_point_normal(Vec3::new(3.0, 7.0, 7.0), Vec3::X * -2.0)?;
+    /// assert_eq!((wall.normal(), wall.offset()), (-Vec3::X, -3.0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn from_point_normal(point: Vec3<T>, normal: Vec3<T>) -> Result<Self, Error> {
         if !(point.is_finite() && normal.is_finite()) {
             return Err(Error::NonFinite { index: 0 });
@@ -47,6 +57,19 @@ impl<T: Float> Plane<T> {
     ///
     /// [`Error::NonFinite`], [`Error::Degenerate`] if the points are on a line to within
     /// rounding, or [`Error::OutOfRange`] if they are too far apart to measure.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Error, Plane, Vec3};
+    ///
+    /// // Seen from above, these points run counter-clockwise, so the normal points up.
+    /// let ceiling = Plane::from_points(Vec3::Z, Vec3::Z + Vec3::X, Vec3::Z + Vec3::Y)?;
+    /// assert!(ceiling.normal().distance(Vec3::<f64>::Z) < 1e-15);
+    /// let on_a_line = Plane::<f64>::from_points(-Vec3::X, Vec3::ZERO, Vec3::X);
+    /// assert_eq!(on_a_line, Err(Error::Degenerate));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn from_points(a: Vec3<T>, b: Vec3<T>, c: Vec3<T>) -> Result<Self, Error> {
         Sphere::<T>::check_points(&[a, b, c])?;
         let flat = Flat::new(&Triangle::new(a, b, c));
@@ -76,6 +99,15 @@ impl<T: Float> Plane<T> {
     }
 
     /// Whether the normal has unit length and the offset is finite, as every constructor ensures.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Plane, Vec3};
+    ///
+    /// assert!(Plane::from_point_normal(Vec3::ONE, Vec3::new(3.0, 4.0, 0.0))?.is_valid());
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

@@ -54,6 +54,15 @@ impl<T: Float> Sphere<T> {
     /// # Errors
     ///
     /// [`Error::NonFinite`] or [`Error::NegativeRadius`], with index 0.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Error, Sphere, Vec3};
+    ///
+    /// assert_eq!(Sphere::try_new(Vec3::ZERO, 1.0), Ok(Sphere::UNIT));
+    /// assert!(matches!(Sphere::try_new(Vec3::ZERO, -1.0), Err(Error::NegativeRadius { .. })));
+    /// ```
     #[inline]
     pub fn try_new(center: Vec3<T>, radius: T) -> Result<Self, Error> {
         let sphere = Self::new(center, radius);
@@ -61,6 +70,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether every number is finite and the radius is not negative.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Sphere;
+    ///
+    /// // A bound that fails, and has no `Result` to say so, is invalid.
+    /// assert!(Sphere::from_points(&[[0.0, 0.0, 1.0]]).is_valid());
+    /// assert!(!Sphere::from_points(&[[0.0, 0.0, f32::NAN]]).is_valid());
+    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {
@@ -75,6 +94,14 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The area of the surface, `4πr²`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// assert_eq!(Sphere::new(Vec3::ZERO, 2.0).surface_area(), 16.0 * core::f64::consts::PI);
+    /// ```
     #[inline]
     #[must_use]
     pub fn surface_area(&self) -> T {
@@ -82,6 +109,15 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The volume, `4πr³/3`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let volume = Sphere::new(Vec3::ZERO, 3.0_f64).volume();
+    /// assert!((volume - 36.0 * core::f64::consts::PI).abs() < 1e-12);
+    /// ```
     #[inline]
     #[must_use]
     pub fn volume(&self) -> T {
@@ -89,6 +125,15 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The sphere with `margin` added to its radius. A negative margin stops at radius 0.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Sphere;
+    ///
+    /// assert_eq!(Sphere::UNIT.inflated(0.5).radius, 1.5);
+    /// assert_eq!(Sphere::UNIT.inflated(-3.0).radius, 0.0);
+    /// ```
     #[doc(alias = "grow", alias = "shrink", alias = "loosened")]
     #[inline]
     #[must_use]
@@ -97,6 +142,15 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The sphere moved by `offset`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let moved = Sphere::new(Vec3::X, 2.0).translated(Vec3::Y);
+    /// assert_eq!((moved.center, moved.radius), (Vec3::new(1.0, 1.0, 0.0), 2.0));
+    /// ```
     #[inline]
     #[must_use]
     pub fn translated(&self, offset: Vec3<T>) -> Self {

@@ -36,6 +36,15 @@ impl<T: Float> Triangle<T> {
     }
 
     /// Whether every number is finite. A collapsed triangle is valid.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Triangle, Vec3};
+    ///
+    /// assert!(Triangle::<f32>::new(Vec3::X, Vec3::X, Vec3::X).is_valid());
+    /// assert!(!Triangle::new(Vec3::X, Vec3::Y, Vec3::splat(f32::INFINITY)).is_valid());
+    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {
