@@ -11,6 +11,16 @@ use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
 
 impl<T: Float> Aabb<T> {
     /// Whether `point` is inside or on the surface. This is exact, and false for NaN.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Vec3};
+    ///
+    /// let cube = Aabb::new(Vec3::ZERO, Vec3::ONE);
+    /// assert!(cube.contains_point(Vec3::new(1.0, 0.5, 0.0))); // This is on an edge.
+    /// assert!(!cube.contains_point(Vec3::new(1.5, 0.5, 0.0)));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contains_point(&self, point: Vec3<T>) -> bool {
@@ -18,6 +28,15 @@ impl<T: Float> Aabb<T> {
     }
 
     /// The point of the box nearest to `point`: itself when inside. NaN stays NaN.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Vec3};
+    ///
+    /// let arena = Aabb::new(Vec3::ZERO, Vec3::splat(10.0));
+    /// assert_eq!(arena.closest_point(Vec3::new(12.0, 5.0, -3.0)), Vec3::new(10.0, 5.0, 0.0));
+    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -33,6 +52,16 @@ impl<T: Float> Aabb<T> {
 
 impl<T: Float> Obb<T> {
     /// The point of the box nearest to `point`: itself when inside.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Obb, Vec3};
+    ///
+    /// // The long axis is along y.
+    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
+    /// assert_eq!(post.closest_point(Vec3::new(3.0, 3.0, 0.0)), Vec3::new(1.0, 3.0, 0.0));
+    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -50,6 +79,17 @@ impl<T: Float> Obb<T> {
 
 impl<T: Float> Plane<T> {
     /// The distance to `point`: positive on the side that the normal points to.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Plane, Vec3};
+    ///
+    /// let water = Plane::from_point_normal(Vec3::Y * 2.0, Vec3::Y)?;
+    /// assert_eq!(water.signed_distance(Vec3::Y * 5.0), 3.0);
+    /// assert_eq!(water.signed_distance(Vec3::ZERO), -2.0);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn signed_distance(&self, point: Vec3<T>) -> T {
@@ -57,6 +97,16 @@ impl<T: Float> Plane<T> {
     }
 
     /// The point of the plane nearest to `point`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Plane, Vec3};
+    ///
+    /// let water = Plane::from_point_normal(Vec3::Y * 2.0, Vec3::Y)?;
+    /// assert_eq!(water.closest_point(Vec3::new(7.0, -5.0, 1.0)), Vec3::new(7.0, 2.0, 1.0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -66,6 +116,16 @@ impl<T: Float> Plane<T> {
 
 impl<T: Float> HalfSpace<T> {
     /// The distance from the surface to `point`: negative inside.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Vec3};
+    ///
+    /// let ground = HalfSpace::new(Vec3::Y, 2.0);
+    /// assert_eq!(ground.signed_distance(Vec3::Y * 5.0), 3.0);
+    /// assert_eq!(ground.signed_distance(Vec3::ZERO), -2.0);
+    /// ```
     #[inline]
     #[must_use]
     pub fn signed_distance(&self, point: Vec3<T>) -> T {
@@ -73,6 +133,16 @@ impl<T: Float> HalfSpace<T> {
     }
 
     /// The point of the half-space nearest to `point`: itself when inside.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Vec3};
+    ///
+    /// let (ground, buried) = (HalfSpace::new(Vec3::Y, 0.0), Vec3::Y * -5.0);
+    /// assert_eq!(ground.closest_point(Vec3::new(7.0, 5.0, 0.0)), Vec3::X * 7.0);
+    /// assert_eq!(ground.closest_point(buried), buried);
+    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -82,6 +152,16 @@ impl<T: Float> HalfSpace<T> {
 
 impl<T: Float> Capsule<T> {
     /// The point of the capsule nearest to `point`: itself when inside.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Capsule, Vec3};
+    ///
+    /// let segment = Capsule::new(Vec3::ZERO, Vec3::X * 4.0, 0.0);
+    /// assert_eq!(segment.closest_point(Vec3::new(3.0, 2.0, 0.0)), Vec3::X * 3.0);
+    /// assert_eq!(segment.closest_point(Vec3::new(9.0, 2.0, 0.0)), segment.b);
+    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -109,6 +189,16 @@ impl<T: Float> Capsule<T> {
 
 impl<T: Float> Triangle<T> {
     /// The point of the triangle nearest to `point`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Triangle, Vec3};
+    ///
+    /// let tile = Triangle::new(Vec3::X * -2.0, Vec3::X * 2.0, Vec3::Y);
+    /// assert_eq!(tile.closest_point(Vec3::new(1.0, -3.0, 0.0)), Vec3::X); // This is on an edge.
+    /// assert_eq!(tile.closest_point(Vec3::X * 9.0), tile.b);
+    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {

@@ -57,6 +57,15 @@ impl<T: Float> Contact<T> {
 /// Contacts, and the intersection tests that go with them. [`Contact`] has the common rules.
 impl<T: Float> Sphere<T> {
     /// The contact with another sphere. The normal is [`Vec3::X`] if the centres are equal.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let contact = Sphere::new(Vec3::X * 5.0, 2.0).contact_sphere(&Sphere::UNIT);
+    /// assert_eq!((contact.distance, contact.point, contact.normal), (2.0, Vec3::X, Vec3::X));
+    /// ```
     #[doc(alias = "penetration")]
     #[inline]
     #[must_use]
@@ -66,6 +75,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a box. From inside, it is with the nearest face.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, Vec3};
+    ///
+    /// // The centre is 1 below the top, so the ball must rise by that and by its radius.
+    /// let block = Aabb::new(Vec3::ZERO, Vec3::splat(10.0));
+    /// let contact = Sphere::new(Vec3::new(5.0, 9.0, 5.0), 2.0).contact_aabb(&block);
+    /// assert_eq!((contact.distance, contact.normal), (-3.0, Vec3::Y));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contact_aabb(&self, aabb: &Aabb<T>) -> Contact<T> {
@@ -90,6 +110,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with an oriented box. From inside, it is with the nearest face.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Obb, Sphere, Vec3};
+    ///
+    /// // The long axis is along y, so the top is at y = 4.
+    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
+    /// let contact = Sphere::new(Vec3::Y * 7.0, 1.0).contact_obb(&post);
+    /// assert_eq!((contact.distance, contact.point), (2.0, Vec3::Y * 4.0));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contact_obb(&self, obb: &Obb<T>) -> Contact<T> {
@@ -97,6 +128,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a plane, from whichever side the centre is on.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Plane, Sphere, Vec3};
+    ///
+    /// let sheet = Plane::from_point_normal(Vec3::ZERO, Vec3::Y)?;
+    /// let below = Sphere::new(Vec3::Y * -3.0, 1.0).contact_plane(&sheet);
+    /// assert_eq!((below.distance, below.normal), (2.0, -Vec3::Y));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn contact_plane(&self, plane: &Plane<T>) -> Contact<T> {
@@ -109,6 +151,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a half-space. The normal is always its own, however deep the sphere is.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Sphere, Vec3};
+    ///
+    /// let ground = HalfSpace::new(Vec3::Y, 0.0);
+    /// let buried = Sphere::new(Vec3::Y * -3.0, 1.0).contact_half_space(&ground);
+    /// assert_eq!((buried.distance, buried.normal), (-4.0, Vec3::Y));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contact_half_space(&self, half_space: &HalfSpace<T>) -> Contact<T> {
@@ -117,6 +169,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a capsule.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Capsule, Sphere, Vec3};
+    ///
+    /// let pole = Capsule::new(Vec3::Y * -4.0, Vec3::Y * 4.0, 1.0);
+    /// let contact = Sphere::new(Vec3::X * 5.0, 2.0).contact_capsule(&pole);
+    /// assert_eq!((contact.distance, contact.point, contact.normal), (2.0, Vec3::X, Vec3::X));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contact_capsule(&self, capsule: &Capsule<T>) -> Contact<T> {
@@ -134,6 +196,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a triangle, from whichever side the centre is on.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Triangle, Vec3};
+    ///
+    /// let tile = Triangle::new(Vec3::X * -4.0, Vec3::X * 4.0, Vec3::Y * 4.0);
+    /// let contact = Sphere::new(Vec3::new(0.0, 1.0, -3.0), 1.0).contact_triangle(&tile);
+    /// assert_eq!((contact.distance, contact.point, contact.normal), (2.0, Vec3::Y, -Vec3::Z));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn contact_triangle(&self, triangle: &Triangle<T>) -> Contact<T> {
@@ -141,6 +213,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether the sphere touches or overlaps an oriented box.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Obb, Sphere, Vec3};
+    ///
+    /// // The long axis is along y.
+    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
+    /// assert!(Sphere::new(Vec3::Y * 5.0, 1.0).intersects_obb(&post));
+    /// assert!(!Sphere::new(Vec3::X * 5.0, 1.0).intersects_obb(&post));
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_obb(&self, obb: &Obb<T>) -> bool {
@@ -148,6 +231,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether the sphere touches or crosses a plane. One wholly behind the plane does not.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Plane, Sphere, Vec3};
+    ///
+    /// let sheet = Plane::from_point_normal(Vec3::ZERO, Vec3::Y)?;
+    /// assert!(Sphere::new(Vec3::Y * -0.5, 1.0).intersects_plane(&sheet));
+    /// assert!(!Sphere::new(Vec3::Y * -3.0, 1.0).intersects_plane(&sheet));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_plane(&self, plane: &Plane<T>) -> bool {
@@ -155,6 +249,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether the sphere touches a half-space, or is partly or wholly in it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Sphere, Vec3};
+    ///
+    /// let ground = HalfSpace::new(Vec3::Y, 0.0);
+    /// assert!(Sphere::new(Vec3::Y * -3.0, 1.0).intersects_half_space(&ground));
+    /// assert!(!Sphere::new(Vec3::Y * 3.0, 1.0).intersects_half_space(&ground));
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_half_space(&self, half_space: &HalfSpace<T>) -> bool {
@@ -162,6 +266,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether the sphere touches or overlaps a capsule.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Capsule, Sphere, Vec3};
+    ///
+    /// let limb = Capsule::new(Vec3::ZERO, Vec3::Y * 4.0, 1.0);
+    /// assert!(Sphere::new(Vec3::Y * 6.0, 1.0).intersects_capsule(&limb));
+    /// assert!(!Sphere::new(Vec3::Y * 6.5, 1.0).intersects_capsule(&limb));
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_capsule(&self, capsule: &Capsule<T>) -> bool {
@@ -170,6 +284,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether the sphere touches or crosses a triangle.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Triangle, Vec3};
+    ///
+    /// // The sphere crosses the face, though it holds none of the vertices.
+    /// let tile = Triangle::new(Vec3::X * -9.0, Vec3::X * 9.0, Vec3::Y * 9.0);
+    /// assert!(Sphere::new(Vec3::new(0.0, 3.0, 0.5), 1.0).intersects_triangle(&tile));
+    /// assert!(!Sphere::new(Vec3::new(0.0, 3.0, 1.5), 1.0).intersects_triangle(&tile));
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_triangle(&self, triangle: &Triangle<T>) -> bool {

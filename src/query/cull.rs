@@ -18,6 +18,19 @@ pub enum Containment {
 
 impl<T: Float> Frustum<T> {
     /// Whether the sphere is outside, inside or across the planes. A NaN is outside.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Containment, Frustum, Plane, Sphere, Vec3};
+    ///
+    /// let view = Frustum::from_planes(&[Plane::from_point_normal(Vec3::ZERO, Vec3::Z)?])?;
+    /// let at = |z: f32| view.classify_sphere(&Sphere::new(Vec3::Z * z, 1.0));
+    /// assert_eq!(at(-2.0), Containment::Outside);
+    /// assert_eq!(at(0.0), Containment::Intersecting);
+    /// assert_eq!(at(2.0), Containment::Inside);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn classify_sphere(&self, sphere: &Sphere<T>) -> Containment {
@@ -45,6 +58,18 @@ impl<T: Float> Sphere<T> {
     /// Whether the sphere may be visible: no plane has it wholly outside.
     ///
     /// This never culls a visible sphere, even by rounding. It may keep one beside an edge.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Frustum, Plane, Sphere, Vec3};
+    ///
+    /// // Both centres are behind the plane, but the larger sphere reaches into view.
+    /// let view = Frustum::from_planes(&[Plane::from_point_normal(Vec3::ZERO, Vec3::Z)?])?;
+    /// assert!(Sphere::new(Vec3::Z * -2.0, 3.0).intersects_frustum(&view));
+    /// assert!(!Sphere::new(Vec3::Z * -2.0, 1.0).intersects_frustum(&view));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[doc(alias = "cull")]
     #[inline(always)]
     #[must_use]

@@ -51,18 +51,69 @@ use crate::{
 /// ```
 pub trait Shape<T: Float> {
     /// A box that contains the shape. It may be infinite on any side.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Capsule, Shape, Sphere, Vec3};
+    ///
+    /// let pole = Capsule::new(Vec3::ZERO, Vec3::Y * 4.0, 0.5);
+    /// let scene: [&dyn Shape<f32>; 2] = [&Sphere::UNIT, &pole];
+    /// let both = scene[0].bounds().merged(&scene[1].bounds());
+    /// assert_eq!(both, Aabb::new(-Vec3::ONE, Vec3::new(1.0, 4.5, 1.0)));
+    /// ```
     fn bounds(&self) -> Aabb<T>;
 
     /// Whether the other methods give meaningful answers.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Shape, Sphere, Vec3};
+    ///
+    /// let scene: [&dyn Shape<f32>; 2] = [&Sphere::UNIT, &Aabb::new(Vec3::ONE, Vec3::ZERO)];
+    /// assert_eq!(scene.iter().position(|shape| !shape.is_valid()), Some(1));
+    /// ```
     fn is_valid(&self) -> bool;
 
     /// The signed gap to `sphere`, by the rules of [`Contact`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Shape, Sphere, Vec3};
+    ///
+    /// // The normal points from the shape towards the argument.
+    /// let contact = Sphere::UNIT.sphere_contact(&Sphere::new(Vec3::X * 5.0, 2.0));
+    /// assert_eq!((contact.distance, contact.normal), (2.0, Vec3::X));
+    /// ```
     fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T>;
 
     /// The first touch of `sphere` as it moves by `motion`, by the rules of [`Hit`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Shape, Sphere, Vec3};
+    ///
+    /// // The shape stays still, and the argument moves.
+    /// let ball = Sphere::new(Vec3::X * 5.0, 2.0);
+    /// let hit = Sphere::UNIT.sphere_hit(&ball, Vec3::X * -8.0).unwrap();
+    /// assert_eq!((hit.t, hit.point), (0.25, Vec3::X));
+    /// ```
     fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>>;
 
     /// Whether `sphere` touches or overlaps the shape. By default, this asks for the contact.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Shape, Sphere, Vec3};
+    ///
+    /// let ground = HalfSpace::new(Vec3::Y, 0.0);
+    /// assert!(ground.touches_sphere(&Sphere::new(Vec3::Y, 1.0)));
+    /// assert!(!ground.touches_sphere(&Sphere::new(Vec3::Y, 0.5)));
+    /// ```
     #[inline]
     fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
         self.sphere_contact(sphere).distance <= T::zero()
@@ -72,6 +123,17 @@ pub trait Shape<T: Float> {
     ///
     /// By default, this sweeps a point along the ray until it is past the shape's box. If the box is
     /// infinite, it stops after 10⁹ units in `f32` or 10⁷⁶ in `f64`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Ray, Shape, Vec3};
+    ///
+    /// let (cube, ray) = (Aabb::new(-Vec3::ONE, Vec3::ONE), Ray::new(Vec3::X * 5.0, -Vec3::X));
+    /// let hit = cube.ray_hit(&ray, f32::INFINITY).unwrap();
+    /// assert_eq!((hit.t, hit.point, hit.normal), (4.0, Vec3::X, Vec3::X));
+    /// assert_eq!(cube.ray_hit(&ray, 3.0), None);
+    /// ```
     #[doc(alias = "cast_ray", alias = "raycast")]
     fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
         let span = Span::up_to(max_t)?;

@@ -11,6 +11,16 @@ use crate::{Aabb, Sphere, Vec3};
 /// [`exact`](crate::exact) module is always right.
 impl<T: Float> Sphere<T> {
     /// Whether `point` is inside or on the surface: `distance_squared <= r * r`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let range = Sphere::new(Vec3::ZERO, 5.0);
+    /// assert!(range.contains_point(Vec3::new(3.0, 4.0, 0.0))); // This is on the surface.
+    /// assert!(!range.contains_point(Vec3::new(4.0, 4.0, 0.0)));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contains_point(&self, point: Vec3<T>) -> bool {
@@ -18,6 +28,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether all of `other` is inside. A sphere contains itself.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let dome = Sphere::new(Vec3::ZERO, 5.0);
+    /// assert!(dome.contains_sphere(&Sphere::new(Vec3::X * 3.0, 2.0)));
+    /// assert!(!dome.contains_sphere(&Sphere::new(Vec3::X * 4.0, 2.0)));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contains_sphere(&self, other: &Self) -> bool {
@@ -26,6 +46,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether all of the box is inside.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, Vec3};
+    ///
+    /// // The far corner is 3 from the origin.
+    /// let brick = Aabb::new(Vec3::ZERO, Vec3::new(2.0, 2.0, 1.0));
+    /// assert!(Sphere::new(Vec3::ZERO, 3.0).contains_aabb(&brick));
+    /// assert!(!Sphere::new(Vec3::ZERO, 2.9).contains_aabb(&brick));
+    /// ```
     #[inline]
     #[must_use]
     pub fn contains_aabb(&self, aabb: &Aabb<T>) -> bool {
@@ -49,6 +80,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether the box's closest point is contained.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, Vec3};
+    ///
+    /// // The near corner is 3 from the origin.
+    /// let block = Aabb::new(Vec3::new(2.0, 2.0, 1.0), Vec3::splat(9.0));
+    /// assert!(Sphere::new(Vec3::ZERO, 3.0).intersects_aabb(&block));
+    /// assert!(!Sphere::new(Vec3::ZERO, 2.9).intersects_aabb(&block));
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_aabb(&self, aabb: &Aabb<T>) -> bool {

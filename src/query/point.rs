@@ -8,6 +8,15 @@ use crate::{Sphere, Vec3};
 /// Distance to a point.
 impl<T: Float> Sphere<T> {
     /// The distance from `point` to the surface, or 0 exactly when it is contained.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// assert_eq!(Sphere::UNIT.distance(Vec3::new(3.0, 4.0, 0.0)), 4.0);
+    /// assert_eq!(Sphere::UNIT.distance(Vec3::X * 0.25), 0.0);
+    /// ```
     #[inline]
     #[must_use]
     pub fn distance(&self, point: Vec3<T>) -> T {
@@ -17,6 +26,15 @@ impl<T: Float> Sphere<T> {
     /// The distance from `point` to the surface, negative inside.
     ///
     /// It is at most 0 exactly when [`contains_point`](Self::contains_point) holds.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// assert_eq!(Sphere::UNIT.signed_distance(Vec3::new(3.0, 4.0, 0.0)), 4.0);
+    /// assert_eq!(Sphere::UNIT.signed_distance(Vec3::X * 0.25), -0.75);
+    /// ```
     #[doc(alias = "sdf")]
     #[inline]
     #[must_use]
@@ -55,6 +73,15 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The outward unit normal towards `point`. It is [`Vec3::X`] at the centre, and NaN for NaN.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// // The point need not be on the surface.
+    /// assert_eq!(Sphere::UNIT.normal_at(Vec3::new(3.0, 4.0, 0.0)), Vec3::new(0.6, 0.8, 0.0));
+    /// ```
     #[inline]
     #[must_use]
     pub fn normal_at(&self, point: Vec3<T>) -> Vec3<T> {

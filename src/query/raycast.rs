@@ -8,6 +8,16 @@ use crate::{Ray, Sphere};
 /// Ray casts.
 impl<T: Float> Sphere<T> {
     /// Whether [`cast_ray`](Self::cast_ray) finds a hit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Ray, Sphere, Vec3};
+    ///
+    /// let target = Sphere::new(Vec3::X * 5.0, 1.0);
+    /// assert!(target.intersects_ray(&Ray::new(Vec3::ZERO, Vec3::X)));
+    /// assert!(!target.intersects_ray(&Ray::new(Vec3::ZERO, -Vec3::X)));
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_ray(&self, ray: &Ray<T>) -> bool {
@@ -44,6 +54,16 @@ impl<T: Float> Sphere<T> {
     /// The `t` at which the ray enters, as [`cast_ray`](Self::cast_ray), and at which it leaves.
     ///
     /// A zero direction inside never leaves, and gives `(0, infinity)`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Ray, Sphere, Vec3};
+    ///
+    /// let fog = Sphere::new(Vec3::X * 5.0, 2.0);
+    /// assert_eq!(fog.ray_span(&Ray::new(Vec3::ZERO, Vec3::X)), Some((3.0, 7.0)));
+    /// assert_eq!(fog.ray_span(&Ray::new(fog.center, Vec3::X)), Some((0.0, 2.0)));
+    /// ```
     #[inline]
     #[must_use]
     pub fn ray_span(&self, ray: &Ray<T>) -> Option<(T, T)> {

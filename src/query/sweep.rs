@@ -73,6 +73,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a box.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, Vec3};
+    ///
+    /// // The wall has no thickness, and the motion would end far beyond it.
+    /// let wall = Aabb::new(Vec3::new(5.0, -9.0, -9.0), Vec3::new(5.0, 9.0, 9.0));
+    /// let hit = Sphere::UNIT.sweep_aabb(Vec3::X * 16.0, &wall).unwrap();
+    /// assert_eq!((hit.t, hit.point, hit.normal), (0.25, Vec3::X * 5.0, -Vec3::X));
+    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_aabb(&self, motion: Vec3<T>, aabb: &Aabb<T>) -> Option<Hit<T>> {
@@ -80,6 +91,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with an oriented box.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Obb, Sphere, Vec3};
+    ///
+    /// // The long axis is along y, so the top is at y = 4.
+    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
+    /// let hit = Sphere::new(Vec3::Y * 9.0, 1.0).sweep_obb(Vec3::Y * -8.0, &post).unwrap();
+    /// assert_eq!((hit.t, hit.point, hit.normal), (0.5, Vec3::Y * 4.0, Vec3::Y));
+    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_obb(&self, motion: Vec3<T>, obb: &Obb<T>) -> Option<Hit<T>> {
@@ -87,6 +109,18 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a plane, from either side.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Plane, Sphere, Vec3};
+    ///
+    /// // The sphere comes from behind, so the hit's normal is opposite to the plane's.
+    /// let sheet = Plane::from_point_normal(Vec3::Y * 3.0, Vec3::Y)?;
+    /// let hit = Sphere::UNIT.sweep_plane(Vec3::Y * 8.0, &sheet).unwrap();
+    /// assert_eq!((hit.t, hit.normal), (0.25, -Vec3::Y));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_plane(&self, motion: Vec3<T>, plane: &Plane<T>) -> Option<Hit<T>> {
@@ -94,6 +128,17 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a half-space: at once, if the sphere starts inside.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Sphere, Vec3};
+    ///
+    /// let (ground, fall) = (HalfSpace::new(Vec3::Y, 0.0), Vec3::Y * -8.0);
+    /// let balls = [10.0, 5.0, -5.0].map(|y| Sphere::new(Vec3::Y * y, 1.0));
+    /// let times = balls.map(|ball| ball.sweep_half_space(fall, &ground).map(|hit| hit.t));
+    /// assert_eq!(times, [None, Some(0.5), Some(0.0)]);
+    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_half_space(&self, motion: Vec3<T>, half_space: &HalfSpace<T>) -> Option<Hit<T>> {
@@ -101,6 +146,16 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a capsule.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Capsule, Sphere, Vec3};
+    ///
+    /// let pole = Capsule::new(Vec3::Y * -4.0, Vec3::Y * 4.0, 1.0);
+    /// let hit = Sphere::new(Vec3::X * 6.0, 1.0).sweep_capsule(Vec3::X * -8.0, &pole).unwrap();
+    /// assert_eq!((hit.t, hit.point, hit.normal), (0.5, Vec3::X, Vec3::X));
+    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_capsule(&self, motion: Vec3<T>, capsule: &Capsule<T>) -> Option<Hit<T>> {
@@ -111,6 +166,17 @@ impl<T: Float> Sphere<T> {
     ///
     /// It is watertight: no sphere, even of radius 0, passes between triangles that share an edge or
     /// a vertex. On a triangle that is level along an axis, a hit on the face has exactly that normal.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Triangle, Vec3};
+    ///
+    /// let tile = Triangle::new(Vec3::X * -4.0, Vec3::X * 4.0, Vec3::Y * 4.0);
+    /// let ball = Sphere::new(Vec3::new(0.0, 1.0, 5.0), 1.0);
+    /// let hit = ball.sweep_triangle(Vec3::Z * -8.0, &tile).unwrap();
+    /// assert_eq!((hit.t, hit.point, hit.normal), (0.5, Vec3::Y, Vec3::Z));
+    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_triangle(&self, motion: Vec3<T>, triangle: &Triangle<T>) -> Option<Hit<T>> {
