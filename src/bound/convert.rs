@@ -9,6 +9,15 @@ use crate::{Aabb, Obb, Sphere, Vec3};
 /// Conversions. Each result contains its input in exact arithmetic.
 impl<T: Float> Sphere<T> {
     /// The box `center ± radius`: exactly that when it is representable, else rounded outwards.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let aabb = Sphere::new(Vec3::splat(5.0), 2.0).to_aabb();
+    /// assert_eq!((aabb.min, aabb.max), (Vec3::splat(3.0), Vec3::splat(7.0)));
+    /// ```
     #[doc(alias = "bounding_box")]
     #[inline]
     #[must_use]
@@ -17,6 +26,15 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The sphere through the corners of a box. It is not valid if the box is not finite.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, Vec3};
+    ///
+    /// let brick = Aabb::from_center_half_extents(Vec3::X, Vec3::new(2.0, 2.0, 1.0));
+    /// assert!(Sphere::from_aabb(&brick).approx_eq(&Sphere::new(Vec3::X, 3.0)));
+    /// ```
     #[inline]
     #[must_use]
     pub fn from_aabb(aabb: &Aabb<T>) -> Self {

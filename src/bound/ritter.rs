@@ -50,6 +50,18 @@ impl<T: Float> Sphere<T> {
     ///
     /// [`Error::Empty`], [`Error::NonFinite`], or [`Error::OutOfRange`] if the squared distances
     /// come near to overflow.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Error, Sphere, Vec3};
+    ///
+    /// let bound = Sphere::try_from_points(&[[-1.0, 0.0, 0.0], [3.0, 0.0, 0.0]])?;
+    /// assert!(bound.approx_eq(&Sphere::new(Vec3::X, 2.0)));
+    /// let corrupt = Sphere::try_from_points(&[[0.0; 3], [f32::NAN; 3]]);
+    /// assert!(matches!(corrupt, Err(Error::NonFinite { index: 1, .. })));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn try_from_points<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Self, Error> {
         Self::ritter(points).ok_or_else(|| refusal(points, Vec3::of))
     }

@@ -10,6 +10,20 @@ use num_traits::Float;
 use crate::math::scalar::{at_most, int, max, min};
 
 /// Why a [`Fit`](crate::Fit) should not be trusted. If there are several reasons, this is the first.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Doubt, Sphere};
+///
+/// // A sensor that never moved flickers between the corners of a cube, which lie on a sphere.
+/// let corner = |k: u8| [k % 2, k / 2 % 2, k / 4 % 2].map(f32::from);
+/// let readings: Vec<_> = (0..200).map(corner).collect();
+/// let doubt = Sphere::fit(&readings)?.doubt().unwrap();
+/// assert_eq!(doubt, Doubt::FewSamples);
+/// assert_eq!(doubt.to_string(), "too few of the samples are distinct");
+/// # Ok::<(), spherule::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Doubt {

@@ -79,6 +79,18 @@ impl<T: Float> SphereFitter<T> {
     ///
     /// [`Error::NonFinite`] with index 0, or [`Error::OutOfRange`] for a coordinate above an eighth
     /// of the scalar's maximum. A refused sample leaves the state as it was.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{SphereFitter, Vec3};
+    ///
+    /// let mut fitter = SphereFitter::new();
+    /// fitter.push(Vec3::new(40.0, -90.0, 580.0))?;
+    /// assert!(fitter.push(Vec3::splat(f32::NAN)).is_err());
+    /// assert_eq!(fitter.count(), 1);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn push(&mut self, point: Vec3<T>) -> Result<(), Error> {
         let size = point.max_abs();
         if size > T::max_value() / int(8) || size.is_nan() {
@@ -102,6 +114,22 @@ impl<T: Float> SphereFitter<T> {
     }
 
     /// Adds all the samples that `other` has seen.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereFitter, Vec3};
+    ///
+    /// // Neither log has enough samples by itself.
+    /// let (mut first, mut second) = (SphereFitter::<f64>::new(), SphereFitter::new());
+    /// for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+    ///     first.push(axis)?;
+    ///     second.push(-axis)?;
+    /// }
+    /// first.merge(&second);
+    /// assert!(first.fit()?.sphere.approx_eq(&Sphere::UNIT));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn merge(&mut self, other: &Self) {
         if self.count == 0 {
             self.clone_from(other);
@@ -121,6 +149,20 @@ impl<T: Float> SphereFitter<T> {
     }
 
     /// The samples' smallest principal standard deviation over their largest, or 0 with no spread.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{SphereFitter, Vec3};
+    ///
+    /// // A compass that only turns on a table covers nothing, until it is tilted as well.
+    /// let mut fitter = SphereFitter::<f64>::new();
+    /// [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].into_iter().try_for_each(|p| fitter.push(p))?;
+    /// assert_eq!(fitter.coverage(), 0.0);
+    /// [Vec3::Z, -Vec3::Z].into_iter().try_for_each(|p| fitter.push(p))?;
+    /// assert!(fitter.coverage() > 0.99);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[must_use]
     pub fn coverage(&self) -> T {
         Spread::of(&self.moments).coverage()
@@ -139,6 +181,19 @@ impl<T: Float> SphereFitter<T> {
     /// that of their coordinates, or that of the sums, which is a coverage of about `8 √eps`.
     /// The sums are taken about the first sample, so a wild one there raises that limit.
     /// [`Error::OutOfRange`] if the sphere overflows.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Error, Sphere, SphereFitter, Vec3};
+    ///
+    /// let mut fitter = SphereFitter::<f64>::new();
+    /// [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].into_iter().try_for_each(|p| fitter.push(p))?;
+    /// assert_eq!(fitter.fit(), Err(Error::Degenerate)); // Many spheres pass through one circle.
+    /// fitter.push(Vec3::Z)?;
+    /// assert!(fitter.fit()?.sphere.approx_eq(&Sphere::UNIT));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn fit(&self) -> Result<Fit<T>, Error> {
         self.judged(&self.algebraic()?)
     }

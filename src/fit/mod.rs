@@ -52,6 +52,19 @@ use crate::{Sphere, Vec3};
 ///
 /// The standard errors assume independent noise of one size, which they estimate from the residuals.
 /// They say nothing of a systematic error. They are infinite if there are no more samples than unknowns.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Sphere, Vec3};
+///
+/// // Four points are 0.1 inside a sphere of radius 1.1, and two are 0.2 outside it.
+/// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z * 1.3, Vec3::Z * -1.3];
+/// let fit = Sphere::<f64>::fit(&points)?;
+/// assert_eq!(fit.count, 6);
+/// assert!((fit.rms * fit.rms - (4.0 * 0.01 + 2.0 * 0.04) / 6.0).abs() < 1e-9);
+/// # Ok::<(), spherule::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Fit<T> {

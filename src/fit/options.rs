@@ -10,11 +10,14 @@ use crate::math::scalar::{at_most, below, max, min};
 /// # Examples
 ///
 /// ```
-/// use spherule::FitOptions;
+/// use spherule::{FitOptions, Sphere, Vec3};
 ///
 /// // A target of about 50 mm, in a scan whose good points are within 1 mm of it.
 /// const TARGET: FitOptions<f64> = FitOptions::new().tolerance(0.001).radius_between(0.04, 0.06);
-/// assert_ne!(TARGET, FitOptions::default());
+///
+/// let scan = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z].map(|p| p * 0.05);
+/// assert!(Sphere::fit_with(&scan, &TARGET)?.sphere.approx_eq(&Sphere::new(Vec3::ZERO, 0.05)));
+/// # Ok::<(), spherule::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FitOptions<T> {
@@ -32,6 +35,18 @@ impl<T: Float> FitOptions<T> {
     /// Leaves out the points that are farther than `distance` from the surface, as outliers.
     ///
     /// Three or four times the noise is a good choice. It must be positive.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{FitOptions, Sphere, Vec3};
+    ///
+    /// let stray = Vec3::new(0.6, 0.8, 0.0) * 1.1; // This is 0.1 off the sphere of the others.
+    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z, stray];
+    /// assert_eq!(Sphere::fit_with(&points, &FitOptions::new().tolerance(0.01))?.count, 6);
+    /// assert_eq!(Sphere::fit_with(&points, &FitOptions::new().tolerance(0.2))?.count, 7);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[doc(alias = "ransac")]
     #[must_use]
     pub const fn tolerance(self, distance: T) -> Self {
@@ -39,6 +54,18 @@ impl<T: Float> FitOptions<T> {
     }
 
     /// Fixes the radius, which must be positive and finite. This replaces any bounds.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{FitOptions, Sphere, Vec3};
+    ///
+    /// // The ball is known to have radius 1, though the scanner reads it as 1.1.
+    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z].map(|p| p * 1.1);
+    /// let fit = Sphere::<f64>::fit_with(&points, &FitOptions::new().radius(1.0))?;
+    /// assert!(fit.sphere.approx_eq(&Sphere::UNIT) && (fit.rms - 0.1).abs() < 1e-9);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[must_use]
     pub const fn radius(self, radius: T) -> Self {
         self.radius_between(radius, radius)
@@ -47,6 +74,18 @@ impl<T: Float> FitOptions<T> {
     /// Keeps the radius from `low` to `high`. `low` may be zero, and `high` infinite.
     ///
     /// Use it with a tolerance when the points include a wall, which a huge sphere would fit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{FitOptions, Sphere, Vec3};
+    ///
+    /// // The best radius is 1, so the fit is held at the nearer bound.
+    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
+    /// let fit = Sphere::<f64>::fit_with(&points, &FitOptions::new().radius_between(0.5, 0.9))?;
+    /// assert_eq!(fit.sphere.radius, 0.9);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[must_use]
     pub const fn radius_between(self, low: T, high: T) -> Self {
         Self { radii: Some((low, high)), ..self }
