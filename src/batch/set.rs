@@ -78,6 +78,17 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Replaces the sphere at `index` and returns the old one. Past the end, does nothing.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereSet, Vec3};
+    ///
+    /// let mut set = SphereSet::from_iter([Sphere::UNIT]);
+    /// assert_eq!(set.set(0, Sphere::new(Vec3::X * 9.0, 1.0)), Some(Sphere::UNIT));
+    /// assert!(!set.any_intersects_sphere(&Sphere::UNIT));
+    /// assert_eq!(set.set(1, Sphere::UNIT), None);
+    /// ```
     #[inline]
     pub fn set(&mut self, index: usize, sphere: Sphere<T>) -> Option<Sphere<T>> {
         let old = core::mem::replace(self.spheres.get_mut(index)?, sphere);
@@ -86,6 +97,17 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Adds a sphere at the end.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereSet, Vec3};
+    ///
+    /// let mut set = SphereSet::new();
+    /// set.push(Sphere::new(Vec3::X * 9.0, 1.0));
+    /// set.push(Sphere::UNIT);
+    /// assert_eq!((set.len(), set[1]), (2, Sphere::UNIT));
+    /// ```
     pub fn push(&mut self, sphere: Sphere<T>) {
         let index = self.len();
         if index.is_multiple_of(LANES) {
@@ -96,6 +118,17 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Removes and returns the sphere at `index`, and moves the last one there. `None` past the end.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereSet, Vec3};
+    ///
+    /// let [a, b, c] = [1.0, 2.0, 3.0].map(|radius| Sphere::new(Vec3::ZERO, radius));
+    /// let mut set = SphereSet::from_iter([a, b, c]);
+    /// assert_eq!(set.swap_remove(0), Some(a));
+    /// assert_eq!(set.as_slice(), [c, b]);
+    /// ```
     pub fn swap_remove(&mut self, index: usize) -> Option<Sphere<T>> {
         let removed = self.set(index, *self.spheres.last()?)?;
         self.spheres.pop();
@@ -104,29 +137,85 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Removes every sphere, and keeps the memory.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereSet};
+    ///
+    /// let mut set = SphereSet::from_iter([Sphere::<f32>::UNIT]);
+    /// set.clear();
+    /// assert!(set.is_empty() && !set.any_intersects_sphere(&Sphere::UNIT));
+    /// ```
     pub fn clear(&mut self) {
         self.spheres.clear();
         self.columns.resize(0);
     }
 
     /// The indices of the spheres that [contain](Sphere::contains_point) `point`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereSet, Vec3};
+    ///
+    /// let zones = SphereSet::from_iter([1.0, 3.0, 5.0].map(|r| Sphere::new(Vec3::ZERO, r)));
+    /// let mut hits = Vec::new();
+    /// zones.containing_point(Vec3::X * 2.0, &mut hits);
+    /// assert_eq!(hits, [1, 2]);
+    /// ```
     pub fn containing_point(&self, point: Vec3<T>, hits: &mut Vec<usize>) {
         self.collect(hits, move |sphere| sphere.contains_point(point));
     }
 
     /// The indices of the spheres that [intersect](Sphere::intersects_sphere) `other`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereSet, Vec3};
+    ///
+    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
+    /// let mut hits = Vec::new();
+    /// posts.intersecting_sphere(&Sphere::new(Vec3::X * 6.0, 1.0), &mut hits);
+    /// assert_eq!(hits, [1, 2]);
+    /// ```
     pub fn intersecting_sphere(&self, other: &Sphere<T>, hits: &mut Vec<usize>) {
         let other = *other;
         self.collect(hits, move |sphere| sphere.intersects_sphere(&other));
     }
 
     /// The indices of the spheres that [intersect](Sphere::intersects_aabb) the box.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, SphereSet, Vec3};
+    ///
+    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
+    /// let mut hits = Vec::new();
+    /// posts.intersecting_aabb(&Aabb::new(Vec3::ZERO, Vec3::splat(3.5)), &mut hits);
+    /// assert_eq!(hits, [0, 1]);
+    /// ```
     pub fn intersecting_aabb(&self, aabb: &Aabb<T>, hits: &mut Vec<usize>) {
         let aabb = *aabb;
         self.collect(hits, move |sphere| sphere.intersects_aabb(&aabb));
     }
 
     /// The indices of the spheres that [may be visible](Sphere::intersects_frustum).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Frustum, Plane, Sphere, SphereSet, Vec3};
+    ///
+    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
+    /// let view = Frustum::from_planes(&[Plane::from_point_normal(Vec3::X * 6.0, Vec3::X)?])?;
+    /// let mut visible = Vec::new();
+    /// posts.intersecting_frustum(&view, &mut visible);
+    /// assert_eq!(visible, [2]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn intersecting_frustum(&self, frustum: &Frustum<T>, hits: &mut Vec<usize>) {
         let frustum = *frustum;
         self.collect(
@@ -137,6 +226,17 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Whether any sphere intersects `other`. It stops at the first block with a hit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, SphereSet, Vec3};
+    ///
+    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
+    /// // The smaller sphere fits between the first two posts.
+    /// assert!(!posts.any_intersects_sphere(&Sphere::new(Vec3::X * 2.0, 0.5)));
+    /// assert!(posts.any_intersects_sphere(&Sphere::new(Vec3::X * 2.0, 1.5)));
+    /// ```
     #[must_use]
     pub fn any_intersects_sphere(&self, other: &Sphere<T>) -> bool {
         let other = *other;
@@ -144,6 +244,15 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// The index and `t` of the nearest [hit](Sphere::cast_ray), with the lowest index on a tie.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Ray, Sphere, SphereSet, Vec3};
+    ///
+    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
+    /// assert_eq!(posts.cast_ray(&Ray::new(Vec3::X * 12.0, -Vec3::X)), Some((2, 3.0)));
+    /// ```
     #[must_use]
     pub fn cast_ray(&self, ray: &Ray<T>) -> Option<(usize, T)> {
         let (ray, mut nearest) = (*ray, None);

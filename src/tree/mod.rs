@@ -114,6 +114,18 @@ impl<T, S, M: Storage<T, S>> Tree<T, S, M> {
     }
 
     /// Every shape with its index, in order of index.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Tree, Vec3, tree};
+    ///
+    /// let balls = [1.0, 3.0, 2.0].map(|radius| Sphere::new(Vec3::ZERO, radius));
+    /// let mut nodes = [tree::Node::EMPTY; 1];
+    /// let tree = Tree::in_place(&balls, &mut nodes)?;
+    /// assert_eq!(tree.iter().find(|(_, ball)| ball.radius > 2.5), Some((1, &balls[1])));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     pub fn iter(&self) -> impl Iterator<Item = (usize, &S)> {
         (0..self.memory.indices()).filter_map(|index| Some((index, self.get(index)?)))
     }

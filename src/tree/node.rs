@@ -39,6 +39,17 @@ impl Slot {
 /// Room for part of a [`Tree`](super::Tree)'s index. It takes 224 bytes in `f32`, and 416 in `f64`.
 ///
 /// Make an array of [`nodes_for`](super::nodes_for) of them for [`Tree::in_place`](super::Tree::in_place).
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Sphere, Tree, tree};
+///
+/// // These nodes are enough for any list of up to 64 shapes.
+/// let mut nodes = [tree::Node::<f32>::EMPTY; tree::nodes_for(64)];
+/// assert!(Tree::in_place(&[Sphere::UNIT; 64], &mut nodes).is_ok());
+/// assert!(Tree::in_place(&[Sphere::UNIT; 65], &mut nodes).is_err());
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub struct Node<T> {

@@ -54,6 +54,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// let posts = [0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
     /// let mut nodes = [tree::Node::EMPTY; 1];
     /// let tree = Tree::in_place(&posts, &mut nodes)?;
+    /// // The middle post touches itself, and nothing else.
+    /// assert!(tree.any_intersecting(&posts[1], |_| true));
     /// assert!(!tree.any_intersecting(&posts[1], |other| other != 1));
     /// # Ok::<(), spherule::Error>(())
     /// ```

@@ -74,6 +74,22 @@ impl Root {
 }
 
 /// The memory of a tree from [`Tree::in_place`](super::Tree::in_place): the caller's two slices.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Sphere, Tree, Vec3, tree};
+///
+/// // A struct that holds such a tree names this type.
+/// struct Level<'a> {
+///     posts: Tree<f32, Sphere<f32>, tree::Borrowed<'a, f32, Sphere<f32>>>,
+/// }
+///
+/// let (posts, mut nodes) = ([Sphere::UNIT], [tree::Node::EMPTY; 1]);
+/// let level = Level { posts: Tree::in_place(&posts, &mut nodes)? };
+/// assert!(level.posts.any_intersecting(&Sphere::new(Vec3::X, 0.5), |_| true));
+/// # Ok::<(), spherule::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Borrowed<'a, T, S> {
     pub(super) shapes: &'a [S],

@@ -35,6 +35,19 @@ use crate::math::limits::max_length;
 use crate::{Error, Shape, Sphere, Vec3};
 
 /// Where a [`Tree::slide`] ended, and what the sphere met on the way.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{HalfSpace, Sphere, Tree, Vec3, tree};
+///
+/// // The ball starts half sunk in the floor, and is pushed out though it is given no motion.
+/// let (floor, mut nodes) = ([HalfSpace::new(Vec3::Y, 0.0)], [tree::Node::EMPTY; 1]);
+/// let tree = Tree::in_place(&floor, &mut nodes)?;
+/// let slide = tree.slide(&Sphere::UNIT, Vec3::ZERO, 0.01, |_| true)?;
+/// assert!(!slide.is_stuck && slide.center.distance(Vec3::Y * 1.01) < 1e-9);
+/// # Ok::<(), spherule::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Slide<T> {
@@ -51,6 +64,18 @@ impl<T> Slide<T> {
     /// There are at most six, and none if it moved freely.
     ///
     /// To test for ground, look for one that points up.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Sphere, Tree, Vec3, tree};
+    ///
+    /// let (floor, mut nodes) = ([HalfSpace::new(Vec3::Y, 0.0)], [tree::Node::EMPTY; 1]);
+    /// let (tree, ball) = (Tree::in_place(&floor, &mut nodes)?, Sphere::new(Vec3::Y * 3.0, 1.0));
+    /// assert!(tree.slide(&ball, -Vec3::Y, 0.01, |_| true)?.normals().is_empty());
+    /// assert_eq!(tree.slide(&ball, Vec3::Y * -5.0, 0.01, |_| true)?.normals(), [Vec3::Y]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn normals(&self) -> &[Vec3<T>] {
