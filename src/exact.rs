@@ -127,6 +127,7 @@ const LIMBS: usize = 66;
 struct ProductSum([u64; LIMBS]);
 
 impl ProductSum {
+    /// Adds `x * y`, with nothing rounded. Both must be finite.
     fn add<T: Float>(&mut self, x: T, y: T) {
         let (x_digits, x_exponent, x_sign) = x.integer_decode();
         let (y_digits, y_exponent, y_sign) = y.integer_decode();

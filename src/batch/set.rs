@@ -13,7 +13,7 @@ use crate::{Aabb, Frustum, Ray, Sphere, Vec3};
 /// A list of spheres, stored for vector loads.
 ///
 /// Every query tests every sphere, and gives exactly what a loop over the single query would.
-/// There is no index to keep up, so moving a sphere costs a store. An invalid sphere is stored
+/// There is no spatial index, so moving a sphere takes constant time. An invalid sphere is stored
 /// like any other, and never hit. A query that takes `hits` clears it, then fills it in order.
 ///
 /// # Examples
@@ -29,7 +29,7 @@ use crate::{Aabb, Frustum, Ray, Sphere, Vec3};
 #[derive(Clone)]
 pub struct SphereSet<T> {
     spheres: Vec<Sphere<T>>,
-    /// The same spheres, with NaN for the invalid ones and up to a whole number of blocks.
+    /// The same spheres, padded to a whole number of blocks. Padding and invalid spheres are NaN.
     columns: Columns<T>,
 }
 
@@ -277,7 +277,7 @@ impl<T: Float> SphereSet<T> {
         });
     }
 
-    /// Shows `is_done` each index that passes `test`, until it says so. Returns whether it did.
+    /// Calls `is_done` with each index that passes `test`, until it returns true. Tells if it did.
     #[inline(always)]
     fn find(
         &self,

@@ -1,4 +1,4 @@
-//! Axis-aligned boxes that contain things, in exact arithmetic. The sphere's is in `convert`.
+//! Axis-aligned boxes that contain things, in exact arithmetic. A sphere's box is in `convert`.
 
 use num_traits::Float;
 

@@ -81,6 +81,7 @@ pub(super) struct Evidence<T> {
 }
 
 impl<T: Float> Evidence<T> {
+    /// The first test that the fit fails, if any.
     pub(super) fn doubt(&self) -> Option<Doubt> {
         let percent = |n: u8| int::<T>(n) / int(100);
         let is_flat = self.coverage < percent(30);

@@ -18,7 +18,7 @@ use crate::{Error, Sphere, Vec3};
 /// For a compass, the centre is the *hard iron* offset, and that is all that a sphere can correct.
 /// *Soft iron* stretches the samples into an ellipsoid, which shows as a large residual. The fitter
 /// cannot take a sample back, so skip glitches and repeats before they reach it, as the `compass`
-/// example does. It is fooled by neither, though: they give a [doubt](Fit::doubt).
+/// example does. Any that get through and spoil the fit give a [doubt](Fit::doubt).
 ///
 /// # Examples
 ///
@@ -198,6 +198,7 @@ impl<T: Float> SphereFitter<T> {
         self.judged(&self.algebraic()?)
     }
 
+    /// Kåsa's fit, in the fitter's own origin and unit.
     #[inline(never)]
     pub(super) fn algebraic(&self) -> Result<Solution<T>, Error> {
         let spread = Spread::of(&self.moments);
@@ -234,7 +235,7 @@ impl<T: Float> SphereFitter<T> {
         self.moments.mean_point()
     }
 
-    /// The samples' mean squared distance from their mean, likewise.
+    /// The samples' mean squared distance from their mean, in the fitter's own unit.
     pub(super) fn variance(&self) -> T {
         self.moments.mean_square() - self.mean().length_squared()
     }

@@ -60,8 +60,8 @@ impl<T: Float> Sphere<T> {
             let fit = least_squares(within(sphere, tolerance), options).map_err(|error| {
                 if error == Error::OutOfRange { error } else { Error::NoSupport }
             })?;
-            // The same inliers give the same bits.
             rounds += 1;
+            // The same inliers give the same bits, so an unchanged sphere means that they have settled.
             if fit.sphere == sphere || rounds == MAX_ROUNDS {
                 let (count, total) = (fit.count, points.len() as u64);
                 let nearby = (within(fit.sphere, tolerance + tolerance).count() as u64)

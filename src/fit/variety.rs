@@ -8,6 +8,7 @@ use crate::math::scalar::{is_f32, smaller};
 /// This many marks take about 18 distinct samples.
 const ENOUGH_MARKS: u32 = 17;
 
+/// An estimate of how many samples are distinct, and of the resolution that they were measured at.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Variety<T> {
     /// Each sample marks one of these 128 bits, by its hash. Equal samples mark the same one.

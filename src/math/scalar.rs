@@ -65,7 +65,7 @@ pub(crate) fn larger<T: Float>(a: T, b: T) -> T {
     if b > a { b } else { a }
 }
 
-/// The smaller value, likewise.
+/// The smaller value, in one instruction. It keeps a NaN in `a`, but drops one in `b`.
 #[inline(always)]
 pub(crate) fn smaller<T: Float>(a: T, b: T) -> T {
     if b < a { b } else { a }

@@ -109,6 +109,7 @@ fn move_forward<T: Float>(
     cut
 }
 
+/// The axis along which the centres from `start` to `end` spread most.
 #[inline(always)]
 fn longest_axis<T: Float>(entries: &(impl Centers<T> + ?Sized), start: usize, end: usize) -> usize {
     let (mut low, mut high) = (Vec3::splat(T::infinity()), Vec3::splat(T::neg_infinity()));

@@ -6,6 +6,7 @@ use num_traits::Float;
 
 use super::Vec3;
 
+/// A point or a direction in a plane.
 #[derive(Clone, Copy)]
 pub(crate) struct Vec2<T> {
     pub x: T,

@@ -321,6 +321,7 @@ impl<T: Float> Sphere<T> {
         Some(Contact { distance, point, normal: offset.direction() })
     }
 
+    /// The contact with any part of a triangle, found in the triangle's own coordinates.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     fn contact_flat(&self, flat: &Flat<T>) -> Contact<T> {

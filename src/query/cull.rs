@@ -5,7 +5,7 @@ use num_traits::Float;
 use crate::math::scalar::{at_most, eps};
 use crate::{Frustum, Plane, Sphere, Vec3};
 
-/// Where a sphere is, against a [`Frustum`].
+/// Where a sphere is against a [`Frustum`], as [`Frustum::classify_sphere`] finds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Containment {
     /// Wholly outside one plane, so surely invisible.

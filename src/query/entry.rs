@@ -4,7 +4,7 @@
 //! is projected away, so the one accurate ray cast serves for every curved part.
 //!
 //! The centre moves by `t * motion`. Each function takes the `whole` span of times to search, and
-//! gives 0 if the sphere starts in touch. The triangle's is in `triangle_entry`.
+//! gives 0 if the sphere starts in touch. Triangles are in `triangle_entry`.
 
 use num_traits::Float;
 
@@ -33,6 +33,7 @@ impl<T: Float> Span<T> {
         at_most(T::zero(), max_t).then_some(Self { enter: T::zero(), leave })
     }
 
+    /// The part from `enter` to `leave`, or `None` if there is none.
     #[inline]
     pub(super) fn between(self, (enter, leave): (T, T)) -> Option<Self> {
         let (enter, leave) = (larger(enter, self.enter), smaller(leave, self.leave));
@@ -72,6 +73,7 @@ pub(super) fn earlier<T: Float>(time: Option<T>, part: Option<Span<T>>) -> Optio
     part.map(|span| time.map_or(span.enter, |time| min(time, span.enter))).or(time)
 }
 
+/// When the sphere first touches a plane, from either side.
 #[inline]
 pub(super) fn plane_entry<T: Float>(
     sphere: &Sphere<T>,
@@ -85,6 +87,7 @@ pub(super) fn plane_entry<T: Float>(
     gap_closes(height.abs() - sphere.radius, closing, whole)
 }
 
+/// When the sphere first touches a half-space.
 #[inline]
 pub(super) fn half_space_entry<T: Float>(
     sphere: &Sphere<T>,
@@ -106,6 +109,7 @@ fn gap_closes<T: Float>(gap: T, closing: T, whole: Span<T>) -> Option<T> {
     (closing > T::zero() && t <= whole.leave).then_some(t)
 }
 
+/// When the sphere first touches a capsule: the ball at either end, or the cylinder between them.
 #[inline]
 pub(super) fn capsule_entry<T: Float>(
     sphere: &Sphere<T>,

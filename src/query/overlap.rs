@@ -79,7 +79,7 @@ impl<T: Float> Sphere<T> {
         Self::new(self.center, self.radius + other.radius).contains_point(other.center)
     }
 
-    /// Whether the box's closest point is contained.
+    /// Whether the sphere touches or overlaps a box: whether it contains the box's closest point.
     ///
     /// # Examples
     ///

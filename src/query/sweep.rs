@@ -282,6 +282,7 @@ impl<T: Float> Target<T> for Triangle<T> {
 }
 
 impl<T: Float> Triangle<T> {
+    /// The hit of a sphere that [`is_clear_of`] could not rule out.
     #[inline(never)]
     fn near_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
         let flat = Flat::new(self);

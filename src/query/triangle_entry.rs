@@ -25,6 +25,7 @@ struct Path<'a, T> {
     rate: Vec3<T>,
 }
 
+/// When the sphere first touches `triangle`, whose own coordinates are `flat`.
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn triangle_entry<T: Float>(
@@ -138,6 +139,7 @@ impl<T: Float> Path<'_, T> {
         self.flat.offset(self.start + self.rate * t)
     }
 
+    /// Whether the centre is over the face at `t`, by the rule of [`Flat::foot`].
     #[inline(always)]
     fn is_over_face(&self, t: T, blur: T) -> bool {
         // Most points fail this first test, which unlike `foot` has no branch to mispredict.

@@ -16,6 +16,7 @@ use crate::{Triangle, Vec3};
 pub(crate) struct Flat<T> {
     /// The origin, the other end of the longest edge, and the apex, in the caller's coordinates.
     pub vertices: [Vec3<T>; 3],
+    /// The unit vectors along x, y and z, in the caller's coordinates.
     pub axes: [Vec3<T>; 3],
     /// The length of the longest edge.
     pub length: T,

@@ -9,7 +9,7 @@ use crate::math::scalar::{below, eps, int};
 use crate::math::simplex::Simplex;
 use crate::{Error, Plane, Vec3};
 
-/// The depths that a projection maps the visible space to. Reversed depth needs no mention.
+/// The depths that a projection maps the visible space to. Reversed depth is the same range.
 ///
 /// # Examples
 ///

@@ -80,6 +80,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         )
     }
 
+    /// The earliest hit that `hit_on` finds, among the shapes whose boxes `sphere` reaches by `max_t`.
     #[inline(always)]
     fn first_hit(
         &self,
@@ -89,7 +90,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         mut filter: impl FnMut(usize) -> bool,
         hit_on: impl Fn(&S) -> Option<Hit<T>>,
     ) -> Option<(usize, Hit<T>)> {
-        // Nothing would be found, but little would be ruled out.
+        // Such a query hits nothing, but the search might visit most of the tree to find that out.
         if !at_most(T::zero(), max_t) || (sphere.center.sum_abs() + motion.sum_abs()).is_nan() {
             return None;
         }

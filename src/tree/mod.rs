@@ -54,7 +54,7 @@ pub use storage::{Borrowed, Owned, Storage};
 ///
 /// Every query gives, bit for bit, what a loop over the single query would, with the lowest index on
 /// a tie. No query allocates or recurses. `S` is any [`Shape`](crate::Shape); use
-/// [`AnyShape`](crate::AnyShape) to mix them. Planes and half-spaces are welcome, but every query
+/// [`AnyShape`](crate::AnyShape) to mix them. Planes and half-spaces are allowed, but every query
 /// tests every one of them.
 ///
 /// A `filter` is given a shape's index, and the query ignores the shape if it returns false. It is

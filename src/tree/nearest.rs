@@ -162,7 +162,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         mut filter: impl FnMut(usize) -> bool,
         mut accept: impl FnMut(usize, Contact<T>) -> Option<(usize, T)>,
     ) {
-        // Nothing would be found, but nothing would be ruled out either.
+        // A NaN finds nothing, but the search would visit the whole tree to find that out.
         if (sphere.center.sum_abs() + sphere.radius + max_gap.abs()).is_nan() {
             return;
         }

@@ -35,7 +35,7 @@ impl<T: Float> Entry<T> {
         Some(Self { center: node.aabb(lane).min.to_array(), link: node.links[lane] })
     }
 
-    /// Has the leaves hold this entry at position `at`.
+    /// Stores this entry in the leaves, at position `at`.
     #[inline(always)]
     pub(super) fn write(self, leaves: &mut [Node<T>], at: usize) {
         if let Some(Node { corners: [[x, y, z], _], links }) = leaves.get_mut(at / WIDTH) {
@@ -45,7 +45,7 @@ impl<T: Float> Entry<T> {
     }
 }
 
-/// A plain array is the faster, where one can be allocated.
+/// With an allocator the entries have an array of their own, which is faster to reorder.
 impl<T: Float> Centers<T> for [Entry<T>] {
     #[inline(always)]
     fn center(&self, at: usize) -> Option<[T; 3]> {
@@ -81,7 +81,7 @@ impl<T: Float> Centers<T> for [Node<T>] {
     }
 }
 
-/// Orders the first `len` entries.
+/// Orders the first `len` entries so that the shapes of each subtree are consecutive.
 pub(super) fn partition<T: Float>(entries: &mut (impl Centers<T> + ?Sized), len: usize) {
     // The ranges that wait are consecutive, so only their ends are stacked. A subtree takes three
     // splits a level to reach, and each adds one.

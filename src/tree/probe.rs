@@ -21,6 +21,7 @@ fn most<T: Float>(a: Vec3<T>, b: Vec3<T>) -> T {
     larger(across(a), across(b))
 }
 
+/// The squared distance from a point to a box, which is zero inside it.
 #[inline(always)]
 fn distance_squared<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> T {
     let beyond = (aabb.min - point).zip(point - aabb.max, larger);

@@ -92,7 +92,8 @@ impl Unordered {
     /// The lanes whose `measure` is at most `limit`.
     #[inline(always)]
     pub(super) fn within<T: Float>(limit: T, measure: impl Fn(usize) -> T) -> Self {
-        // The bits start from 2. A 1 would be simplified, and lanes that differ are not vectorised.
+        // The bits start from 2, and are shifted back at the end. The compiler would simplify a
+        // choice of 1 or 0, and lane 0 would then differ from the rest, which stops vectorisation.
         let mut passes = [0; WIDTH];
         for (lane, place) in passes.iter_mut().enumerate() {
             *place = if at_most(measure(lane), limit) { 2 << lane } else { 0 };

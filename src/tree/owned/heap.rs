@@ -35,6 +35,7 @@ pub(super) struct Record<T> {
     pub home: Aabb<T>,
 }
 
+/// The nodes and shapes of an owned tree. The name is for where they live; it is no priority queue.
 #[derive(Clone, Debug)]
 pub(in crate::tree) struct Heap<T, S> {
     pub(super) nodes: Vec<Node<T>>,

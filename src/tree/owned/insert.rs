@@ -19,7 +19,7 @@ use crate::tree::probe::Around;
 use crate::tree::walk::{Rank, walk};
 use crate::{Aabb, Shape};
 
-/// How many nearby leaves are weighed up for a shape. The limit keeps a dense heap from being slow.
+/// How many nearby leaves are compared for a shape. The limit keeps a dense cluster from being slow.
 const MAX_CANDIDATES: usize = 8;
 
 /// What a lane holds: a link and a box, and in a leaf the shape too.
@@ -58,7 +58,7 @@ impl<T: Float, S: Shape<T>> Heap<T, S> {
         }
     }
 
-    /// The leaf that a box would enlarge least. A full one is charged half of a side for its split.
+    /// The leaf that a box would enlarge least. A full one costs half its mean side more, to split.
     fn best_leaf(&self, aabb: &Aabb<T>) -> usize {
         let (mut best, mut least) = (None, T::infinity());
         let (probe, to_leaves) = (Around(Entry::new(0, aabb).center.into()), self.root.to_leaves());

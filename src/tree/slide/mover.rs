@@ -49,6 +49,7 @@ struct Obstacle<T> {
 }
 
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Mover<'_, T, S, M> {
+    /// Pushes the sphere out of any overlap, then takes the free step that is nearest to `motion`.
     pub(super) fn run(&mut self, motion: Vec3<T>) {
         for restarts in 0..=MAX_RESTARTS {
             let mut gap = self.gap();
@@ -193,6 +194,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Mover<'_, T, S, M> {
         })
     }
 
+    /// The first surface that a sweep along `step` runs into.
     #[inline(never)]
     fn first_hit(&mut self, step: Vec3<T>, mode: Mode<T>) -> Option<Obstacle<T>> {
         let gap = if let Mode::Move(margin) = mode { margin } else { -self.radius };

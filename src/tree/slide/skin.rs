@@ -6,6 +6,7 @@ use crate::math::rounding::padded;
 use crate::math::scalar::{eps, half, int, max};
 use crate::{Shape, Sphere, Vec3};
 
+/// The gap to keep from every surface. It is never thinner than rounding allows.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Skin<T> {
     pub thickness: T,
