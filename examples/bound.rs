@@ -6,7 +6,6 @@ mod support;
 
 use std::error::Error;
 use std::io::{Write, stdout};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -31,15 +30,7 @@ fn run() -> Outcome {
         let name = argument.to_string_lossy().into_owned();
         match name.as_str() {
             "-h" | "--help" => return Ok(writeln!(stdout(), "{USAGE}")?),
-            "--svg" => {
-                // Insisting on the ending keeps an input from being overwritten by mistake.
-                let path = arguments
-                    .next()
-                    .map(PathBuf::from)
-                    .filter(|path| path.extension() == Some("svg".as_ref()));
-                picture =
-                    Some(path.ok_or(format!("--svg needs a name that ends in .svg\n{USAGE}"))?);
-            }
+            "--svg" => picture = Some(program::svg_path(arguments.next(), USAGE)?),
             _ if name.starts_with("--") => {
                 return Err(format!("unknown option {name}\n{USAGE}").into());
             }
