@@ -1,64 +1,126 @@
-//! Drops a fast ball on a mesh, where it slides without tunnelling.
+//! Throws a fast ball down at a mesh, where it lands without tunnelling and then slides.
 //!
-//! `cargo run --release --example drop [FILE.obj]`
+//! `cargo run --release --example drop -- [--svg PICTURE.svg] [MESH.obj]`
 
 mod support;
 
 use std::error::Error;
+use std::f32::consts::TAU;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use spherule::{Sphere, Tree, Triangle, Vec3};
-use support::{program, shapes};
+use support::slide_picture::{self, Moment};
+use support::{program, reader, shapes};
 
-const FRAMES: u32 = 40;
+const USAGE: &str = "usage: drop [--svg PICTURE.svg] [MESH.obj]
+Up is y. With no mesh, a bowl is generated.
+--svg also draws the mesh and the ball's path.";
+
+const FRAMES: u32 = 90;
+
+/// The ball's speed at the start, in radii a frame.
+const THROW: f32 = 30.0;
+
+/// The speed that the ball gains in each frame, in radii a frame.
+const GRAVITY: f32 = 0.12;
 
 /// The share of its speed that the ball keeps in each frame in which it touches the mesh.
-const FRICTION: f32 = 0.8;
+const FRICTION: f32 = 0.982;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    program::report(run())
+}
+
+fn run() -> Outcome {
+    let (mut file, mut picture, mut arguments) = (None, None, std::env::args_os().skip(1));
+    while let Some(argument) = arguments.next() {
+        match &*argument.to_string_lossy() {
+            "-h" | "--help" => return Ok(writeln!(stdout(), "{USAGE}")?),
+            "--svg" => picture = Some(program::svg_path(arguments.next(), USAGE)?),
+            name if name.starts_with('-') => {
+                return Err(format!("unknown option {name}\n{USAGE}").into());
+            }
+            _ if file.is_some() => return Err(format!("give one mesh at most\n{USAGE}").into()),
+            _ => file = Some(reader::File::open(&argument)?),
+        }
+    }
+    // A throw at the bowl's side sends the ball around it. Any other mesh is hit near its middle.
+    let (faces, aim, heading) = match file {
+        None => (bowl(), Vec3::new(-0.62, 0.0, 0.42), Vec3::new(-0.1, -0.8, -0.8)),
+        Some(file) => (file.mesh()?, Vec3::new(0.01, 0.0, 0.02), -Vec3::Y),
+    };
+    let corner = |k: usize| [faces[k / 3].a, faces[k / 3].b, faces[k / 3].c][k % 3];
+    let bound = Sphere::minimum_enclosing_by(3 * faces.len(), corner)?;
+    let start = bound.center + (aim - heading * 1.1) * bound.radius;
+    let ball = Sphere::new(start, 0.05 * bound.radius);
+    let velocity = heading * (THROW * ball.radius / heading.length());
+
+    let moments = throw(ball, velocity, &Tree::new(faces.clone())?, &bound)?;
+    if let Some(path) = picture {
+        slide_picture::save(&path, &faces, &moments)
+            .map_err(|error| format!("{}: {error}", path.display()))?;
+        writeln!(stdout(), "drew {}", path.display())?;
+    }
+    Ok(())
+}
 
 /// A bowl with no thickness, so that any miss would let the ball fall through.
 fn bowl() -> Vec<Triangle<f32>> {
-    shapes::sheet([24, 24], |i, j| {
-        let [x, z] = [i, j].map(|step| step as f32 / 12.0 - 1.0);
-        Vec3::new(x, 0.4 * (x * x + z * z), z)
-    })
+    let mut faces = shapes::sheet([8, 32], |ring, spoke| {
+        // The last spoke has exactly the vertices of the first, which leaves no gap between them.
+        let (radius, angle) = (ring as f32 / 8.0, (spoke % 32) as f32 / 32.0 * TAU);
+        Vec3::new(radius * angle.cos(), 0.45 * radius * radius, radius * angle.sin())
+    });
+    // Half of the triangles at the centre have no area.
+    faces.retain(|face| face.a != face.b);
+    faces
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
-    let faces =
-        program::sole_argument("drop [MESH.obj]")?.map_or(Ok(bowl()), |file| file.mesh())?;
-    let corner = |k: usize| [faces[k / 3].a, faces[k / 3].b, faces[k / 3].c][k % 3];
-    let Sphere { center, radius: size } = Sphere::minimum_enclosing_by(3 * faces.len(), corner)?;
-    let mesh = Tree::new(faces)?;
-
-    let mut ball = Sphere::new(center + Vec3::new(0.05, 1.5, 0.1) * size, 0.02 * size);
-    let (mut velocity, mut touches) = (Vec3::Y * (-30.0 * ball.radius), 0);
-    println!("{} triangles, and a ball that falls 30 radii a frame", mesh.len());
+/// Moves the ball and prints each frame. Returns the ball at the start and after each frame.
+fn throw(
+    mut ball: Sphere<f32>,
+    mut velocity: Vec3<f32>,
+    mesh: &Tree<f32, Triangle<f32>>,
+    bound: &Sphere<f32>,
+) -> Outcome<Vec<Moment>> {
+    let mut out = stdout();
+    let mut moments = vec![Moment { ball, is_touching: false }];
+    writeln!(out, "{} triangles, and a ball thrown at {THROW} radii a frame", mesh.len())?;
     for frame in 1..=FRAMES {
-        velocity.y -= 0.2 * ball.radius;
-        let slide = mesh.slide(&ball, velocity, 0.01 * ball.radius, |_| true)?;
-        (ball.center, velocity) = (slide.center, slide.clip(velocity));
-        if !slide.normals().is_empty() {
-            velocity *= FRICTION;
-            touches += 1;
+        velocity.y -= GRAVITY * ball.radius;
+        // A surface deflects the whole of a step, so a long one would fling the ball off the mesh.
+        // End it a radius beyond the first hit, and go on at no more than a radius a frame.
+        let mut motion = velocity;
+        if let Some((_, hit)) = mesh.sweep(&ball, velocity, |_| true) {
+            let share = ball.radius / velocity.length();
+            motion *= (hit.t + share).min(1.0);
+            velocity *= share.min(1.0);
         }
+        let slide = mesh.slide(&ball, motion, 0.01 * ball.radius, |_| true)?;
+        (ball.center, velocity) = (slide.center, slide.clip(velocity));
+        let is_touching = !slide.normals().is_empty();
+        if is_touching {
+            velocity *= FRICTION;
+        }
+        moments.push(Moment { ball, is_touching });
 
         let (_, nearest) =
             mesh.nearest(&ball, f32::INFINITY, |_| true).ok_or("the mesh is empty")?;
         let is_grounded = slide.normals().iter().any(|normal| normal.y > 0.7);
         let (gap, state) =
             (nearest.distance / ball.radius, if is_grounded { ", grounded" } else { "" });
-        println!("frame {frame:2}: at {:7.3}, gap {gap:7.3} radii{state}", ball.center);
+        writeln!(out, "frame {frame:2}: at {:7.3}, gap {gap:7.3} radii{state}", ball.center)?;
         if nearest.distance <= 0.0 {
             return Err("the ball is stuck: the mesh is too small, or too far out, for f32".into());
-        } else if ball.center.y < center.y - 2.0 * size {
-            println!("the ball has fallen past the mesh");
+        } else if ball.center.y < bound.center.y - bound.radius {
+            writeln!(out, "the ball has fallen past the mesh")?;
             break;
         }
     }
-    println!("{touches} frames against the mesh, and the ball never sank in");
-    Ok(())
-}
-
-fn main() -> ExitCode {
-    program::report(run())
+    let touches = moments.iter().filter(|moment| moment.is_touching).count();
+    writeln!(out, "{touches} frames against the mesh, and the ball never sank in")?;
+    Ok(moments)
 }

@@ -6,3 +6,4 @@ pub mod picture;
 pub mod program;
 pub mod reader;
 pub mod shapes;
+pub mod slide_picture;
