@@ -6,10 +6,11 @@ use num_traits::Float;
 
 use super::heaps::{MAX_LOOSE, Placed};
 use super::lattice::{Lattice, VARIANTS};
-use super::{Grid, Level, Member, WINDOW};
+use super::{Grid, Level, Member};
 use crate::Sphere;
 use crate::broad_phase::periodic::Tiling;
 use crate::math::scalar::{half, max};
+use crate::math::simd::LANES;
 use crate::math::simd::vectorised;
 
 /// A level is too crowded if its average sphere shares a bucket with more than this many others.
@@ -70,8 +71,9 @@ impl<T: Float> Grid<T> {
         self.starts.clear();
         self.heaps.clear();
         grow_exactly(&mut self.indices, len);
-        self.columns.reserve_for(len + WINDOW);
-        self.columns.resize(len + WINDOW);
+        // The columns are longer than the input, so that a window of tests can start at any place.
+        self.columns.reserve_for(len + LANES);
+        self.columns.resize(len + LANES);
     }
 
     /// Makes the levels, and gives each sphere a place.

@@ -51,10 +51,6 @@ use num_traits::Float;
 use crate::Sphere;
 use crate::batch::columns::Columns;
 
-/// How many places a search tests at once. The columns are this much longer than the input, so
-/// that a window can start at any place.
-const WINDOW: usize = 8;
-
 /// Spheres sorted by level and by bucket. The buffers are kept from one input to the next.
 #[derive(Clone, Debug)]
 pub(super) struct Grid<T> {

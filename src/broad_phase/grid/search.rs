@@ -14,12 +14,35 @@ use core::ops::Range;
 use num_traits::Float;
 
 use super::heaps::MAX_LOOSE;
-use super::{Grid, Level, WINDOW};
+use super::{Grid, Level};
 use crate::broad_phase::periodic::Tiling;
 use crate::math::limits::with_predicate_slack;
 use crate::math::scalar::eps;
-use crate::math::simd::{ones, vectorised};
+use crate::math::simd::{LANES, ones, vectorised};
 use crate::{Sphere, Vec3};
+
+/// How many places a search for pairs tests at once.
+const WINDOW: usize = 8;
+
+/// The runs of places in up to nine rows. A row that passes the table's end is two runs.
+struct Runs {
+    list: [Range<usize>; 18],
+    len: usize,
+}
+
+impl Runs {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { list: [const { 0..0 }; 18], len: 0 }
+    }
+
+    /// Adds a run, unless it is empty.
+    #[inline(always)]
+    fn push(&mut self, run: Range<usize>) {
+        self.list[self.len] = run.clone();
+        self.len += usize::from(!run.is_empty());
+    }
+}
 
 impl<T: Float> Grid<T> {
     /// Calls `visit` with the indices of each pair that is found from a sphere at one of `places`.
@@ -41,7 +64,13 @@ impl<T: Float> Grid<T> {
                             let j = self.indices[other] as usize;
                             visit(i.min(j), i.max(j));
                         };
-                        self.half_stencil(level, place, &sphere, &mut report);
+                        self.half_stencil(
+                            level,
+                            place,
+                            sphere.center,
+                            #[inline(always)]
+                            |run| self.scan(run, &sphere, &mut report),
+                        );
                         for larger in &self.levels[..depth] {
                             self.near(larger, &sphere, level.radius, &mut report);
                         }
@@ -102,46 +131,77 @@ impl<T: Float> Grid<T> {
 
     /// In a grid of equal spheres, reports the other place of each pair that is found from `place`.
     #[inline(always)]
-    pub(crate) fn for_each_after(&self, place: usize, mut report: impl FnMut(usize)) {
-        self.half_stencil(&self.levels[0], place, &self.columns.get(place), &mut report);
+    pub(crate) fn for_each_after(&self, place: usize, report: impl FnMut(usize)) {
+        let (sphere, mut runs) = (self.columns.get(place), Runs::new());
+        self.half_stencil(&self.levels[0], place, sphere.center, |run| runs.push(run));
+        self.test_runs(&runs, &sphere, report);
     }
 
     /// In a grid of equal spheres, reports each place that touches one more such sphere.
     #[inline(always)]
-    pub(crate) fn for_each_touching(&self, sphere: &Sphere<T>, mut report: impl FnMut(usize)) {
-        self.near(&self.levels[0], sphere, sphere.radius, &mut report);
+    pub(crate) fn for_each_touching(&self, sphere: &Sphere<T>, report: impl FnMut(usize)) {
+        let mut runs = Runs::new();
+        self.runs_near(&self.levels[0], sphere.center, sphere.radius, |run| runs.push(run));
+        self.test_runs(&runs, sphere, report);
     }
 
-    /// Reports the places that touch the sphere at `place`, within its half stencil in its own level.
+    /// Reports those places of `runs` that touch `sphere`, in a grid of equal spheres.
+    ///
+    /// There, a full cell has many pairs, so the trees over heaps would save little. What costs most is
+    /// the mispredicted end of each window's hits, so the windows are wide.
+    #[inline(always)]
+    fn test_runs(&self, runs: &Runs, sphere: &Sphere<T>, mut report: impl FnMut(usize)) {
+        for run in runs.list[..runs.len].iter().cloned() {
+            self.test_all::<LANES>(run, sphere, &mut report);
+        }
+    }
+
+    /// Gives `scan` each run of places in the half stencil of `place`, whose centre this is.
     #[inline(always)]
     fn half_stencil(
         &self,
         level: &Level<T>,
         place: usize,
-        sphere: &Sphere<T>,
-        report: &mut impl FnMut(usize),
+        center: Vec3<T>,
+        mut scan: impl FnMut(Range<usize>),
     ) {
-        let bucket = level.lattice.bucket(sphere.center);
-        self.scan_row(level, bucket, 2, place + 1, sphere, report);
+        let bucket = level.lattice.bucket(center);
+        self.row(level, bucket, 2, place + 1, &mut scan);
         for first in level.lattice.rows_after(bucket) {
-            self.scan_row(level, first, 3, 0, sphere, report);
+            self.row(level, first, 3, 0, &mut scan);
         }
     }
 
-    /// Reports all the places of a level that touch `sphere`.
-    ///
-    /// The cells searched are those that a radius of `bound` could reach. Unless the level is scanned
-    /// whole, that must be at most the level's own plus the periodic margin.
+    /// Reports all the places of a level that touch `sphere`, whose radius is at most `bound`.
     #[inline(always)]
     fn near(&self, level: &Level<T>, sphere: &Sphere<T>, bound: T, report: &mut impl FnMut(usize)) {
+        self.runs_near(
+            level,
+            sphere.center,
+            bound,
+            #[inline(always)]
+            |run| self.scan(run, sphere, report),
+        );
+    }
+
+    /// Gives `scan` each run of a level's places that a sphere of radius `bound` could touch.
+    ///
+    /// Unless the level is scanned whole, `bound` must be at most its radius plus the periodic margin.
+    #[inline(always)]
+    fn runs_near(
+        &self,
+        level: &Level<T>,
+        center: Vec3<T>,
+        bound: T,
+        mut scan: impl FnMut(Range<usize>),
+    ) {
         if level.is_scanned_whole {
-            return self.scan(level.places.clone(), sphere, report);
+            return scan(level.places.clone());
         }
         let mut rows = [0; 9];
-        let (row_count, row_len) =
-            level.lattice.rows_near(sphere.center, bound + level.radius, &mut rows);
+        let (row_count, row_len) = level.lattice.rows_near(center, bound + level.radius, &mut rows);
         for &first in &rows[..row_count] {
-            self.scan_row(level, first, row_len, 0, sphere, report);
+            self.row(level, first, row_len, 0, &mut scan);
         }
     }
 
@@ -181,24 +241,23 @@ impl<T: Float> Grid<T> {
         );
     }
 
-    /// Scans a row: `len` buckets from `first`, going on from bucket 0 past the table's end.
+    /// Gives `scan` a row: `len` buckets from `first`, going on from bucket 0 past the table's end.
     ///
     /// Places before `from` in the first bucket are skipped.
     #[inline(always)]
-    fn scan_row(
+    fn row(
         &self,
         level: &Level<T>,
         first: usize,
         len: usize,
         from: usize,
-        sphere: &Sphere<T>,
-        report: &mut impl FnMut(usize),
+        scan: &mut impl FnMut(Range<usize>),
     ) {
         let (buckets, end) = (level.lattice.buckets, first + len);
         let start = |bucket: usize| self.starts[level.table + bucket] as usize;
-        self.scan(start(first).max(from)..start(end.min(buckets)), sphere, report);
+        scan(start(first).max(from)..start(end.min(buckets)));
         if end > buckets {
-            self.scan(start(0)..start(end - buckets), sphere, report);
+            scan(start(0)..start(end - buckets));
         }
     }
 
@@ -212,7 +271,7 @@ impl<T: Float> Grid<T> {
             } else {
                 (start..end, end)
             };
-            self.test_all(run, sphere, report);
+            self.test_all::<WINDOW>(run, sphere, report);
             if next == end {
                 return;
             }
@@ -220,24 +279,28 @@ impl<T: Float> Grid<T> {
         }
     }
 
-    /// [`scan`](Self::scan), with no place skipped.
+    /// [`scan`](Self::scan), with no place skipped, in windows of `N` places.
     #[inline(always)]
-    fn test_all(&self, places: Range<usize>, sphere: &Sphere<T>, report: &mut impl FnMut(usize)) {
+    fn test_all<const N: usize>(
+        &self,
+        places: Range<usize>,
+        sphere: &Sphere<T>,
+        report: &mut impl FnMut(usize),
+    ) {
         // Testing a whole window, and masking the lanes past the end, is quicker than a short loop.
         let mut start = places.start;
         loop {
             #[cfg(test)]
             super::tests::count_test();
             let left = places.end - start;
-            let touching =
-                self.columns.mask(start, WINDOW, |other| sphere.intersects_sphere(other));
-            for lane in ones(touching & ((1 << left.min(WINDOW)) - 1)) {
+            let touching = self.columns.mask(start, N, |other| sphere.intersects_sphere(other));
+            for lane in ones(touching & ((1_u64 << left.min(N)) - 1) as u32) {
                 report(start + lane);
             }
-            if left <= WINDOW {
+            if left <= N {
                 return;
             }
-            start += WINDOW;
+            start += N;
         }
     }
 }
