@@ -66,6 +66,7 @@ impl<T: Float> Heaps<T> {
 
     /// The first run of `places` that `sphere` may touch, and the place at which to go on after it.
     /// The places must not end within a heap.
+    #[cold]
     #[inline(never)]
     pub(super) fn first_run(
         &self,
