@@ -56,6 +56,9 @@ pub fn run(meshes: &[Mesh]) {
         // miniball's docs ask for shuffled points. The shuffle itself is not timed.
         let mut for_miniball: VecDeque<_> = wide.iter().map(|&p| Point3::from(p)).collect();
         fastrand::Rng::with_seed(1).shuffle(for_miniball.make_contiguous());
+        let mut shuffled = points.to_vec();
+        fastrand::Rng::with_seed(1).shuffle(&mut shuffled);
+        let shuffled_for_parry: Vec<_> = shuffled.iter().map(|&p| p.into()).collect();
         let bevy = |points: &[[f32; 3]]| {
             BoundingSphere::from_point_cloud(Isometry3d::IDENTITY, points).radius()
         };
@@ -75,6 +78,8 @@ pub fn run(meshes: &[Mesh]) {
             by_parry_f64,
             by_miniball,
             pass,
+            ours_shuffled,
+            by_parry_shuffled,
         ] = race([
             job(points, minimum),
             job(points, Sphere::<f32>::from_points),
@@ -87,6 +92,8 @@ pub fn run(meshes: &[Mesh]) {
             job(&for_parry_f64[..], parry_f64),
             job(&for_miniball, |points| miniball::Ball::enclosing_points(&mut points.clone())),
             job(points, bare_pass),
+            job(&shuffled[..], minimum),
+            job(&shuffled_for_parry[..], parry),
         ]);
         times.push((
             name.clone(),
@@ -98,6 +105,7 @@ pub fn run(meshes: &[Mesh]) {
                 ours_64 / by_meshopt_64,
                 ours_f64 / by_parry_f64,
                 ours_f64 / by_miniball,
+                ours_shuffled / by_parry_shuffled,
             ],
         ));
         let count = points.len() as f64;
@@ -107,6 +115,9 @@ pub fn run(meshes: &[Mesh]) {
                 ours / count,
                 pass / count,
                 ours / pass,
+                ours_f64 / pass,
+                ours_shuffled / pass,
+                ours_64 / pass,
                 ritter / pass,
                 ours_64 / (count / 64.0).floor(),
             ],
@@ -127,6 +138,7 @@ pub fn run(meshes: &[Mesh]) {
         "64-point clusters / meshopt",
         "`f64` / parry",
         "`f64` / miniball",
+        "shuffled / parry",
     ];
     let (times, sizes) = (with_mean(times), with_mean(sizes));
     table("Time ratio", columns, &times);
@@ -134,6 +146,9 @@ pub fn run(meshes: &[Mesh]) {
         "minimum, ns a point",
         "bare pass, ns a point",
         "minimum / pass",
+        "`f64` / pass",
+        "shuffled / pass",
+        "clusters / pass",
         "`from_points` / pass",
         "cluster, ns",
     ];
@@ -141,7 +156,7 @@ pub fn run(meshes: &[Mesh]) {
     table("Radius over the minimum", ["`from_points`", "parry", "bevy", "meshopt"], &sizes);
 
     if let Ok(path) = std::env::var("PEERS_CHART") {
-        let ([minimum, ritter, over_bevy, over_meshopt, _, wide, over_miniball], size) =
+        let ([minimum, ritter, over_bevy, over_meshopt, _, wide, over_miniball, _], size) =
             (times[meshes.len()].1, sizes[meshes.len()].1);
         let methods = [
             ("spherule minimum_enclosing", minimum, 1.0),

@@ -16,20 +16,20 @@ pub fn save(path: &str, methods: &[(&'static str, f64, f64)]) -> Result<(), Box<
         .build_cartesian_2d((0.2..3000.0).log_scale(), -1.0..13.0)?;
     chart
         .configure_mesh()
-        .light_line_style(TRANSPARENT)
+        .disable_mesh()
         .label_style(("sans-serif", 15))
         .x_label_formatter(&|x| format!("{x}×"))
         .y_label_formatter(&|y| format!("{y}%"))
-        .x_desc("time over parry's")
+        .x_desc("time, as a multiple of parry's")
         .y_desc("radius above the minimum")
         .draw()?;
     for &(name, time, radius) in methods {
         let color =
             if name.starts_with("spherule") { RGBColor(0, 114, 178) } else { RGBColor(90, 90, 90) };
-        // parry and bevy give the same sphere in about the same time.
+        // parry and bevy give the same sphere in about the same time, so their names go on either side.
         let label = Text::new(
             name,
-            (9, if name == "parry" { -18 } else { 2 }),
+            (if name == "parry" { -52 } else { 9 }, -6),
             ("sans-serif", 16).into_font().color(&color),
         );
         let dot = EmptyElement::at((time, 100.0 * (radius - 1.0)))

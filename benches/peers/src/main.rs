@@ -8,6 +8,7 @@ mod bounds;
 mod chart;
 mod choosing;
 mod contacts;
+mod crowds;
 mod fits;
 mod meshes;
 mod pairs;
@@ -46,6 +47,7 @@ const SECTIONS: &[Section] = &[
     ("fits", fits::run),
     ("pairs", |_| pairs::run()),
     ("large", |_| pairs::run_large()),
+    ("crowds", |_| crowds::run()),
     ("scaling", |_| scaling::run()),
 ];
 

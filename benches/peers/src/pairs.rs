@@ -30,7 +30,8 @@ pub fn scene(kind: &str, count: usize) -> Vec<Sphere<f32>> {
     (0..count).map(draw).collect()
 }
 
-fn ours(spheres: &[Sphere<f32>]) -> Job<'_> {
+/// Times `PairFinder::pairs`, with its buffers kept.
+pub fn finding(spheres: &[Sphere<f32>]) -> Job<'_> {
     let mut finder = PairFinder::new();
     job(spheres, move |spheres| finder.pairs(spheres).map(<[_]>::len))
 }
@@ -176,13 +177,13 @@ pub fn run_large() {
             .map(|(kind, count)| scene(kind, count));
     let mut finder = PairFinder::new();
     let [on_equal, visiting, collecting] =
-        race([ours(&equal), kiddo(&equal, true), kiddo(&equal, false)]);
+        race([finding(&equal), kiddo(&equal, true), kiddo(&equal, false)]);
     let by_kiddo = visiting.min(collecting);
     let [serial, parallel] = race([
-        ours(&million),
+        finding(&million),
         job(&million[..], |spheres| finder.par_pairs(spheres).map(<[_]>::len)),
     ]);
-    let [small, large] = race([ours(&million), ours(&ten_million)]);
+    let [small, large] = race([finding(&million), finding(&ten_million)]);
     let rows = [
         ("`pairs` over kiddo, 1 million equal radii".into(), [on_equal / by_kiddo]),
         ("`par_pairs` over `pairs`, 1 million".into(), [parallel / serial]),

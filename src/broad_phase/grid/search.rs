@@ -50,6 +50,20 @@ impl<T: Float> Grid<T> {
         &self,
         places: Range<usize>,
         tiling: Option<&Tiling<T>>,
+        visit: impl FnMut(usize, usize),
+    ) {
+        // Most grids have no heaps, and are searched a little faster by code that never looks for one.
+        if self.levels.iter().any(|level| level.has_heaps) {
+            self.find_pairs::<true>(places, tiling, visit);
+        } else {
+            self.find_pairs::<false>(places, tiling, visit);
+        }
+    }
+
+    fn find_pairs<const HEAPS: bool>(
+        &self,
+        places: Range<usize>,
+        tiling: Option<&Tiling<T>>,
         mut visit: impl FnMut(usize, usize),
     ) {
         vectorised(
@@ -69,14 +83,14 @@ impl<T: Float> Grid<T> {
                             place,
                             sphere.center,
                             #[inline(always)]
-                            |run| self.scan(run, &sphere, &mut report),
+                            |run| self.scan::<HEAPS>(run, &sphere, &mut report),
                         );
                         for larger in &self.levels[..depth] {
-                            self.near(larger, &sphere, level.radius, &mut report);
+                            self.near::<HEAPS>(larger, &sphere, level.radius, &mut report);
                         }
                         if let Some(tiling) = tiling {
                             for level in &self.levels[..=depth] {
-                                self.across_faces(level, &sphere, tiling, &mut |other| {
+                                self.across_faces::<HEAPS>(level, &sphere, tiling, &mut |other| {
                                     // Each pair is taken from its later place. Larger levels come earlier.
                                     if other < place {
                                         report(other);
@@ -114,9 +128,9 @@ impl<T: Float> Grid<T> {
                     for level in
                         self.levels.iter().take_while(|level| takes(sphere.radius, level.radius))
                     {
-                        self.near(level, &sphere, sphere.radius, &mut report);
+                        self.near::<true>(level, &sphere, sphere.radius, &mut report);
                         if let Some(tiling) = tiling {
-                            self.across_faces(level, &sphere, tiling, &mut report);
+                            self.across_faces::<true>(level, &sphere, tiling, &mut report);
                         }
                     }
                 }
@@ -174,13 +188,19 @@ impl<T: Float> Grid<T> {
 
     /// Reports all the places of a level that touch `sphere`, whose radius is at most `bound`.
     #[inline(always)]
-    fn near(&self, level: &Level<T>, sphere: &Sphere<T>, bound: T, report: &mut impl FnMut(usize)) {
+    fn near<const HEAPS: bool>(
+        &self,
+        level: &Level<T>,
+        sphere: &Sphere<T>,
+        bound: T,
+        report: &mut impl FnMut(usize),
+    ) {
         self.runs_near(
             level,
             sphere.center,
             bound,
             #[inline(always)]
-            |run| self.scan(run, sphere, report),
+            |run| self.scan::<HEAPS>(run, sphere, report),
         );
     }
 
@@ -207,7 +227,7 @@ impl<T: Float> Grid<T> {
 
     /// Reports the places of a level that touch `sphere` only through a face of the box.
     #[inline(always)]
-    fn across_faces(
+    fn across_faces<const HEAPS: bool>(
         &self,
         level: &Level<T>,
         sphere: &Sphere<T>,
@@ -224,7 +244,7 @@ impl<T: Float> Grid<T> {
                 // The image is rounded, so it is only a probe. It is made larger by the margin, and
                 // by the 4u of the reach by which each of the two tests can err.
                 let probe = Sphere::new(sphere.center - image.vector, bound + reach * eps(8));
-                self.near(level, &probe, bound, &mut |place| {
+                self.near::<HEAPS>(level, &probe, bound, &mut |place| {
                     let other = self.columns.get(place);
                     let step = other.center - sphere.center;
                     let across = Sphere::new(step + image.vector, sphere.radius + other.radius);
@@ -261,12 +281,17 @@ impl<T: Float> Grid<T> {
         }
     }
 
-    /// Reports those of `places` that touch `sphere`.
+    /// Reports those of `places` that touch `sphere`. With `HEAPS`, it skips the far parts of heaps.
     #[inline(always)]
-    fn scan(&self, places: Range<usize>, sphere: &Sphere<T>, report: &mut impl FnMut(usize)) {
+    fn scan<const HEAPS: bool>(
+        &self,
+        places: Range<usize>,
+        sphere: &Sphere<T>,
+        report: &mut impl FnMut(usize),
+    ) {
         let Range { mut start, end } = places;
         loop {
-            let (run, next) = if end - start > MAX_LOOSE {
+            let (run, next) = if HEAPS && end - start > MAX_LOOSE {
                 self.heaps.first_run(start..end, *sphere)
             } else {
                 (start..end, end)
