@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use super::reduction::{Edge, reduced, whole_cells};
+use super::reduction::{Edge, reduce, whole_cells};
 use crate::math::scalar::{below, convert, half};
 use crate::math::wide::WideVec;
 use crate::{Error, Vec3};
@@ -33,12 +33,28 @@ pub(crate) struct Cell<T> {
 
 impl<T: Float> Cell<T> {
     /// The cell for these vectors, which are independent or zero.
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg(feature = "alloc")]
     pub(crate) fn new(vectors: &[Vec3<T>; 3]) -> Result<Self, Error> {
-        let edges = reduced(vectors)?;
-        let [a, b, c] = edges.each_ref().map(|edge| edge.vector.rounded);
-        let reciprocals = [reciprocal(a, b, c), reciprocal(b, c, a), reciprocal(c, a, b)];
-        Ok(Self { edges, reciprocals })
+        let mut cell = Self::unreduced(vectors);
+        cell.reduce().map(|()| cell)
+    }
+
+    /// A cell that is of no use until it is [reduced](Self::reduce). Doing that in place saves stack.
+    #[inline(always)]
+    pub(super) fn unreduced(&[a, b, c]: &[Vec3<T>; 3]) -> Self {
+        let edge = |vector, shift| Edge { vector: WideVec::new(vector), shift };
+        let edges = [edge(a, [1, 0, 0]), edge(b, [0, 1, 0]), edge(c, [0, 0, 1])];
+        Self { edges, reciprocals: [Vec3::zero(); 3] }
+    }
+
+    /// Makes the edges as short as they can be, and finds their reciprocals.
+    #[inline(always)]
+    pub(super) fn reduce(&mut self) -> Result<(), Error> {
+        reduce(&mut self.edges)?;
+        for (k, own) in self.reciprocals.iter_mut().enumerate() {
+            *own = reciprocal(&self.edges, k);
+        }
+        Ok(())
     }
 
     /// The lattice vector with these counts.
@@ -130,10 +146,12 @@ impl<T: Float> Cell<T> {
     }
 }
 
-/// The reciprocal of `edge`: at right angles to the other two, in the span of all three, and with a
-/// dot product of 1 with `edge`. Any of them may be zero.
+/// The reciprocal of edge `k`: at right angles to the other two, in the span of all three, and with a
+/// dot product of 1 with that edge. Any of them may be zero.
 #[cfg_attr(target_os = "none", inline(never))]
-fn reciprocal<T: Float>(edge: Vec3<T>, first: Vec3<T>, second: Vec3<T>) -> Vec3<T> {
+fn reciprocal<T: Float>(edges: &[Edge<T>; 3], k: usize) -> Vec3<T> {
+    let after = |steps: usize| edges[(k + steps) % 3].vector.rounded;
+    let (edge, first, second) = (after(0), after(1), after(2));
     let unit = |vector: Vec3<T>| vector.try_normalize().unwrap_or_else(Vec3::zero);
     let without = |vector: Vec3<T>, unit: Vec3<T>| vector - unit * vector.dot(unit);
     let first = unit(first);

@@ -120,10 +120,14 @@ impl<T: Float> PeriodicBox<T> {
         });
         let form = match Aligned::along(&vectors) {
             Some(aligned) => Form::Aligned(aligned),
-            None if vectors.iter().all(is_in_range) => Form::Oblique(Cell::new(&vectors)?),
+            None if vectors.iter().all(is_in_range) => Form::Oblique(Cell::unreduced(&vectors)),
             None => return Err(Error::OutOfRange),
         };
-        Ok(Self { vectors, lengths, form })
+        let mut periodic = Self { vectors, lengths, form };
+        if let Form::Oblique(cell) = &mut periodic.form {
+            cell.reduce()?;
+        }
+        Ok(periodic)
     }
 
     /// The lengths of the cell vectors, in the order given. An open axis or a missing vector has infinity.

@@ -9,7 +9,6 @@
 
 use num_traits::Float;
 
-use crate::math::index::At;
 use crate::math::scalar::{below, eps, half};
 use crate::math::wide::WideVec;
 use crate::{Error, Vec3};
@@ -48,16 +47,13 @@ impl<T: Float> Edge<T> {
     }
 }
 
-/// The reduced edges of the cell with these vectors, which are independent or zero.
+/// Reduces these edges, which are independent or zero.
 #[cfg_attr(target_os = "none", inline(never))]
-pub(super) fn reduced<T: Float>(vectors: &[Vec3<T>; 3]) -> Result<[Edge<T>; 3], Error> {
-    let edge = |k: usize, shift| Edge { vector: WideVec::new(*vectors.at(k)), shift };
-    let mut edges = [edge(0, [1, 0, 0]), edge(1, [0, 1, 0]), edge(2, [0, 0, 1])];
+pub(super) fn reduce<T: Float>([a, b, c]: &mut [Edge<T>; 3]) -> Result<(), Error> {
     for _ in 0..MAX_ROUNDS {
-        let [a, b, c] = &mut edges;
         let mut round = || Some(shorten(a, b, c)? | shorten(b, c, a)? | shorten(c, a, b)?);
         if !round().ok_or(Error::OutOfRange)? {
-            return Ok(edges);
+            return Ok(());
         }
     }
     Err(Error::NoConvergence)
