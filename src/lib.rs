@@ -10,11 +10,25 @@
 //! # Ok::<(), spherule::Error>(())
 //! ```
 //!
-//! Nearly everything is a method of [`Sphere`], with the other shape in its name. Generic code can
-//! use [`Sphere::intersects`], [`Sphere::contact`] and [`Sphere::sweep`] on any [`Shape`]. A [`Tree`] asks
-//! a whole world of shapes at once, and slides a sphere along it. Beside those are [`exact`] for
-//! predicates with no rounding, [`broad_phase`] and `SphereSet` for many spheres, and
-//! [`SphereFitter`] for streams of samples.
+//! Nearly everything is a method of [`Sphere`], with the other shape in its name.
+//!
+//! | I want to... | Use |
+//! |---|---|
+//! | Bound a mesh or a point cloud | [`Sphere::minimum_enclosing`], or [`Sphere::from_points`] to save flash |
+//! | Move or combine bounds | [`Sphere::transformed`], [`Sphere::merged`], [`Sphere::encapsulate`] |
+//! | Know whether two things touch | [`Sphere::intersects`], or [`exact`] for no rounding at all |
+//! | Get a depth and a normal | [`Sphere::contact`] |
+//! | Cast a ray at a sphere | [`Sphere::cast_ray`] |
+//! | Find a moving sphere's first hit | [`Sphere::sweep`] |
+//! | Cull against a camera | [`Frustum`] |
+//! | Ask a whole mesh or level | [`Tree`], over triangles, [`AnyShape`]s or your own [`Shape`] |
+//! | Move a ball along floors and walls | [`Tree::slide`] |
+//! | Keep a tool clear of obstacles, with no allocator | [`Tree::in_place`], [`Tree::clearance`] |
+//! | Test a few hundred spheres at once | [`SphereSet`] |
+//! | Find every touching pair | [`PairFinder::pairs`], or [`broad_phase::for_each_pair`] with no allocator |
+//! | List the neighbours in a crystal or a simulation | [`PairFinder::for_each_neighbor`], [`PeriodicBox`](broad_phase::PeriodicBox) |
+//! | Fit a sphere to samples | [`Sphere::fit`], [`Sphere::fit_with`] for outliers, [`SphereFitter`] for a stream |
+//! | Know what I can rely on | The [guarantees] |
 //!
 //! # Conventions
 //!
@@ -25,8 +39,8 @@
 //!   your own vertex, with no copy and no feature.
 //! - Shapes are solid and closed, so touching counts. Matrices are arrays of columns.
 //! - Bounds contain their input in exact arithmetic, and every target gives the same bits.
-//! - Nothing panics, but for `[]` with an index out of range. A function that returns a `Result`
-//!   names the first bad element. Elsewhere a NaN makes predicates false, casts `None` and bounds invalid.
+//! - Nothing panics, but for `[]` with an index out of range, and running out of memory. A function
+//!   that returns a `Result` names the first bad element. Elsewhere a NaN makes predicates false, casts `None` and bounds invalid.
 //! - The *working range* is lengths from 2⁻⁴⁰ to 2⁴⁰ in `f32` and 2⁻³⁰⁰ to 2³⁰⁰ in `f64`, and
 //!   zero. Outside it, bounds still enclose or say that they failed, and other answers are
 //!   unspecified.
@@ -44,8 +58,13 @@
 //! | `glam-033`, `glam-034`, `mint` | `From` both ways between their vectors and [`Vec3`] |
 //! | `approx-05` | The traits of `approx` 0.5. Those of 0.7 are always there |
 //! | `defmt` | `Format` for shapes, results and errors |
+//!
+//! [`PairFinder::pairs`]: broad_phase::PairFinder::pairs
+//! [`PairFinder::for_each_neighbor`]: broad_phase::PairFinder::for_each_neighbor
 
 #![no_std]
+// Some links lead to items that need an allocator.
+#![cfg_attr(not(feature = "alloc"), allow(rustdoc::broken_intra_doc_links, reason = "no `alloc`"))]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "alloc")]
@@ -83,6 +102,10 @@ pub use shape::{
 #[doc(inline)]
 pub use tree::{Slide, Tree};
 
+#[cfg(doc)]
+#[doc = include_str!("../docs/guarantees.md")]
+pub mod guarantees {}
+
 /// Runs the manual's code as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -90,4 +113,5 @@ pub use tree::{Slide, Tree};
 #[doc = include_str!("../docs/embedded.md")]
 #[doc = include_str!("../docs/tree.md")]
 #[doc = include_str!("../docs/fits.md")]
+#[doc = include_str!("../docs/neighbors.md")]
 struct Manual;

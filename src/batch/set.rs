@@ -41,6 +41,8 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// An empty set with room for `capacity` spheres, so that adding that many allocates nothing.
+    ///
+    /// As with a `Vec`, asking for more memory than there is panics or aborts.
     #[must_use]
     pub fn with_capacity(capacity: usize) -> Self {
         let mut set = Self { spheres: Vec::with_capacity(capacity), columns: Columns::new() };

@@ -22,7 +22,7 @@ const MAX_IMAGES: u32 = 10_000_000;
 
 /// An image of point `j` that is within the cutoff of point `i`.
 ///
-/// See [`PairFinder::for_each_neighbor`](super::PairFinder::for_each_neighbor).
+/// [`PairFinder::for_each_neighbor`](super::PairFinder::for_each_neighbor) has an example.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Neighbor<T> {

@@ -20,6 +20,8 @@ use crate::{Error, Sphere};
 /// [`Error::ScratchTooShort`], [`Error::TooMany`] beyond `u32::MAX` spheres, or
 /// [`Error::OutOfRange`] for a radius whose square comes near to overflow.
 ///
+/// # Examples
+///
 /// ```
 /// use spherule::{Sphere, Vec3, broad_phase};
 ///

@@ -66,6 +66,8 @@ impl<T: Float> Sphere<T> {
     /// come near to overflow. [`Error::NoConvergence`] guards the cap on iterations; no input
     /// is known to reach it.
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///
@@ -114,6 +116,8 @@ impl<T: Float> Sphere<T> {
     ///
     /// As for [`minimum_enclosing`](Self::minimum_enclosing).
     ///
+    /// # Examples
+    ///
     /// ```
     /// use spherule::Sphere;
     ///
@@ -134,6 +138,8 @@ impl<T: Float> Sphere<T> {
     /// # Errors
     ///
     /// As for [`minimum_enclosing`](Self::minimum_enclosing), and [`Error::NegativeRadius`].
+    ///
+    /// # Examples
     ///
     /// ```
     /// use spherule::{Sphere, Vec3};
