@@ -71,25 +71,62 @@ fn noisy_caps_reach_the_least_squares<T: Real>() {
     });
 }
 
+/// How far rounding can move the centre, the coverage and the squared `rms` of a fitter that is merged
+/// from `parts`, with the radius as the unit of length.
+///
+/// A sample enters the sums as its offset from its part's first sample, plus that one's offset from the
+/// very first. Call the sum of those two lengths `l`. Changes of unit and origin, and then the fit, round
+/// a whole sum about 16 times, while the roundings of single samples average out. So a moment of
+/// degree `k` is off by up to `8 eps mean(lᵏ)`.
+fn rounding_errors<T: Real>(parts: &[&[Vec3<T>]], radius: f64, coverage: f64) -> [f64; 3] {
+    let first = parts.concat()[0];
+    let apart = |a: Vec3<T>, b: Vec3<T>| a.distance(b).wide() / radius;
+    let lengths: Vec<_> = parts
+        .iter()
+        .flat_map(|part| part.iter().map(|&p| apart(p, part[0]) + apart(part[0], first)))
+        .collect();
+    let error =
+        |k| 8.0 * T::EPS * lengths.iter().map(|l| l.powi(k)).sum::<f64>() / lengths.len() as f64;
+    // The greatest variance of a hemisphere or a sphere is a third.
+    let least_variance = coverage * coverage / 3.0;
+    [
+        // The centre solves `Cov(p, p) c = Cov(p, |p|²) / 2`, and `|c|` is 1.
+        (error(2) + error(3) / 2.0) / least_variance,
+        // The coverage is the root of the ratio of two variances.
+        coverage * error(2) / least_variance,
+        // `(2 rms)²` is the mean of `(|p|² - 2 c · p)²`. Its terms cancel but their errors do not,
+        // which gives `rms` a floor of the order of `√eps`.
+        (error(4) + 4.0 * error(3) + 4.0 * error(2)) / 4.0,
+    ]
+}
+
 fn merged_fitters_agree_with_one<T: Real>() {
-    check(
-        500,
-        (caps::<T>(&[90.0, 180.0]), 0..=200_usize, 0..=200_usize),
-        |((points, truth), i, j)| {
-            let mut merged = SphereFitter::new();
-            for part in [&points[..i.min(j)], &points[i.min(j)..i.max(j)], &points[i.max(j)..]] {
-                merged.merge(&fitter(part));
-            }
-            let (one, merged) = (fitter(&points).fit().unwrap(), merged.fit().unwrap());
-            let tolerance = T::EPS * (200.0 * truth.radius + 2.0 * magnitude(truth.center));
-            assert_near(merged.sphere.center.distance(one.sphere.center), 0.0, tolerance);
-            assert_near(merged.sphere.radius, one.sphere.radius.wide(), tolerance);
-            assert_eq!((merged.count, merged.doubt()), (200, one.doubt()));
-            assert_near(merged.coverage, one.coverage.wide(), 200.0 * T::EPS);
-            let geometric = Sphere::<T>::fit(&points).unwrap().rms.wide();
-            assert_near(one.rms, geometric, 0.02 * geometric + 2.0 * T::EPS.sqrt() * truth.radius);
-        },
-    );
+    let cases = (caps::<T>(&[90.0, 180.0]), 0..=200_usize, 0..=200_usize);
+    check(500, cases, |((points, truth), i, j)| {
+        let parts = [&points[..i.min(j)], &points[i.min(j)..i.max(j)], &points[i.max(j)..]];
+        let mut merged = SphereFitter::new();
+        parts.iter().for_each(|part| merged.merge(&fitter(part)));
+        let (one, merged) = (fitter(&points).fit().unwrap(), merged.fit().unwrap());
+        assert_eq!((merged.count, merged.doubt()), (200, one.doubt()));
+
+        let errors = |parts| rounding_errors(parts, truth.radius, one.coverage.wide());
+        let whole = [&points[..]];
+        let (of_one, of_merged) = (errors(&whole[..]), errors(&parts[..]));
+        let [center, coverage, square] = [0, 1, 2].map(|k| of_one[k] + of_merged[k]);
+        // Each centre is rounded once more where it lies. The radius is the root mean square of the
+        // distances from the centre, so it moves no farther.
+        let tolerance = center * truth.radius + 2.0 * T::EPS * magnitude(truth.center);
+        let squared = |rms: T| (rms.wide() / truth.radius).powi(2);
+        assert_near(merged.sphere.center.distance(one.sphere.center), 0.0, tolerance);
+        assert_near(merged.sphere.radius, one.sphere.radius.wide(), tolerance);
+        assert_near(merged.coverage, one.coverage.wide(), coverage);
+        assert_near(squared(merged.rms), squared(one.rms), square);
+
+        // The algebraic residual of a sample at distance `d` from the surface is `d (1 + d / 2)`, and
+        // `d` is below 0.03 here. That is 3% of the square, and the two radii differ by far less.
+        let geometric = squared(Sphere::<T>::fit(&points).unwrap().rms);
+        assert_near(squared(one.rms), geometric, 0.04 * geometric + of_one[2]);
+    });
 }
 
 #[test]
@@ -217,7 +254,7 @@ fn any_bits_give_a_valid_fit_or_an_error<T: Real>() {
     });
 }
 
-/// The figures that `Fit` documents.
+/// The figures that `Fit` and `SphereFitter::fit` document.
 fn the_documented_figures_hold<T: Real>() {
     let samples = |draw: &dyn Fn(&mut fastrand::Rng) -> Vec3<f64>| {
         shapes::cast::<T>(&shapes::cloud(4000, draw))
@@ -226,6 +263,7 @@ fn the_documented_figures_hold<T: Real>() {
         let cap =
             samples(&|rng| on_cap([Vec3::X, Vec3::Y, Vec3::Z], degrees, rng.f64(), rng.f64()));
         assert_near(Sphere::fit(&cap).unwrap().coverage, coverage, 0.05 * coverage);
+        assert_near(fitter(&cap).fit().unwrap().rms, 0.0, 2.0 * T::EPS.sqrt());
     }
     let blob = samples(&|rng| (0..12).fold(Vec3::ONE * 500.0, |sum, _| sum + shapes::in_cube(rng)));
     for fit in [Sphere::fit(&blob).unwrap(), fitter(&blob).fit().unwrap()] {
