@@ -40,7 +40,8 @@
 //! - Shapes are solid and closed, so touching counts. Matrices are arrays of columns.
 //! - Bounds contain their input in exact arithmetic, and every target gives the same bits.
 //! - Nothing panics, but for `[]` with an index out of range, and running out of memory. A function
-//!   that returns a `Result` names the first bad element. Elsewhere a NaN makes predicates false, casts `None` and bounds invalid.
+//!   that returns a `Result` names the first bad element. Elsewhere a NaN makes predicates false,
+//!   casts `None` and bounds invalid.
 //! - The *working range* is lengths from 2⁻⁴⁰ to 2⁴⁰ in `f32` and 2⁻³⁰⁰ to 2³⁰⁰ in `f64`, and
 //!   zero. Outside it, bounds still enclose or say that they failed, and other answers are
 //!   unspecified.

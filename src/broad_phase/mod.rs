@@ -33,9 +33,10 @@ fn check<T: Float>(first: &[Sphere<T>], second: &[Sphere<T>]) -> Result<(), Erro
     // If the squared sum of two radii overflowed, those spheres would touch at any distance.
     let limit = max_length();
     let is_small = |s: &Sphere<T>| s.radius <= limit;
-    let mut spheres = first.iter().chain(second);
+    let spheres = first.iter().chain(second);
+    // This pass has no early exit, so it is vectorised. Only bad input is read again for its error.
     if spheres.clone().fold(true, |all, s| all & s.is_valid() & is_small(s)) {
         return Ok(());
     }
-    Sphere::check_all(spheres.by_ref().copied()).and(Err(Error::OutOfRange))
+    Sphere::check_all(spheres.copied()).and(Err(Error::OutOfRange))
 }

@@ -35,7 +35,7 @@ pub struct Neighbor<T> {
     pub shift: [i32; 3],
     /// From point `i` to the image: `points[j] - points[i]`, plus `shift[k]` times each cell vector.
     ///
-    /// It is within a few epsilons of the cutoff and the cell's size, even for points that are many
+    /// Its error is a few epsilons of the cutoff plus the cell's size, even for points that are many
     /// cells away. With no shift it is exactly `points[j] - points[i]`.
     pub step: Vec3<T>,
     /// The length of `step`. It is at most the cutoff.

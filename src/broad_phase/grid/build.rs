@@ -10,8 +10,7 @@ use super::{Grid, Level, Member};
 use crate::Sphere;
 use crate::broad_phase::periodic::Tiling;
 use crate::math::scalar::{half, max};
-use crate::math::simd::LANES;
-use crate::math::simd::vectorised;
+use crate::math::simd::{LANES, vectorised};
 
 /// A level is too crowded if its average sphere shares a bucket with more than this many others.
 const MAX_CROWD: u64 = 3;
