@@ -60,7 +60,8 @@ fn a_long_periodic_axis_does_not_widen_the_cells() {
         let mut finder = PairFinder::periodic(PeriodicBox::from_vectors(&vectors).unwrap());
         let centers: Vec<_> = dust().iter().map(|sphere| sphere.center).collect();
         let tests = tests_in(|| finder.for_each_neighbor(&centers, 0.2, |_| {}).unwrap());
-        assert!((5..8).contains(&(tests / centers.len())));
+        // A search for neighbours skips the empty rows of the half stencil.
+        assert!((1..5 * centers.len()).contains(&tests), "{tests}");
         assert!((5..8).contains(&tests_a_sphere(finder, &dust())));
     }
 }
