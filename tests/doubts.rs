@@ -97,6 +97,8 @@ fn troubled_log(rng: &mut Rng, truth: &Sphere<f64>, trouble: Trouble) -> Vec<V> 
     log
 }
 
+/// The hardest logs are short ones of a hemisphere, with a glitch just off the sphere. Among two million
+/// of the hardest kinds none was missed, and the first is missed when the limit is a fifth wider.
 fn no_wrong_fit_goes_undoubted<T: Real>() {
     use Trouble::*;
     let ((mut rng, logs), mut wrong) = (simulation(20_000), 0);
@@ -115,6 +117,7 @@ fn no_wrong_fit_goes_undoubted<T: Real>() {
     assert!(wrong > logs / 2);
 }
 
+/// About one clean log in 2,000 is doubted, so chance does not take that to one in a hundred.
 fn clean_logs_are_trusted<T: Real>() {
     let ((mut rng, logs), mut doubted) = (simulation(3000), 0);
     for _ in 0..logs {
@@ -187,6 +190,10 @@ fn a_small_cap_is_judged_by_its_errors<T: Real>() {
     assert_eq!([doubt(1e-4), doubt(2e-3)], [None, Some(Doubt::PoorCoverage)]);
 }
 
+/// An error over its estimate follows Student's t with 96 degrees of freedom, which is within 2 for
+/// 95.2% of trials. Over 3,000 trials a share has a deviation of 0.39%, and the binomial tails outside
+/// 93% to 97% hold under 1e-6. So the 15 shares fail about one seed in 100,000 at most, and far fewer
+/// with more trials.
 fn standard_errors_cover_the_truth<T: Real>() {
     let ((mut rng, trials), mut covered) = (simulation(3000), [[0; 4]; 4]);
     for _ in 0..trials {
@@ -218,6 +225,8 @@ fn standard_errors_cover_the_truth<T: Real>() {
     );
 }
 
+/// At least 80 samples are on the target, with noise of 2.5e-4, and their depths have a deviation of
+/// 0.24 radii. So a standard error is at most about `2.5e-4 / (0.24 √80)`, and 1e-3 is eight of those.
 fn a_target_is_found_beside_a_wall<T: Real>() {
     let (mut rng, scans) = simulation(40);
     for _ in 0..scans {
@@ -242,6 +251,8 @@ fn a_target_is_found_beside_a_wall<T: Real>() {
     }
 }
 
+/// On the smallest cap the radius has a standard error of about 0.75%. The nearest bounds are 13 of
+/// those from the truth, so noise does not decide whether one applies.
 fn options_bound_the_radius<T: Real>() {
     let (mut rng, trials) = simulation(200);
     for _ in 0..trials {

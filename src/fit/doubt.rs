@@ -7,7 +7,7 @@ use core::fmt;
 
 use num_traits::Float;
 
-use crate::math::scalar::{at_most, int, max, min};
+use crate::math::scalar::{at_most, int};
 
 /// Why a [`Fit`](crate::Fit) should not be trusted. If there are several reasons, this is the first.
 ///
@@ -91,13 +91,9 @@ impl<T: Float> Evidence<T> {
             // With the radius fixed, the curve has only to show which side the centre is on.
             (true, true) => self.thickness * percent(50),
             (true, false) => self.thickness * percent(10),
-            // Glitches opposite a hemisphere pass for coverage, and add to the thickness. Those that move
-            // the centre by a tenth of the radius leave a residual of at least 5% of it, and at least
-            // 13% of the thickness.
-            (false, _) => max(
-                self.thickness * percent(12),
-                min(self.thickness * percent(16), percent(9) / int(2)),
-            ),
+            // Glitches opposite a hemisphere pass for coverage, and can move the centre far for a small
+            // residual. They also raise the kurtosis, so the limit falls as that grows.
+            (false, _) => self.thickness * percent(14) / self.kurtosis,
         };
         // Flat samples magnify any systematic error, so their random error must be far smaller.
         let error_limit = if is_flat { percent(1) / int(2) } else { percent(3) };
