@@ -109,10 +109,10 @@ pub mod guarantees {}
 
 /// Runs the manual's code as doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/interop.md")]
 #[doc = include_str!("../docs/embedded.md")]
 #[doc = include_str!("../docs/tree.md")]
 #[doc = include_str!("../docs/fits.md")]
-#[doc = include_str!("../docs/neighbors.md")]
+#[cfg_attr(feature = "alloc", doc = include_str!("../docs/neighbors.md"))]
+#[cfg_attr(feature = "alloc", doc = include_str!("../README.md"))]
 struct Manual;
