@@ -72,6 +72,9 @@ mod vector {
     /// How many scores are reduced to one maximum. Only a new best is searched for its index.
     const BLOCK: usize = 128;
 
+    /// Up to this many scores, as from one candidate for each segment, a plain loop is quicker.
+    const SHORT: usize = 16;
+
     /// A block's keys, aligned because a vector store that straddles two pages is slow.
     #[repr(align(64))]
     struct Keys<K>([K; BLOCK]);
@@ -82,7 +85,7 @@ mod vector {
         input: P,
         score: impl Copy + Fn(P::Element) -> T,
     ) -> Option<(usize, T)> {
-        let index = if input.len() < 16 {
+        let index = if input.len() <= SHORT {
             return None;
         } else if is_f32::<T>() {
             position_of_max(input, move |p| score(p).to_f32().map_or(u32::MAX, f32::to_bits))
