@@ -8,14 +8,16 @@ use crate::math::limits::max_length;
 use crate::math::simd::HAS_VECTORS;
 use crate::{Error, Sphere, Vec3};
 
-/// The index of an element of the input, and its [score](Item::score) from some centre.
+/// What a pass over the input finds.
 #[derive(Clone, Copy)]
 pub(super) struct Far<T> {
-    pub index: usize,
+    /// The highest [score](Item::score) from the centre.
     pub score: T,
+    /// The index of the first element with that score, unless the score is within the limit.
+    pub outsider: Option<usize>,
 }
 
-/// The first element with the highest score from `center`. The input must not be empty.
+/// The highest score from `center`, and which element has it if it is above `limit`.
 ///
 /// `None` if a score is NaN, or is that of a distance beyond [`max_length`].
 #[cfg_attr(target_os = "none", inline(never))]
@@ -24,9 +26,10 @@ pub(super) fn farthest<T: Float, P: Input, I: Item<T>>(
     input: P,
     read: impl Copy + Fn(P::Element) -> I,
     center: Vec3<T>,
+    limit: T,
 ) -> Option<Far<T>> {
-    let (index, score) = highest(input, move |element| read(element).score(center));
-    (score <= I::score_at(max_length())).then_some(Far { index, score })
+    let far = highest(input, move |element| read(element).score(center), limit);
+    (far.score <= I::score_at(max_length())).then_some(far)
 }
 
 /// Why [`farthest`] gave `None`.
@@ -42,11 +45,15 @@ pub(super) fn refusal<T: Float, P: Input, I: Item<T>>(
     }
 }
 
-/// The position and value of the first highest score, or of a NaN. No score may be negative.
-#[inline]
-fn highest<T: Float, P: Input>(input: P, score: impl Copy + Fn(P::Element) -> T) -> (usize, T) {
-    if HAS_VECTORS && let Some(found) = vector::highest(input, score) {
-        return found;
+/// The highest score, or a NaN. Neither a score nor `limit` may be negative.
+#[inline(always)]
+fn highest<T: Float, P: Input>(
+    input: P,
+    score: impl Copy + Fn(P::Element) -> T,
+    limit: T,
+) -> Far<T> {
+    if HAS_VECTORS && let Some(far) = vector::highest(input, score, limit) {
+        return far;
     }
     let mut best = (0, T::zero());
     for (index, element) in input.elements().enumerate() {
@@ -55,7 +62,7 @@ fn highest<T: Float, P: Input>(input: P, score: impl Copy + Fn(P::Element) -> T)
             best = (index, score);
         }
     }
-    best
+    Far { score: best.1, outsider: (best.1 > limit).then_some(best.0) }
 }
 
 /// The same answer from vector instructions.
@@ -65,65 +72,91 @@ fn highest<T: Float, P: Input>(input: P, score: impl Copy + Fn(P::Element) -> T)
 mod vector {
     use num_traits::Float;
 
-    use super::Input;
+    use super::{Far, Input};
     use crate::math::scalar::is_f32;
     use crate::math::simd::vectorised;
 
-    /// How many scores are reduced to one maximum. Only a new best is searched for its index.
+    /// How many keys are reduced to one maximum. Only the best block is read again for an index.
     const BLOCK: usize = 128;
 
-    /// Up to this many scores, as from one candidate for each segment, a plain loop is quicker.
-    const SHORT: usize = 16;
-
-    /// A block's keys, aligned because a vector store that straddles two pages is slow.
-    #[repr(align(64))]
-    struct Keys<K>([K; BLOCK]);
+    /// For fewer elements than this, the plain loop is quicker.
+    const MIN_LENGTH: usize = 16;
 
     /// `None` if the input is too short to gain, or the scalar's bits are unknown.
-    #[inline]
+    #[inline(always)]
     pub(super) fn highest<T: Float, P: Input>(
         input: P,
         score: impl Copy + Fn(P::Element) -> T,
-    ) -> Option<(usize, T)> {
-        let index = if input.len() <= SHORT {
-            return None;
+        limit: T,
+    ) -> Option<Far<T>> {
+        if input.len() < MIN_LENGTH {
+            None
         } else if is_f32::<T>() {
-            position_of_max(input, move |p| score(p).to_f32().map_or(u32::MAX, f32::to_bits))
+            let key = |x: T| x.to_f32().map_or(u32::MAX, f32::to_bits);
+            let (best, outsider) = highest_key(input, move |p| key(score(p)), key(limit));
+            Some(Far { score: T::from(f32::from_bits(best))?, outsider })
         } else if size_of::<T>() == 8 && T::epsilon().to_f64() == Some(f64::EPSILON) {
             // AVX2 compares 64-bit integers only as signed ones, and a NaN may have either sign.
-            position_of_max(input, move |p| {
-                score(p).to_f64().map_or(i64::MAX, |x| x.abs().to_bits() as i64)
-            })
+            let key = |x: T| x.to_f64().map_or(i64::MAX, |x| x.abs().to_bits() as i64);
+            let (best, outsider) = highest_key(input, move |p| key(score(p)), key(limit));
+            Some(Far { score: T::from(f64::from_bits(best as u64))?, outsider })
         } else {
-            return None;
-        };
-        Some((index, score(input.get(index)?)))
+            None
+        }
     }
 
-    fn position_of_max<P: Input, K: Copy + Ord + Default>(
+    /// The highest key and, if it is above `limit`, the first index that has it.
+    fn highest_key<P: Input, K: Copy + Ord + Default>(
         input: P,
         key: impl Copy + Fn(P::Element) -> K,
-    ) -> usize {
+        limit: K,
+    ) -> (K, Option<usize>) {
         vectorised(
             #[inline(always)]
             move || {
-                let Keys(keys) = &mut Keys([K::default(); BLOCK]);
-                let (mut best, mut position) = (K::default(), 0);
+                let (mut best, mut best_block, mut start) = (K::default(), input, 0);
                 for (n, block) in input.parts(BLOCK).enumerate() {
-                    let (mut max, mut first) = (K::default(), u32::MAX);
-                    for (slot, p) in keys.iter_mut().zip(block.elements()) {
-                        *slot = key(p);
-                        max = max.max(*slot);
+                    let mut max = K::default();
+                    for p in block.elements() {
+                        max = max.max(key(p));
                     }
                     if max > best {
-                        for (i, &key) in keys[..block.len()].iter().enumerate() {
-                            first = first.min(if key == max { i as u32 } else { u32::MAX });
-                        }
-                        (best, position) = (max, n * BLOCK + first as usize);
+                        (best, best_block, start) = (max, block, n * BLOCK);
                     }
                 }
-                position
+                if best <= limit {
+                    return (best, None);
+                }
+                // Leaving the loop at the first match would keep it from being vectorised.
+                let mut first = u32::MAX;
+                for (i, p) in best_block.elements().enumerate() {
+                    first = first.min(if key(p) == best { i as u32 } else { u32::MAX });
+                }
+                (best, start.checked_add(first as usize))
             },
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::highest;
+
+    /// The scores have many ties, and the lengths end inside and between blocks.
+    #[test]
+    fn the_outsider_is_the_first_highest_above_the_limit() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for len in 1..400 {
+            let scores: [u8; 400] = core::array::from_fn(|_| rng.u8(1..100));
+            let scores = &scores[..len];
+            let top = *scores.iter().max().unwrap();
+            let first = scores.iter().position(|&score| score == top);
+            for (limit, outsider) in [(top - 1, first), (top, None)] {
+                let narrow = highest(scores, f32::from, limit.into());
+                assert_eq!((narrow.score, narrow.outsider), (top.into(), outsider));
+                let wide = highest(scores, f64::from, limit.into());
+                assert_eq!((wide.score, wide.outsider), (top.into(), outsider));
+            }
+        }
     }
 }

@@ -67,8 +67,10 @@ impl<T: Float> Sphere<T> {
     }
 
     fn ritter<P: Copy + Into<[T; 3]>>(points: &[P]) -> Option<Self> {
-        let opposite =
-            |from| points.get(farthest(points, Vec3::of, from)?.index).map(|&p| Vec3::of(p));
+        let opposite = |from| {
+            let far = farthest(points, Vec3::of, from, T::zero())?;
+            points.get(far.outsider.unwrap_or(0)).map(|&p| Vec3::of(p))
+        };
         let a = opposite(Vec3::of(*points.first()?))?;
         let b = opposite(a)?;
         if a == b && points.iter().all(|&p| Vec3::of(p) == a) {

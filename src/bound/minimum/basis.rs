@@ -21,12 +21,13 @@ use num_traits::Float;
 
 use super::subset::{SLOTS, Subset, Untried};
 use super::tangent::{self, Adjustment, Relative};
-use crate::bound::farthest::Far;
+use crate::Sphere;
+use crate::bound::farthest::{Far, farthest};
+use crate::bound::input::Input;
 use crate::bound::item::Item;
 use crate::math::index::{At, in_range};
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, below, eps};
-use crate::{Sphere, Vec3};
 
 /// Ordinary input settles in fewer pivots than this. Beyond it, the search may be cycling.
 const PIVOTS_BEFORE_FIXING: u32 = 16;
@@ -41,7 +42,7 @@ const MAX_PIVOTS: u32 = 500;
 /// One to four items, and the smallest sphere around them, which they all touch.
 pub(super) struct Basis<T, F> {
     /// Gives the item at an index of the input.
-    pub item: F,
+    item: F,
     /// The smallest sphere around the members.
     pub sphere: Sphere<T>,
     /// The input index of the member in each slot. The first `len` slots are in use, and during a
@@ -85,10 +86,14 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         &self.members[..in_range::<SLOTS>(self.len)]
     }
 
-    /// Whether an item is outside by more than rounding could explain.
+    /// Makes a pass from the centre. An outsider is outside by more than rounding could explain.
     #[inline(always)]
-    pub(super) fn is_outsider(&self, far: &Far<T>) -> bool {
-        far.score > self.surface_score
+    pub(super) fn pass<P: Input>(
+        &self,
+        input: P,
+        read: impl Copy + Fn(P::Element) -> I,
+    ) -> Option<Far<T>> {
+        farthest(input, read, self.sphere.center, self.surface_score)
     }
 
     #[cfg(test)]
@@ -110,17 +115,19 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         (self.pivots, self.fixed_reference) = (0, None);
     }
 
-    /// Pivots until `farthest` finds no outsider, and returns the highest score that is left.
+    /// Pivots until no item of `input` is outside, and returns a radius that contains them all.
     ///
-    /// `None` if `farthest` refuses the input, or the search gives up.
+    /// `None` if the input is refused, or the search gives up.
     #[inline]
-    pub(super) fn settle(&mut self, farthest: impl Fn(Vec3<T>) -> Option<Far<T>>) -> Option<T> {
+    pub(super) fn settle<P: Input>(
+        &mut self,
+        input: P,
+        read: impl Copy + Fn(P::Element) -> I,
+    ) -> Option<T> {
         while !self.has_given_up() {
-            let far = farthest(self.sphere.center)?;
-            if !self.is_outsider(&far) {
-                return Some(far.score);
-            }
-            self.pivot(far.index);
+            let far = self.pass(input, read)?;
+            let Some(index) = far.outsider else { return Some(I::radius_for(far.score)) };
+            self.pivot(index);
         }
         None
     }

@@ -163,11 +163,14 @@ fn minimum<T: Float, P: Input, I: Item<T>>(
     let is_short = input.len() <= 2 * segments::MIN_LENGTH;
     // The item farthest from the first is a good start. On a short input, the pass that finds it
     // costs less than the pivot that it saves.
-    let start = if is_short { farthest(input, read, read(*first).ball().center) } else { None };
-    let mut basis =
-        Basis::new(move |index| read(input.get_or(index, first)), start.map_or(0, |far| far.index));
+    let start = if is_short {
+        farthest(input, read, read(*first).ball().center, T::zero()).and_then(|far| far.outsider)
+    } else {
+        None
+    };
+    let mut basis = Basis::new(move |index| read(input.get_or(index, first)), start.unwrap_or(0));
     let radius = if is_short {
-        basis.settle(|center| farthest(input, read, center)).map(I::radius_for)
+        basis.settle(input, read)
     } else {
         segments::settle(&mut basis, input, read)
     };

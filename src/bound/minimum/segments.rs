@@ -1,20 +1,16 @@
 //! The search on a long input, which reads most of it only once or twice.
 //!
-//! The input is cut into *segments* of consecutive items. Two things are remembered about each:
+//! The input is cut into *segments* of consecutive items, which are read in turn. The basis pivots as
+//! soon as a segment gives an outsider, so the centre is near the answer by the time that each has been
+//! read once.
 //!
-//! - Its *candidate* is the item that was farthest at its last pass. The next outsider is likely to
-//!   be one of the candidates, so the basis is settled on those few before any more is read.
-//! - Its *reach* is an upper bound on the distance from the centre to the far side of any item in
-//!   it. When the centre moves, the reach grows by as much, by the triangle inequality. A segment
-//!   whose reach is within the radius holds no outsider, and is skipped.
-//!
-//! The basis pivots as soon as one segment gives an outsider. So the centre is near the answer by
-//! the time that each segment has been read once, and most are then skipped.
+//! A segment's *reach* is an upper bound on the distance from the centre to the far side of any item in
+//! it. When the centre moves, the reach grows by as much, by the triangle inequality. A segment whose
+//! reach is within the radius holds no outsider, and is skipped.
 
 use num_traits::Float;
 
 use super::basis::Basis;
-use crate::bound::farthest::{Far, farthest};
 use crate::bound::input::Input;
 use crate::bound::item::Item;
 use crate::math::limits::with_predicate_slack;
@@ -26,7 +22,7 @@ const SEGMENTS: usize = 16;
 
 /// Segments are visited this far apart, wrapping round, so that the first few already span the
 /// input. It has no factor in common with `SEGMENTS`, so each is visited in turn.
-const STRIDE: usize = 9;
+const STRIDE: usize = 7;
 
 /// A segment's length is a multiple of this, so that its pass outweighs its upkeep.
 pub(super) const MIN_LENGTH: usize = 256;
@@ -35,38 +31,27 @@ pub(super) const MIN_LENGTH: usize = 256;
 ///
 /// `None` if the input is refused, or the search gives up.
 pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
-    basis: &mut Basis<T, impl Copy + Fn(usize) -> I>,
+    basis: &mut Basis<T, impl Fn(usize) -> I>,
     input: P,
     read: impl Copy + Fn(P::Element) -> I,
 ) -> Option<T> {
     let length = input.len().div_ceil(SEGMENTS).next_multiple_of(MIN_LENGTH);
-    // Until a segment is read, its reach is infinite, and an even sample serves as the candidates.
-    let (mut candidates, mut reaches) = ([0; SEGMENTS], [T::infinity(); SEGMENTS]);
-    for (n, candidate) in candidates.iter_mut().enumerate() {
-        *candidate = n * (input.len() / SEGMENTS);
-    }
-    let (item, mut n) = (basis.item, 0);
-    let mut reaches_center = basis.sphere.center;
-    'pivoted: loop {
-        basis.settle(|center| {
-            let far = farthest(&candidates[..], item, center)?;
-            Some(Far { index: *candidates.get(far.index)?, ..far })
-        })?;
-        extend(&mut reaches, distance_up(reaches_center, basis.sphere.center));
-
-        let mut radius = T::zero();
-        for _ in 0..SEGMENTS {
-            n = (n + STRIDE) % SEGMENTS;
+    // Until a segment is read, its reach is infinite.
+    let mut reaches = [T::infinity(); SEGMENTS];
+    let mut turns = (0..SEGMENTS).cycle().map(|turn| turn * STRIDE % SEGMENTS);
+    'pivoted: while !basis.has_given_up() {
+        let (center, mut radius) = (basis.sphere.center, T::zero());
+        for n in turns.by_ref().take(SEGMENTS) {
             let Some(segment) = input.parts(length).nth(n) else { continue };
             if reaches[n] > basis.sphere.radius {
                 if reaches[n] == T::infinity() {
                     basis.forget_pivots();
                 }
-                let far = farthest(segment, read, basis.sphere.center)?;
-                (candidates[n], reaches[n]) = (n * length + far.index, I::radius_for(far.score));
-                if basis.is_outsider(&far) {
-                    reaches_center = basis.sphere.center;
-                    basis.pivot(candidates[n]);
+                let far = basis.pass(segment, read)?;
+                reaches[n] = I::radius_for(far.score);
+                if let Some(index) = far.outsider {
+                    basis.pivot(n * length + index);
+                    extend(&mut reaches, distance_up(center, basis.sphere.center));
                     continue 'pivoted;
                 }
             }
@@ -74,6 +59,7 @@ pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
         }
         return Some(radius);
     }
+    None
 }
 
 /// Keeps each reach an upper bound, for the plain predicates too, when the centre has moved.
@@ -113,14 +99,13 @@ mod tests {
         assert!(reaches.iter().all(|&reach| reach >= 1.0 + 10.0 * f32::EPSILON));
     }
 
-    /// Each segment is a larger cloud than the one read before it, so each brings a few pivots.
+    /// Each segment is a larger cloud than the one read before it, so each brings a pivot.
     #[test]
     fn pivots_on_earlier_segments_do_not_fix_the_reference() {
         let mut rng = fastrand::Rng::with_seed(1);
         let points: [Vec3<f32>; SEGMENTS * MIN_LENGTH] = from_fn(|i| {
-            let turn = (1..=SEGMENTS).find(|turn| turn * STRIDE % SEGMENTS == i / MIN_LENGTH);
-            let size = if i % MIN_LENGTH == 0 { 0.0 } else { turn.unwrap() as f32 };
-            Vec3::from(from_fn(|_| rng.f32() - 0.5)) * size
+            let turn = (0..SEGMENTS).find(|turn| turn * STRIDE % SEGMENTS == i / MIN_LENGTH);
+            Vec3::from(from_fn(|_| rng.f32() - 0.5)) * (turn.unwrap() + 1) as f32
         });
         let mut basis = Basis::new(|index| points[index], 0);
         assert!(settle(&mut basis, &points[..], |point| point).is_some());
