@@ -149,7 +149,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
 
         let (all, mut untried) = (Subset::up_to(self.len), Untried::up_to(self.len));
         let (mut least_excess, mut best) = (T::infinity(), Subset::only(self.len));
-        let (mut best_adjustment, mut suggestion) = (Adjustment::zero(), all);
+        let (mut best_adjustment, mut suggestion) = (Adjustment::zero(), self.first_guess());
         while let Some(subset) = untried.take(suggestion) {
             suggestion = match self.try_subset(subset) {
                 Trial::Reject(slot) => subset.without(Subset::only(slot)),
@@ -164,6 +164,24 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
             };
         }
         self.adopt(best, &best_adjustment);
+    }
+
+    /// The subset that a pivot tries first. A new point usually joins one or two members, but takes the
+    /// place of the nearest of three or four. For spheres, that guess does not pay.
+    #[inline(always)]
+    fn first_guess(&self) -> Subset {
+        let (all, newcomer) = (Subset::up_to(self.len), self.member(self.len).center);
+        if self.len < 3 || !I::IS_POINT {
+            return all;
+        }
+        let (mut least, mut nearest) = (T::infinity(), 0);
+        for slot in 0..self.len {
+            let distance = newcomer.distance_squared(self.member(slot).center);
+            if distance < least {
+                (least, nearest) = (distance, slot);
+            }
+        }
+        all.without(Subset::only(nearest))
     }
 
     /// Solves for the sphere that a subset touches, and checks the signs of the weights.
