@@ -73,7 +73,7 @@ mod vector {
     use num_traits::Float;
 
     use super::{Far, Input};
-    use crate::math::scalar::is_f32;
+    use crate::math::scalar::{convert, is_f32};
     use crate::math::simd::vectorised;
 
     /// How many keys are reduced to one maximum. Only the best block is read again for an index.
@@ -94,12 +94,12 @@ mod vector {
         } else if is_f32::<T>() {
             let key = |x: T| x.to_f32().map_or(u32::MAX, f32::to_bits);
             let (best, outsider) = highest_key(input, move |p| key(score(p)), key(limit));
-            Some(Far { score: T::from(f32::from_bits(best))?, outsider })
+            Some(Far { score: convert(f32::from_bits(best)), outsider })
         } else if size_of::<T>() == 8 && T::epsilon().to_f64() == Some(f64::EPSILON) {
             // AVX2 compares 64-bit integers only as signed ones, and a NaN may have either sign.
             let key = |x: T| x.to_f64().map_or(i64::MAX, |x| x.abs().to_bits() as i64);
             let (best, outsider) = highest_key(input, move |p| key(score(p)), key(limit));
-            Some(Far { score: T::from(f64::from_bits(best as u64))?, outsider })
+            Some(Far { score: convert(f64::from_bits(best as u64)), outsider })
         } else {
             None
         }
