@@ -145,6 +145,11 @@ fn contacts_measure_and_resolve_the_gap<T: Real>() {
         let tolerance = T::EPS * (24.0 * size + 8.0 * magnitude(center));
         let distance = distance_to(&shape, center);
         assert_eq!(intersects, contact.distance <= T::ZERO);
+        let less =
+            contact.distance - contact.distance.abs() * T::epsilon() - T::min_positive_value();
+        let within = [contact.distance, T::infinity(), less]
+            .map(|gap| shape.sphere_contact_within(&sphere, gap));
+        assert_eq!(within, [Some(contact), Some(contact), None]);
         assert_near(contact.distance, distance - radius, tolerance);
         assert_near(normal.length(), 1.0, 8.0 * T::EPS);
         assert_near(distance_to(&shape, contact.point.cast()), 0.0, tolerance);

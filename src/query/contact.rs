@@ -3,6 +3,7 @@
 use num_traits::Float;
 
 use super::point::gap;
+use crate::math::scalar::at_most;
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
@@ -41,6 +42,12 @@ impl<T: Float> Contact<T> {
     #[must_use]
     pub const fn new(distance: T, point: Vec3<T>, normal: Vec3<T>) -> Self {
         Self { distance, point, normal }
+    }
+
+    /// This contact, if its gap is at most `max_gap`.
+    #[inline(always)]
+    pub(crate) fn within(self, max_gap: T) -> Option<Self> {
+        at_most(self.distance, max_gap).then_some(self)
     }
 
     /// The contact of a shape that was given in `axes` about `origin`.
@@ -329,9 +336,7 @@ impl<T: Float> Sphere<T> {
         let (foot, step) = flat.foot(Vec2::of(center));
         let point = flat.placed(foot);
         let Some(step) = step else {
-            // From the face itself, take the side that a box would: the one towards +x, +y or +z.
-            let side = if center.z == T::zero() { up.x + up.y + up.z } else { center.z };
-            let normal = if side < T::zero() { -up } else { up };
+            let normal = if Flat::side(center.z, up) < T::zero() { -up } else { up };
             return Contact { distance: center.z.abs() - self.radius, point, normal };
         };
         let offset = step.with_z(center.z);

@@ -119,6 +119,25 @@ pub trait Shape<T: Float> {
         self.sphere_contact(sphere).distance <= T::zero()
     }
 
+    /// The [contact](Self::sphere_contact) with `sphere`, if its gap is at most `max_gap`.
+    ///
+    /// A [`Tree`](crate::Tree) asks this when it seeks the nearest shape. By default, it finds the
+    /// contact and compares. Write your own if the shape can tell sooner that it is too far away.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Shape, Sphere, Vec3};
+    ///
+    /// let (ground, ball) = (HalfSpace::new(Vec3::Y, 0.0), Sphere::new(Vec3::Y * 3.0, 1.0));
+    /// assert_eq!(ground.sphere_contact_within(&ball, 2.0), Some(ball.contact(&ground)));
+    /// assert_eq!(ground.sphere_contact_within(&ball, 1.5), None);
+    /// ```
+    #[inline(always)]
+    fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+        self.sphere_contact(sphere).within(max_gap)
+    }
+
     /// The first point of `ray` in the shape, with `t` from 0 to `max_t`, which may be infinite.
     ///
     /// By default, this sweeps a point along the ray until it is past the shape's box. If the box is
@@ -217,6 +236,11 @@ macro_rules! by_name {
                 sphere.$contact(self)
             }
 
+            #[inline(always)]
+            fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+                if self.is_beyond(sphere, max_gap) { None } else { sphere.$contact(self).within(max_gap) }
+            }
+
             #[inline]
             fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
                 self.first_hit(sphere, motion, Span::unit())
@@ -227,7 +251,8 @@ macro_rules! by_name {
                 sphere.$intersects(self)
             }
 
-            #[inline]
+            #[cfg_attr(target_os = "none", inline)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
                 self.first_ray_hit(ray, Span::up_to(max_t)?)
             }
@@ -261,6 +286,11 @@ macro_rules! forwarded {
         #[inline]
         fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
             $with!(self, shape => shape.sphere_contact(sphere))
+        }
+
+        #[inline]
+        fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+            $with!(self, shape => shape.sphere_contact_within(sphere, max_gap))
         }
 
         #[inline]

@@ -13,6 +13,7 @@ mod entry;
 mod generic;
 mod lens;
 mod sweep;
+mod triangle_course;
 mod triangle_entry;
 
 pub use contact::Contact;

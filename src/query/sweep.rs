@@ -4,7 +4,9 @@ use num_traits::Float;
 
 use super::bisect::just_before;
 use super::entry::{Span, box_entry, capsule_entry, half_space_entry, plane_entry};
-use super::triangle_entry::{is_clear_of, triangle_entry};
+use super::triangle_course::{Course, Crossing, course, face_crossing, is_beyond};
+use super::triangle_entry::triangle_entry;
+use crate::math::rounding::padded;
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle, Vec3};
 
@@ -212,6 +214,13 @@ pub(super) trait Target<T: Float> {
     fn first_ray_hit(&self, ray: &Ray<T>, whole: Span<T>) -> Option<Hit<T>> {
         self.first_hit(&Sphere::point(ray.origin), ray.direction, whole)
     }
+
+    /// Whether a quick test shows that the gap to `sphere` is more than `max_gap`. Only a shape whose
+    /// contact is slow needs one.
+    #[inline(always)]
+    fn is_beyond(&self, _sphere: &Sphere<T>, _max_gap: T) -> bool {
+        false
+    }
 }
 
 impl<T: Float> Target<T> for Sphere<T> {
@@ -277,12 +286,37 @@ impl<T: Float> Target<T> for Capsule<T> {
 impl<T: Float> Target<T> for Triangle<T> {
     #[inline(always)]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        if is_clear_of(sphere, motion, self) { None } else { self.near_hit(sphere, motion, whole) }
+        match course(sphere, motion, self) {
+            Course::Clear => None,
+            Course::ThroughFace => self.face_hit(sphere, motion, whole),
+            Course::Near => self.near_hit(sphere, motion, whole),
+        }
+    }
+
+    #[inline(always)]
+    fn first_ray_hit(&self, ray: &Ray<T>, whole: Span<T>) -> Option<Hit<T>> {
+        self.first_hit(&Sphere::point(ray.origin), ray.direction, whole)
+    }
+
+    #[inline(always)]
+    fn is_beyond(&self, sphere: &Sphere<T>, max_gap: T) -> bool {
+        // The padding covers the rounding of the gap's subtraction of the radius, and of this sum.
+        is_beyond(self, sphere.center, padded(sphere.radius, 2) + max_gap)
     }
 }
 
 impl<T: Float> Triangle<T> {
-    /// The hit of a sphere that [`is_clear_of`] could not rule out.
+    /// The hit of a point whose line passes through the face.
+    #[inline(always)]
+    fn face_hit(&self, point: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
+        match face_crossing(point.center, motion, whole, self) {
+            Crossing::At(hit) => Some(hit),
+            Crossing::OutOfSpan => None,
+            Crossing::Unsure => self.near_hit(point, motion, whole),
+        }
+    }
+
+    /// The hit of a sphere that passes near the triangle.
     #[inline(never)]
     fn near_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
         let flat = Flat::new(self);

@@ -13,7 +13,7 @@ use num_traits::Float;
 use super::bisect::just_before;
 use super::entry::{Span, earlier, edge_entry};
 use crate::math::index::At;
-use crate::math::scalar::{below, eps, half, larger, sqrt};
+use crate::math::scalar::{eps, larger};
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;
 use crate::{Sphere, Triangle, Vec3};
@@ -169,41 +169,6 @@ impl<T: Float> Path<'_, T> {
                 .unwrap_or_else(|| just_before(near.enter, near.leave, |t| slope(t) > T::zero()))
         })
     }
-}
-
-/// Whether a sphere that moves along an endless line misses the triangle by far more than rounding.
-/// Most misses need no more than this branch-free test.
-///
-/// Seen along the motion, the line is a point. It is clear if, at right angles to some edge, it is
-/// more than the radius outside the band from that edge to the opposite vertex.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(super) fn is_clear_of<T: Float>(
-    sphere: &Sphere<T>,
-    motion: Vec3<T>,
-    &Triangle { a, b, c }: &Triangle<T>,
-) -> bool {
-    let (ab, ac, from_a) = (b - a, c - a, sphere.center - a);
-    let (across_ac, across_ab) = (motion.cross(ac), ab.cross(motion));
-    // These are the line's barycentric coordinates times `whole`, as in Möller and Trumbore's ray
-    // test. Each is its distance from an edge, times the length of that edge's `across`.
-    let (whole, of_b, of_c) = (ab.dot(across_ac), from_a.dot(across_ac), from_a.dot(across_ab));
-    // This allows twice the `blur` of `triangle_entry`, and as much for the rounding here.
-    let (size, tiny) = (ab.sum_abs() + ac.sum_abs(), T::min_positive_value());
-    let noise = (from_a.sum_abs() + size) * eps(128) * size * motion.sum_abs() + tiny;
-    let middle = whole * half();
-    let is_outside = |weight: T, across: Vec3<T>| {
-        // A ray needs no root. Adding `tiny` keeps a square that underflows from being too small.
-        let reach = if sphere.radius == T::zero() {
-            T::zero()
-        } else {
-            sphere.radius * sqrt(across.length_squared() + tiny)
-        };
-        below(middle.abs() + reach + noise, (weight - middle).abs())
-    };
-    is_outside(of_b, across_ac)
-        | is_outside(of_c, across_ab)
-        | is_outside(whole - of_b - of_c, across_ac + across_ab)
 }
 
 /// Whether the line through `origin` along `direction` passes through the triangle or its rim.

@@ -2,6 +2,7 @@
 
 use num_traits::Float;
 
+use crate::math::index::At;
 use crate::math::scalar::{below, eps, sqrt};
 use crate::math::vec2::Vec2;
 use crate::{Triangle, Vec3};
@@ -27,15 +28,14 @@ pub(crate) struct Flat<T> {
 impl<T: Float> Flat<T> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn new(&Triangle { a, b, c }: &Triangle<T>) -> Self {
-        let [ab, bc, ca] = [a.distance_squared(b), b.distance_squared(c), c.distance_squared(a)];
-        let (origin, end, apex, length_squared) = if ab >= bc && ab >= ca {
-            (a, b, c, ab)
-        } else if bc >= ca {
-            (b, c, a, bc)
-        } else {
-            (c, a, b, ca)
-        };
+    pub(crate) fn new(triangle: &Triangle<T>) -> Self {
+        let Triangle { a, b, c } = triangle;
+        let [ab, bc, ca] = [a.distance_squared(*b), b.distance_squared(*c), c.distance_squared(*a)];
+        // Which edge is the longest cannot be predicted, so it is chosen with no branch.
+        let longest = usize::from((ab < bc) | (ab < ca)) << usize::from(bc < ca);
+        let corners = [a, b, c, a, b];
+        let [origin, end, apex] = [0, 1, 2].map(|k| **corners.at(longest + k));
+        let length_squared = *[ab, bc, ca].at(longest);
         let (base, side, length) = (end - origin, apex - origin, sqrt(length_squared));
         let (x, along) = (base / length, side.dot(base) / length_squared);
         // Without its part along the base, the side gives a cross product that does not cancel.
@@ -75,6 +75,13 @@ impl<T: Float> Flat<T> {
     #[inline]
     pub(crate) fn noise(&self) -> T {
         self.length * eps(2)
+    }
+
+    /// A number whose sign says which side of the face a point at `height` is on, if `up` is the z
+    /// axis. On the face itself, it is the side that a box would give: the one towards +x, +y or +z.
+    #[inline(always)]
+    pub(crate) fn side(height: T, up: Vec3<T>) -> T {
+        if height == T::zero() { up.x + up.y + up.z } else { height }
     }
 
     /// A point in these coordinates.

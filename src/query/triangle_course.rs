@@ -1,0 +1,137 @@
+//! The quick answers at a triangle: a sweep's clear miss, a ray's clear hit, and a gap that is clearly
+//! too large to matter.
+//!
+//! Whatever is within rounding of an edge, or of the plane at the start, is left to `triangle_entry`.
+//! So seams are decided in that one place, and these shortcuts cannot open one.
+
+use num_traits::Float;
+
+use super::entry::Span;
+use crate::math::scalar::{at_most, below, eps, half, larger, smaller, sqrt};
+use crate::math::vec2::Vec2;
+use crate::shape::Flat;
+use crate::{Hit, Sphere, Triangle, Vec3};
+
+/// How a sphere that moves along an endless line passes a triangle.
+pub(super) enum Course {
+    /// It misses by far more than rounding.
+    Clear,
+    /// It is a point, and passes inside every edge by more than rounding.
+    ThroughFace,
+    /// Any other way.
+    Near,
+}
+
+/// Classifies a line by its edge functions, with no branch on the way.
+///
+/// Seen along the motion, the line is a point. It is clear if, at right angles to some edge, it is
+/// more than the radius outside the band from that edge to the opposite vertex.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn course<T: Float>(
+    sphere: &Sphere<T>,
+    motion: Vec3<T>,
+    &Triangle { a, b, c }: &Triangle<T>,
+) -> Course {
+    let (ab, ac, from_a) = (b - a, c - a, sphere.center - a);
+    let (across_ac, across_ab) = (motion.cross(ac), ab.cross(motion));
+    // These are the line's barycentric coordinates times `whole`, as in Möller and Trumbore's ray
+    // test. Each is its distance from an edge, times the length of that edge's `across`.
+    let (whole, of_b, of_c) = (ab.dot(across_ac), from_a.dot(across_ac), from_a.dot(across_ab));
+    let of_a = whole - of_b - of_c;
+    // No term of a weight is larger than `scale`, and a weight is off by at most 9u of it. A miss
+    // allows twice the `blur` of `triangle_entry`, and as much for the rounding here.
+    let (size, tiny) = (ab.sum_abs() + ac.sum_abs(), T::min_positive_value());
+    let scale = (from_a.sum_abs() + size) * size * motion.sum_abs();
+    let middle = whole * half();
+    // How far the sphere is outside one band. The band's half width is not yet taken off.
+    let beyond = |weight: T, across: Vec3<T>| {
+        // A ray needs no root. Adding `tiny` keeps a square that underflows from being too small.
+        let from_middle = (weight - middle).abs();
+        if sphere.radius == T::zero() {
+            from_middle
+        } else {
+            from_middle - sphere.radius * sqrt(across.length_squared() + tiny)
+        }
+    };
+    let most = larger(beyond(of_b, across_ac), beyond(of_c, across_ab));
+    let outside = larger(beyond(of_a, across_ac + across_ab), most) - middle.abs();
+    if below(scale * eps(128) + tiny, outside) {
+        Course::Clear
+    } else if sphere.radius == T::zero() && below(outside + scale * eps(8) + tiny, T::zero()) {
+        Course::ThroughFace
+    } else {
+        Course::Near
+    }
+}
+
+/// Where a point whose line passes through a triangle's face meets it.
+pub(super) enum Crossing<T> {
+    At(Hit<T>),
+    /// Before the span of time, or after it.
+    OutOfSpan,
+    /// Rounding could decide.
+    Unsure,
+}
+
+/// The crossing of a point that is on the course [`Course::ThroughFace`].
+///
+/// The hit has the bits of the contact at its time, as every hit does.
+#[inline(never)]
+pub(super) fn face_crossing<T: Float>(
+    origin: Vec3<T>,
+    motion: Vec3<T>,
+    whole: Span<T>,
+    triangle: &Triangle<T>,
+) -> Crossing<T> {
+    let flat = Flat::new(triangle);
+    let (from_vertex, up) = (origin - flat.vertices[0], flat.axes[2]);
+    let (height, rate) = (from_vertex.dot(up), motion.dot(up));
+    // This is twice the `blur` of `triangle_entry`, which decides whether a point starts in touch.
+    if !below((from_vertex.sum_abs() + flat.length) * eps(32), height.abs()) {
+        return Crossing::Unsure;
+    }
+    let on_plane = -height / rate;
+    if on_plane < T::zero() || on_plane > whole.leave {
+        return Crossing::OutOfSpan;
+    }
+
+    // The point at that time is rounded, and half the time it falls behind the face. Then the hit is
+    // earlier, by about what rounding the coordinates and the distance travelled can cost.
+    let side = T::one().copysign(height);
+    let noise = (origin.abs() + from_vertex.abs() + motion.abs() * on_plane).dot(up.abs()) * eps(1);
+    let local = |t: T| flat.local(origin + motion * t);
+    let is_in_front = |z: T| below(T::zero(), Flat::side(z, up) * side);
+    let times = [on_plane - noise / rate.abs(), on_plane];
+    let t = times[usize::from(is_in_front(local(on_plane).z))];
+
+    let center = local(t);
+    if at_most(T::zero(), t) & is_in_front(center.z) & flat.is_inside(Vec2::of(center)) {
+        Crossing::At(Hit { t, point: flat.placed(Vec2::of(center)), normal: up * side })
+    } else {
+        Crossing::Unsure
+    }
+}
+
+/// Whether a triangle is more than `reach` from a point, by more than any contact's rounding. This
+/// has no branch, and finds most such triangles in a fraction of the time of a contact.
+///
+/// Along any direction, the nearest vertex is no farther than the triangle is. The direction that is
+/// tried comes from the nearest point of a long edge, which suits both slivers and distant triangles.
+#[inline(always)]
+pub(super) fn is_beyond<T: Float>(
+    &Triangle { a, b, c }: &Triangle<T>,
+    point: Vec3<T>,
+    reach: T,
+) -> bool {
+    let (ab, ac, from_a) = (b - a, c - a, point - a);
+    let (ab_squared, ac_squared) = (ab.length_squared(), ac.length_squared());
+    let edge = [ab, ac][usize::from(ab_squared < ac_squared)];
+    let along = from_a.dot(edge) / larger(ab_squared, ac_squared);
+    let away = from_a - edge * smaller(larger(T::zero(), along), T::one());
+    let least = from_a.dot(away) - larger(T::zero(), larger(ab.dot(away), ac.dot(away)));
+    // A contact is off by under 32 eps of these lengths, and `least` by under 4.
+    let noise = (from_a.sum_abs() + ab.sum_abs() + ac.sum_abs()) * eps(64);
+    let tiny = T::min_positive_value();
+    below((reach + noise) * sqrt(away.length_squared() + tiny) + tiny, least)
+}
