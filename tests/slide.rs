@@ -215,13 +215,7 @@ fn long_motions_keep_the_skin<T: Real>() {
 
 fn a_rough_mesh_is_never_crossed<T: Real>() {
     check(2, scenes::<T, _>(|s| (s.rng.u64(..), s.size)), |(seed, size)| {
-        let mesh = shapes::sheet([24, 16], |i, j| {
-            let (around, across) = (TAU * f64::from(i % 24) / 24.0, TAU * f64::from(j % 16) / 16.0);
-            let tube = 0.4 + 0.12 * (7.0 * around).sin() * (5.0 * across).cos();
-            let ring = 1.0 + tube * across.cos();
-            (Vec3::new(ring * around.cos(), ring * around.sin(), tube * across.sin()) * size)
-                .cast::<T>()
-        });
+        let mesh = level::mapped::<f64, T>(&level::ring([24, 16]), |vertex| vertex * size);
         assert!(wander::assert_stays_outside(&mesh, 2500, seed) > 0.3);
     });
 }

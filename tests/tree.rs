@@ -5,6 +5,7 @@
 #[macro_use]
 mod common;
 
+use common::level::Beams;
 use common::strategies::{Scene, scenes};
 use common::*;
 use spherule::tree::{Node, Storage, nodes_for};
@@ -16,6 +17,7 @@ use spherule::{
 in_both_scalars!(
     queries_match_a_loop,
     queries_match_a_loop_after_edits,
+    a_restored_tree_goes_on_as_the_saved_one,
     spheres_pair_and_cull_as_in_a_loop,
     bad_input_is_named_and_changes_nothing,
     an_empty_tree_finds_nothing,
@@ -38,6 +40,8 @@ enum World {
     EndlessPillars,
     /// Oriented boxes whose axes are only just valid.
     Skewed,
+    /// Slabs, walls, beams and finely meshed props, in any order.
+    Level,
 }
 
 fn world(s: &mut Scene) -> World {
@@ -52,6 +56,7 @@ fn world(s: &mut Scene) -> World {
         Floor,
         EndlessPillars,
         Skewed,
+        Level,
     ])
 }
 
@@ -79,7 +84,16 @@ fn small<T: Real>(s: &mut Scene, share: f64) -> AnyShape<T> {
 fn shapes_of<T: Real>(s: &mut Scene, world: World, count: usize) -> Vec<AnyShape<T>> {
     let (first, corner, unit) = (s.shape(), s.point::<T>(), T::of(s.size / 8.0));
     let floor = shapes::sheet([48, 48], |i, j| corner + v(i.into(), 0.0, j.into()) * unit);
+    let mut hall = Vec::new();
+    if world == World::Level {
+        let beams = s.pick(&[Beams::None, Beams::AlongAxes, Beams::Diagonal]);
+        hall = level::hall::<f64>(&level::ring([10, 8]), beams, s.rng.u64(..));
+        hall = level::mapped(&hall, |vertex| corner.cast() + vertex * (s.size / 50.0));
+        s.rng.shuffle(&mut hall);
+    }
+    let hall = level::mapped::<f64, T>(&hall, |vertex| vertex);
     let draw = |i: usize| match world {
+        World::Level => hall[i].into(),
         World::Heap => s.shape(),
         World::Identical => first,
         World::GiantAmongDust if i == 5 => Sphere::new(corner, T::of(s.size * 0.7)).into(),
@@ -179,7 +193,15 @@ fn assert_matches_loop<T: Real>(
         assert_same!(&found[..count], expected.collect::<Vec<_>>());
 
         let hits = kept().filter_map(|(index, x)| Some((index, sphere.sweep(motion, x)?)));
-        assert_same!(tree.sweep(&sphere, motion, filter), ranked(hits, |x| x.1.t).first());
+        let hits: Vec<_> = hits.collect();
+        let first = ranked(hits.iter(), |x| x.1.t).first().copied();
+        assert_same!(tree.sweep(&sphere, motion, filter), first);
+        assert_eq!(tree.any_hit(&sphere, motion, filter), first.is_some());
+        let mut each = Vec::new();
+        tree.for_each_hit(&sphere, motion, |index, hit| each.push((index, hit)));
+        each.retain(|x| filter(x.0));
+        each.sort_by_key(|x| x.0);
+        assert_same!(each, hits);
         let (ray, max_t) =
             (Ray::new(sphere.center, motion), s.pick(&[T::ZERO, T::ONE, T::infinity()]));
         let hits = kept().filter_map(|(index, x)| Some((index, x.ray_hit(&ray, max_t)?)));
@@ -199,7 +221,7 @@ fn queries_match_a_loop<T: Real>() {
             let count = if counts.is_empty() { count(s) } else { s.pick(counts) };
             let shapes = shapes_of::<T>(s, world, count);
             let list = shapes.iter().copied().map(Some).collect();
-            let mut nodes = vec![Node::EMPTY; nodes_for(count) + s.rng.usize(..2)];
+            let mut nodes = vec![Node::EMPTY; nodes_for(count) + s.pick(&[0, 1, 16, 30, 999])];
             assert_matches_loop(&Tree::in_place(&shapes, &mut nodes).unwrap(), &list, s);
             assert_matches_loop(&Tree::new(shapes).unwrap(), &list, s);
         });
@@ -222,6 +244,7 @@ fn edit<T: Real, S: Shape<T> + Copy + PartialEq + std::fmt::Debug>(
             old.inspect(|_| list[index] = Some(shape));
         } else if s.rng.f64() < share_of_inserts {
             let index = tree.insert(shape).unwrap();
+            assert_eq!(index, list.iter().position(Option::is_none).unwrap_or(list.len()));
             list.resize(list.len().max(index + 1), None);
             assert_eq!(list[index].replace(shape), None);
         } else {
@@ -238,6 +261,9 @@ fn edit<T: Real, S: Shape<T> + Copy + PartialEq + std::fmt::Debug>(
         tree.update_all(update).unwrap();
         assert!(order.into_iter().eq(tree.iter().map(|(index, _)| index)));
     }
+    if s.rng.u8(..8) == 0 {
+        tree.rebuild();
+    }
 }
 
 fn queries_match_a_loop_after_edits<T: Real>() {
@@ -250,6 +276,27 @@ fn queries_match_a_loop_after_edits<T: Real>() {
             edit(&mut tree, &mut list, &stock, s);
             assert_matches_loop(&tree, &list, s);
         }
+    });
+}
+
+/// Both trees are held to the same list, which fixes every index and every answer.
+fn a_restored_tree_goes_on_as_the_saved_one<T: Real>() {
+    check(40, scenes::<T, _>(|s| (world(s), s.clone())), |(world, mut scene)| {
+        let s = &mut scene;
+        let (count, stock) = (count(s), shapes_of::<T>(s, world, 700));
+        let mut tree = Tree::new(stock[..count].to_vec()).unwrap();
+        let mut list: List<_> = stock[..count].iter().copied().map(Some).collect();
+        edit(&mut tree, &mut list, &stock, s);
+        let restored = Tree::from_slots(list.clone()).unwrap();
+        let [saved, restored] = [tree, restored].map(|mut tree| {
+            let (s, mut list) = (&mut s.clone(), list.clone());
+            for _ in 0..2 {
+                edit(&mut tree, &mut list, &stock, s);
+                assert_matches_loop(&tree, &list, s);
+            }
+            list
+        });
+        assert_eq!(saved, restored);
     });
 }
 
@@ -301,6 +348,10 @@ fn bad_input_is_named_and_changes_nothing<T: Real>() {
         (Tree::new(bad.clone()).unwrap_err(), "shape 3 is not valid"),
         (Tree::in_place(&bad, &mut nodes).unwrap_err(), "shape 3 is not valid"),
         (Tree::in_place(&good, &mut nodes).unwrap_err(), "the tree needs 4 nodes"),
+        (
+            Tree::from_slots(vec![None, Some(good[0]), Some(inverted)]).unwrap_err(),
+            "shape 2 is not valid",
+        ),
         (tree.insert(inverted).unwrap_err(), "shape 0 is not valid"),
         (tree.set(4, inverted).unwrap_err(), "shape 4 is not valid"),
         (tree.set(7, good[0]).unwrap_err(), "the tree has no shape 7"),
@@ -333,6 +384,8 @@ fn bad_input_is_named_and_changes_nothing<T: Real>() {
         [None; 2]
     );
     assert_eq!(tree.cast_ray(&Ray::new(Vec3::ZERO, Vec3::X), T::nan(), all), None);
+    assert!(!tree.any_hit(&lost, Vec3::X, all));
+    tree.for_each_hit(&Sphere::UNIT, Vec3::splat(T::nan()), |index, _| panic!("it hit {index}"));
 }
 
 fn an_empty_tree_finds_nothing<T: Real>() {
@@ -401,6 +454,8 @@ fn memory_is_small_and_no_query_allocates() {
         tree.for_each_intersecting(&probe, |_| count += 1);
         assert!(count > 9 && tree.sweep(&probe, Vec3::X, all).is_some());
         assert!(tree.cast_ray(&Ray::new(Vec3::ZERO, Vec3::ONE), 9.0, all).is_some());
+        tree.for_each_hit(&probe, Vec3::X, |_, _| count += 1);
+        assert!(tree.any_hit(&probe, Vec3::X, all));
         assert!(
             tree.slide(&probe, Vec3::X, 0.0, all).is_ok()
                 && tree.clearance(&[probe], |_, _| true).is_ok()

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each program uses a part")]
 
+pub mod level;
 pub mod picture;
 pub mod program;
 pub mod reader;

@@ -3,13 +3,23 @@
 //! A line here puts a function under the same-bits check, the no-panic proof and the stack limit.
 
 use spherule::broad_phase::{PeriodicBox, for_each_pair};
-use spherule::tree::nodes_for;
+use spherule::tree::{Borrowed, nodes_for};
 use spherule::{
     Aabb, Contact, DepthRange, FitOptions, Frustum, Hit, Plane, Shape, Sphere, SphereFitter, Tree,
     Vec3, exact,
 };
 
 use crate::{Digest, Input, Scalar};
+
+/// A trace of the order in which a tree visits its shapes. It is out of line, so that the query's stack
+/// is not added to that of the build.
+#[inline(never)]
+fn arrangement<T: Scalar, S: Shape<T>>(tree: &Tree<T, S, Borrowed<'_, T, S>>) -> usize {
+    let mut trace = 0;
+    let everything = Sphere::new(Vec3::splat(T::zero()), T::infinity());
+    tree.for_each_intersecting(&everything, |index| trace = traced(trace, index));
+    trace
+}
 
 /// Something to do with each operation.
 pub trait Visitor<T> {
@@ -176,6 +186,9 @@ operations! { i;
         let nodes = nodes.get_mut(..nodes_for(i.trees.obstacles.len())).unwrap_or(&mut []);
         Tree::in_place(i.trees.obstacles, nodes).map(|tree| core::hint::black_box(&tree).len())
     }),
+    tree_in_place_with_spare_nodes: i.trees.spare_nodes.try_borrow_mut().ok().map(|mut nodes| {
+        Tree::in_place(i.trees.obstacles, &mut nodes[..]).map(|tree| arrangement(&tree))
+    }),
     tree_shapes: i.trees.of_arm.as_ref().map(|tree| {
         (tree.is_empty(), tree.get(7).copied(), tree.iter().map(|(index, _)| index).fold(0, traced))
     }),
@@ -190,6 +203,12 @@ operations! { i;
         (tree.k_nearest(&i.sphere, T::infinity(), |_| true, core::hint::black_box(&mut found[..])), found)
     }),
     tree_sweep: i.trees.of_obstacles.as_ref().and_then(|tree| tree.sweep(&i.ball, i.q, |_| true)),
+    tree_any_hit: i.trees.of_obstacles.as_ref().map(|tree| tree.any_hit(&i.ball, i.q, |index| index != 0)),
+    tree_for_each_hit: i.trees.of_obstacles.as_ref().map(|tree| {
+        let (mut trace, mut times) = (0, T::zero());
+        tree.for_each_hit(&i.ball, i.q, |index, hit| (trace, times) = (traced(trace, index), times + hit.t));
+        (trace, times)
+    }),
     tree_cast_ray: i.trees.of_obstacles.as_ref().and_then(|tree| tree.cast_ray(&i.ray, T::infinity(), |index| index != 0)),
     tree_clearance: i.trees.of_obstacles.as_ref().map(|tree| tree.clearance(i.trees.arm, |_, _| true)),
     tree_clearance_by_loop: {

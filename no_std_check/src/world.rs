@@ -12,6 +12,9 @@ use crate::source::{Source, whole};
 const OBSTACLES: usize = 36;
 const ARM: usize = 60;
 
+/// Enough nodes for a tree of the obstacles to be divided by area.
+const SPARE_NODES: usize = nodes_for(OBSTACLES) + 24;
+
 /// Only this many rounds have the whole arm, since a plain loop over it is slow with no FPU.
 const WHOLE_ARMS: u32 = 3;
 
@@ -24,7 +27,7 @@ pub struct World<T> {
     arm_len: usize,
     obstacle_nodes: [Node<T>; nodes_for(OBSTACLES)],
     arm_nodes: [Node<T>; nodes_for(ARM)],
-    spare_nodes: RefCell<[Node<T>; nodes_for(OBSTACLES)]>,
+    spare_nodes: RefCell<[Node<T>; SPARE_NODES]>,
 }
 
 /// What the operations see. A tree is `None` if its shapes were refused.
@@ -34,7 +37,7 @@ pub struct Trees<'a, T> {
     pub of_obstacles: InPlace<'a, T, AnyShape<T>>,
     pub of_arm: InPlace<'a, T, Sphere<T>>,
     /// Room to build a tree that is not on the stack, which is being measured.
-    pub spare_nodes: &'a RefCell<[Node<T>; nodes_for(OBSTACLES)]>,
+    pub spare_nodes: &'a RefCell<[Node<T>; SPARE_NODES]>,
 }
 
 impl<T: Float> World<T> {

@@ -7,7 +7,7 @@ use num_traits::Float;
 use crate::Vec3;
 use crate::math::index::At;
 use crate::math::scalar::{larger, smaller};
-use crate::math::simd::{LANES, ones};
+use crate::math::simd::{HAS_VECTORS, LANES, ones, vectorised};
 
 /// A selection stops after this many rounds, and leaves a rough split. That bounds the time on
 /// input that defeats the pivots, where an average selection of a billion takes 45.
@@ -18,7 +18,7 @@ pub(crate) trait Centers<T> {
     fn center(&self, at: usize) -> Option<[T; 3]>;
 
     #[inline(always)]
-    fn centers(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = [T; 3]> {
+    fn centers(&self, range: Range<usize>) -> impl Iterator<Item = [T; 3]> {
         range.filter_map(|at| self.center(at))
     }
 
@@ -35,15 +35,18 @@ pub(crate) fn split<T: Float>(
     end: usize,
 ) {
     // With a copy of the loop for each axis, a key is one load.
-    match longest_axis(entries, start, end) {
-        0 => select(entries, start, middle, end, |[x, _, _]| x),
-        1 => select(entries, start, middle, end, |[_, y, _]| y),
-        _ => select(entries, start, middle, end, |[_, _, z]| z),
-    }
+    vectorised(
+        #[inline(always)]
+        || match extent(entries, start, end).largest_axis() {
+            0 => select(entries, start, middle, end, |[x, _, _]| x),
+            1 => select(entries, start, middle, end, |[_, y, _]| y),
+            _ => select(entries, start, middle, end, |[_, _, z]| z),
+        },
+    )
 }
 
 /// Hoare's quickselect.
-#[inline]
+#[inline(always)]
 fn select<T: Float>(
     entries: &mut (impl Centers<T> + ?Sized),
     mut start: usize,
@@ -98,9 +101,16 @@ fn move_forward<T: Float>(
 ) -> usize {
     let mut cut = start;
     for first in (start..end).step_by(LANES) {
-        let block = entries.centers(first..end.min(first + LANES));
-        let passing =
-            block.rev().fold(0, |bits, center| bits + bits + u32::from(test(key(center))));
+        let passing = |block: Range<usize>| -> u32 {
+            let passes = entries.centers(block).map(|center| u32::from(test(key(center))));
+            passes.enumerate().fold(0, |bits, (k, bit)| bits | bit << k)
+        };
+        // A whole block has a length that the compiler knows, so its tests are vectorised.
+        let passing = if HAS_VECTORS && first + LANES <= end {
+            passing(first..first + LANES)
+        } else {
+            passing(first..end.min(first + LANES))
+        };
         for k in ones(passing) {
             entries.exchange(cut, first + k);
             cut += 1;
@@ -109,14 +119,18 @@ fn move_forward<T: Float>(
     cut
 }
 
-/// The axis along which the centres from `start` to `end` spread most.
+/// About how far the centres from `start` to `end` spread along each axis.
 #[inline(always)]
-fn longest_axis<T: Float>(entries: &(impl Centers<T> + ?Sized), start: usize, end: usize) -> usize {
+pub(crate) fn extent<T: Float>(
+    entries: &(impl Centers<T> + ?Sized),
+    start: usize,
+    end: usize,
+) -> Vec3<T> {
     let (mut low, mut high) = (Vec3::splat(T::infinity()), Vec3::splat(T::neg_infinity()));
     // An even sample of a long range shows its extent well enough. An odd stride avoids patterns.
     let stride = ((end - start) / 32) | 1;
     for center in (start..end).step_by(stride).filter_map(|at| entries.center(at).map(Vec3::from)) {
         (low, high) = (center.zip(low, smaller), center.zip(high, larger));
     }
-    (high - low).largest_axis()
+    high - low
 }

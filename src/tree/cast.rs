@@ -1,17 +1,23 @@
-//! The queries for the first hit.
+//! The queries for what a ray or a moving sphere hits.
 
-use core::ops::ControlFlow::Continue;
+use core::ops::ControlFlow::{self, Break, Continue};
 
 use num_traits::Float;
 
 use super::nearest::comes_before;
-use super::probe::Along;
-use super::walk::Rank;
+use super::probe::{Along, Probe, Swept};
+use super::queue::Rank;
 use super::{Storage, Tree};
 use crate::math::scalar::{at_most, min};
 use crate::{Hit, Ray, Shape, Sphere, Vec3};
 
-/// First hits. What starts in touch with a shape hits it at `t = 0`, so filter out the mover itself.
+/// Whether a path has a NaN. It hits nothing, but a walk might visit most of the tree to find that out.
+#[inline(always)]
+fn is_lost<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> bool {
+    (sphere.center.sum_abs() + sphere.radius + motion.sum_abs()).is_nan()
+}
+
+/// Hits. What starts in touch with a shape hits it at `t = 0`, so filter out the mover itself.
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// The index and the hit of the first shape that `sphere` touches as it moves by `motion`.
     ///
@@ -34,9 +40,11 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         motion: Vec3<T>,
         filter: impl FnMut(usize) -> bool,
     ) -> Option<(usize, Hit<T>)> {
+        if is_lost(sphere, motion) {
+            return None;
+        }
         self.first_hit(
-            sphere,
-            motion,
+            Swept::new(sphere, motion),
             T::one(),
             filter,
             #[inline(always)]
@@ -61,7 +69,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// assert_eq!((index, hit.point), (1, Vec3::X * 3.0));
     /// # Ok::<(), spherule::Error>(())
     /// ```
-    #[doc(alias = "raycast", alias = "line_of_sight")]
+    #[doc(alias = "raycast")]
     #[must_use]
     pub fn cast_ray(
         &self,
@@ -70,34 +78,118 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         filter: impl FnMut(usize) -> bool,
     ) -> Option<(usize, Hit<T>)> {
         let point = Sphere::point(ray.origin);
+        if is_lost(&point, ray.direction) || !at_most(T::zero(), max_t) {
+            return None;
+        }
         self.first_hit(
-            &point,
-            ray.direction,
+            Along::new(&point, ray.direction),
             max_t,
             filter,
             #[inline(always)]
-            |shape| shape.ray_hit(ray, max_t),
+            move |shape| shape.ray_hit(ray, max_t),
         )
     }
 
-    /// The earliest hit that `hit_on` finds, among the shapes whose boxes `sphere` reaches by `max_t`.
-    #[inline(always)]
-    fn first_hit(
+    /// Whether `sphere` touches any shape as it moves by `motion`. It stops at the first that it finds,
+    /// which need not be the earliest. With radius 0, this is a test of a line of sight.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use spherule::{Sphere, Tree, Vec3, tree};
+    /// let posts = [4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// let mut nodes = [tree::Node::EMPTY; 1];
+    /// let (tree, eye) = (Tree::in_place(&posts, &mut nodes)?, Sphere::new(Vec3::ZERO, 0.0));
+    /// assert!(tree.any_hit(&eye, Vec3::X * 6.0, |_| true));
+    /// assert!(!tree.any_hit(&eye, Vec3::X * 6.0, |post| post != 0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "occluded", alias = "line_of_sight")]
+    #[must_use]
+    pub fn any_hit(
         &self,
         sphere: &Sphere<T>,
         motion: Vec3<T>,
+        mut filter: impl FnMut(usize) -> bool,
+    ) -> bool {
+        let mut found = false;
+        self.walk_path(
+            sphere,
+            motion,
+            #[inline(always)]
+            |index, shape| {
+                found = filter(index) && sphere.sweep(motion, shape).is_some();
+                if found { Break(()) } else { Continue(()) }
+            },
+        );
+        found
+    }
+
+    /// Calls `visit` with the index and the first hit of each shape that `sphere` touches as it moves
+    /// by `motion`, as if it passed through them all. They come in no useful order.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use spherule::{Sphere, Tree, Vec3, tree};
+    /// let posts = [4.0, 8.0, 12.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// let (mut nodes, mut times) = ([tree::Node::EMPTY; 1], [None; 3]);
+    /// let tree = Tree::in_place(&posts, &mut nodes)?;
+    /// tree.for_each_hit(&Sphere::UNIT, Vec3::X * 8.0, |index, hit| times[index] = Some(hit.t));
+    /// assert_eq!(times, [Some(0.25), Some(0.75), None]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "sphere_cast_all", alias = "raycast_all")]
+    pub fn for_each_hit(
+        &self,
+        sphere: &Sphere<T>,
+        motion: Vec3<T>,
+        mut visit: impl FnMut(usize, Hit<T>),
+    ) {
+        self.walk_path(
+            sphere,
+            motion,
+            #[inline(always)]
+            |index, shape| {
+                if let Some(hit) = sphere.sweep(motion, shape) {
+                    visit(index, hit);
+                }
+                Continue(())
+            },
+        );
+    }
+
+    /// Shows `visit` each shape whose box `sphere` reaches as it moves by `motion`.
+    #[inline(always)]
+    fn walk_path(
+        &self,
+        sphere: &Sphere<T>,
+        motion: Vec3<T>,
+        mut visit: impl FnMut(usize, &S) -> ControlFlow<()>,
+    ) {
+        if !is_lost(sphere, motion) {
+            self.walk(
+                Swept::new(sphere, motion),
+                Rank::of(T::one()),
+                #[inline(always)]
+                |index, shape, _| visit(index, shape),
+            );
+        }
+    }
+
+    /// The earliest hit that `hit_on` finds, among the shapes whose boxes `probe` reaches by `max_t`.
+    #[inline(always)]
+    fn first_hit(
+        &self,
+        probe: impl Probe<T>,
         max_t: T,
         mut filter: impl FnMut(usize) -> bool,
         hit_on: impl Fn(&S) -> Option<Hit<T>>,
     ) -> Option<(usize, Hit<T>)> {
-        // Such a query hits nothing, but the search might visit most of the tree to find that out.
-        if !at_most(T::zero(), max_t) || (sphere.center.sum_abs() + motion.sum_abs()).is_nan() {
-            return None;
-        }
         let mut first: Option<(usize, Hit<T>)> = None;
         let cutoff = Rank::of(min(max_t, T::max_value()));
-        self.search(
-            Along::new(sphere, motion),
+        self.walk(
+            probe,
             cutoff,
             #[inline(always)]
             |index, shape, cutoff| {

@@ -5,10 +5,10 @@
 
 // # How it works
 //
-// The tree is a bounding volume hierarchy in the manner of an R-tree. A *node* has eight *lanes*,
-// each with a box and a *link*. In a *leaf* node the links are the indices of shapes. In any other
-// they are the positions of child nodes, and each box is the *hull* of that child's boxes. Every
-// leaf is at the same depth, so a node needs no flag to say which kind it is.
+// The tree is a bounding volume hierarchy. A *node* has eight *lanes*, each with a box and a *link*.
+// A link leads to a shape, or to a child node, and the lane's box is then the *hull* of that child's
+// boxes. A *leaf* is a node with only shapes. A shape may hang at any depth, so a wall can be near the
+// root while the triangles of a prop beside it are far down.
 //
 // A query is a *probe*, which tests the eight boxes of a node at once, and a visitor, which runs
 // the single query on each shape that the probe cannot rule out. Boxes and probes are both padded by
@@ -17,12 +17,12 @@
 //
 // | Module | Its job |
 // |---|---|
-// | `node` | The node, and the padding |
-// | `storage` | Owned and borrowed memory behind one interface |
-// | `build`, `partition` | Packing the nodes, by median splits |
-// | `walk`, `probe` | The one traversal, and the box tests that steer it |
-// | `overlap`, `nearest`, `cast` | The queries |
-// | `owned/` | Editing, and deciding when to rebuild |
+// | `node`, `link` | The node, its padding, and how lanes are named |
+// | `storage`, `iter` | Owned and borrowed memory behind one interface, and reading shapes from it |
+// | `build/`, `area` | Arranging shapes in nodes, and the measure of a good arrangement |
+// | `walk`, `probe`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
+// | `overlap`, `nearest`, `cast`, `pairs` | The queries |
+// | `owned/` | Editing, and keeping the tree fast meanwhile |
 // | `slide/` | Moving a sphere along surfaces, built on the queries |
 
 mod build;
@@ -34,9 +34,14 @@ mod overlap;
 mod nearest;
 
 mod cast;
+mod pairs;
+
+mod area;
+mod iter;
+mod link;
 mod node;
-mod partition;
 mod probe;
+mod queue;
 mod slide;
 mod storage;
 mod walk;
@@ -45,9 +50,9 @@ use core::fmt;
 use core::marker::PhantomData;
 
 pub use build::nodes_for;
+pub use iter::Iter;
 pub use node::Node;
 pub use slide::Slide;
-use storage::Root;
 pub use storage::{Borrowed, Owned, Storage};
 
 /// An index of shapes, for asking one sphere or ray about all of them at once.
@@ -62,13 +67,14 @@ pub use storage::{Borrowed, Owned, Storage};
 ///
 /// | To | Use |
 /// |---|---|
-/// | Build | [`new`](Self::new), or [`in_place`](Self::in_place) with no allocator |
+/// | Build | [`new`](Self::new), [`from_slots`](Self::from_slots), or [`in_place`](Self::in_place) with no allocator |
 /// | Find what a sphere touches | [`for_each_intersecting`](Self::for_each_intersecting), [`any_intersecting`](Self::any_intersecting) |
 /// | Find what is nearest | [`nearest`](Self::nearest), [`k_nearest`](Self::k_nearest), [`clearance`](Self::clearance) |
 /// | Find what is hit first | [`sweep`](Self::sweep), [`cast_ray`](Self::cast_ray) |
+/// | Find whether anything is hit, or all that is | [`any_hit`](Self::any_hit), [`for_each_hit`](Self::for_each_hit) |
 /// | Move along surfaces | [`slide`](Self::slide) |
 /// | Cull or pair spheres | [`for_each_visible`](Self::for_each_visible), [`for_each_pair`](Self::for_each_pair) |
-/// | Edit | [`insert`](Self::insert), [`remove`](Self::remove), [`set`](Self::set), [`update_all`](Self::update_all) |
+/// | Edit | [`insert`](Self::insert), [`remove`](Self::remove), [`set`](Self::set), [`update_all`](Self::update_all), [`clear`](Self::clear), [`rebuild`](Self::rebuild) |
 ///
 /// # Examples
 ///
@@ -126,8 +132,10 @@ impl<T, S, M: Storage<T, S>> Tree<T, S, M> {
     /// assert_eq!(tree.iter().find(|(_, ball)| ball.radius > 2.5), Some((1, &balls[1])));
     /// # Ok::<(), spherule::Error>(())
     /// ```
-    pub fn iter(&self) -> impl Iterator<Item = (usize, &S)> {
-        (0..self.memory.indices()).filter_map(|index| Some((index, self.get(index)?)))
+    #[inline]
+    #[must_use]
+    pub fn iter(&self) -> Iter<'_, T, S, M> {
+        self.into_iter()
     }
 }
 

@@ -5,7 +5,7 @@ use core::ops::ControlFlow::Continue;
 use num_traits::Float;
 
 use super::probe::{Around, reach_squared};
-use super::walk::Rank;
+use super::queue::Rank;
 use super::{Storage, Tree};
 use crate::math::heap;
 use crate::math::limits::max_length;
@@ -168,18 +168,17 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         }
         let cutoff_for = |gap: T| Rank::of(reach_squared(sphere.radius, gap));
         let mut to_beat = (usize::MAX, max_gap);
-        self.search(
+        self.walk(
             Around(sphere.center),
             cutoff_for(max_gap),
             #[inline(always)]
             |index, shape, cutoff| {
-                if filter(index) {
-                    let contact = sphere.contact(shape);
-                    if comes_before(&(index, contact.distance), &to_beat)
-                        && let Some(answer) = accept(index, contact)
-                    {
-                        (to_beat, *cutoff) = (answer, cutoff_for(answer.1));
-                    }
+                if filter(index)
+                    && let Some(contact) = shape.sphere_contact_within(sphere, to_beat.1)
+                    && comes_before(&(index, contact.distance), &to_beat)
+                    && let Some(answer) = accept(index, contact)
+                {
+                    (to_beat, *cutoff) = (answer, cutoff_for(answer.1));
                 }
                 Continue(())
             },

@@ -2,39 +2,14 @@
 
 use num_traits::{ConstZero, Float};
 
-use crate::math::index::{At, in_range};
+use super::link::Link;
+use crate::math::index::in_range;
 use crate::math::rounding::padded;
 use crate::math::scalar::{eps, finite_size, int, larger, smaller};
 use crate::{Aabb, Shape, Vec3};
 
 /// The number of lanes in a node.
 pub(super) const WIDTH: usize = 8;
-
-/// The link of a lane that holds nothing. No node or shape has this position.
-pub(super) const VACANT: u32 = u32::MAX;
-
-/// A lane of a node, as `node * WIDTH + lane`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Slot(pub(super) u32);
-
-impl Slot {
-    #[inline(always)]
-    pub(super) fn new(node: usize, lane: usize) -> Self {
-        Self(node as u32 * WIDTH as u32 + lane as u32)
-    }
-
-    #[cfg(feature = "alloc")]
-    #[inline(always)]
-    pub(super) fn node(self) -> usize {
-        (self.0 / WIDTH as u32) as usize
-    }
-
-    #[cfg(feature = "alloc")]
-    #[inline(always)]
-    pub(super) fn lane(self) -> usize {
-        (self.0 % WIDTH as u32) as usize
-    }
-}
 
 /// Room for part of a [`Tree`](super::Tree)'s index. It takes 224 bytes in `f32`, and 416 in `f64`.
 ///
@@ -56,12 +31,13 @@ pub struct Node<T> {
     /// The boxes: `corners[0]` has their minima and `corners[1]` their maxima, each by axis and then
     /// by lane. A vacant lane has a box that is [inside out](nothing).
     pub(super) corners: [[[T; WIDTH]; 3]; 2],
-    pub(super) links: [u32; WIDTH],
+    pub(super) links: [Link; WIDTH],
 }
 
 impl<T: ConstZero + Copy> Node<T> {
     /// A node that is not yet in use. It is all zeros, so a `static` array of them takes no flash.
-    pub const EMPTY: Self = Self { corners: [[[T::ZERO; WIDTH]; 3]; 2], links: [0; WIDTH] };
+    pub const EMPTY: Self =
+        Self { corners: [[[T::ZERO; WIDTH]; 3]; 2], links: [Link::to_shape(0); WIDTH] };
 }
 
 impl<T: Float> Default for Node<T> {
@@ -69,7 +45,7 @@ impl<T: Float> Default for Node<T> {
     #[inline]
     fn default() -> Self {
         let corners = [[[T::infinity(); WIDTH]; 3], [[T::neg_infinity(); WIDTH]; 3]];
-        Self { corners, links: [VACANT; WIDTH] }
+        Self { corners, links: [Link::VACANT; WIDTH] }
     }
 }
 
@@ -89,10 +65,18 @@ impl<T: Float> Node<T> {
         (max_x[lane], max_y[lane], max_z[lane]) = aabb.max.into();
     }
 
+    #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub(super) fn set(&mut self, lane: usize, link: u32, aabb: &Aabb<T>) {
+    pub(super) fn set(&mut self, lane: usize, link: Link, aabb: &Aabb<T>) {
         self.set_aabb(lane, aabb);
-        *self.links.at_mut(lane) = link;
+        self.links[lane] = link;
+    }
+
+    /// The number and the link of each lane that holds something.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(super) fn used(&self) -> impl Clone + Iterator<Item = (usize, Link)> + use<T> {
+        self.links.into_iter().enumerate().filter(|&(_, link)| link != Link::VACANT)
     }
 
     /// The box around all the lanes.
@@ -102,17 +86,15 @@ impl<T: Float> Node<T> {
         Aabb::new(across_lanes(min, smaller), across_lanes(max, larger))
     }
 
-    /// Gives each lane of a leaf the padded box of its shape, which `shape` finds from the lane and its link.
+    /// Gives each lane the padded box of its shape, which `shape` finds from the lane's number and its
+    /// link. A lane with no shape gets the box of a vacant one.
     #[inline(always)]
-    pub(super) fn fit_leaf<'a, S: Shape<T> + 'a>(
+    pub(super) fn fit_shapes<'a, S: Shape<T> + 'a>(
         &mut self,
-        shape: impl Fn(usize, usize) -> Option<&'a S>,
+        shape: impl Fn(usize, Link) -> Option<&'a S>,
     ) {
         for lane in 0..WIDTH {
-            self.set_aabb(
-                lane,
-                &shape(lane, self.links[lane] as usize).map_or_else(nothing, S::bounds),
-            );
+            self.set_aabb(lane, &shape(lane, self.links[lane]).map_or_else(nothing, S::bounds));
         }
         // Padding is a loop of its own, so that it is vectorised.
         for lane in 0..WIDTH {
@@ -122,12 +104,16 @@ impl<T: Float> Node<T> {
     }
 }
 
-/// Reduces each axis's lanes to one value, in pairs, which keeps the chain of operations short.
+/// Reduces each axis's lanes to one value.
 #[inline(always)]
 fn across_lanes<T: Float>([x, y, z]: &[[T; WIDTH]; 3], f: impl Fn(T, T) -> T) -> Vec3<T> {
-    let reduce =
-        |v: &[T; WIDTH]| f(f(f(v[0], v[4]), f(v[2], v[6])), f(f(v[1], v[5]), f(v[3], v[7])));
-    Vec3::new(reduce(x), reduce(y), reduce(z))
+    Vec3::new(reduce(x, &f), reduce(y, &f), reduce(z, &f))
+}
+
+/// Reduces the lanes to one value, in pairs, which keeps the chain of operations short.
+#[inline(always)]
+pub(super) fn reduce<T: Float>(v: &[T; WIDTH], f: impl Fn(T, T) -> T) -> T {
+    f(f(f(v[0], v[4]), f(v[2], v[6])), f(f(v[1], v[5]), f(v[3], v[7])))
 }
 
 /// The box of a vacant lane. It is inside out, so it touches nothing and adds nothing to a hull.

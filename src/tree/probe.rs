@@ -7,11 +7,18 @@
 use num_traits::Float;
 
 use super::node::{Node, WIDTH, slack};
-use super::walk::{Ordered, Probe, Rank, Unordered};
+use super::queue::{Ordered, Queue, Rank, Unordered};
 use crate::math::index::At;
 use crate::math::rounding::padded;
-use crate::math::scalar::{below, eps, int, larger, smaller};
+use crate::math::scalar::{below, eps, int, larger, smaller, sqrt};
 use crate::{Aabb, Frustum, Plane, Sphere, Vec3};
+
+/// A test of a node's eight boxes, which says which lanes to visit, and in what order.
+pub(super) trait Probe<T> {
+    type Queue: Queue;
+
+    fn test(&self, node: &Node<T>) -> Self::Queue;
+}
 
 /// The largest component of either vector, or zero if that is more. A NaN does not count.
 #[inline(always)]
@@ -19,6 +26,12 @@ fn most<T: Float>(a: Vec3<T>, b: Vec3<T>) -> T {
     let raise = |most: T, x: T| if below(most, x) { x } else { most };
     let across = |v: Vec3<T>| raise(raise(raise(T::zero(), v.x), v.y), v.z);
     larger(across(a), across(b))
+}
+
+/// The step from a point to the nearest point of a box.
+#[inline(always)]
+fn step_to<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> Vec3<T> {
+    point.zip(aabb.min, larger).zip(aabb.max, smaller) - point
 }
 
 /// The squared distance from a point to a box, which is zero inside it.
@@ -34,18 +47,6 @@ fn distance_squared<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> T {
 pub(super) fn reach_squared<T: Float>(radius: T, gap: T) -> T {
     let reach = padded(larger(radius + gap, T::zero()) + radius.abs() * slack(), 0);
     reach * reach * (T::one() + slack::<T>() * int(2))
-}
-
-/// Every lane.
-pub(super) struct Everything;
-
-impl<T: Float> Probe<T> for Everything {
-    type Queue = Unordered;
-
-    #[inline(always)]
-    fn test(&self, _: &Node<T>) -> Unordered {
-        Unordered((1 << WIDTH) - 1)
-    }
 }
 
 /// The boxes that a sphere may touch.
@@ -93,28 +94,6 @@ impl<T: Float> Probe<T> for Overlapping<T> {
     }
 }
 
-/// The boxes that are not wholly inside a box.
-#[cfg(feature = "alloc")]
-pub(super) struct Straying<'a, T>(pub &'a Aabb<T>);
-
-#[cfg(feature = "alloc")]
-impl<T: Float> Probe<T> for Straying<'_, T> {
-    type Queue = Unordered;
-
-    #[inline(always)]
-    fn test(&self, node: &Node<T>) -> Unordered {
-        let inside = Unordered::within(
-            T::zero(),
-            #[inline(always)]
-            |lane| {
-                let aabb = node.aabb(lane);
-                most(self.0.min - aabb.min, aabb.max - self.0.max)
-            },
-        );
-        Unordered(inside.0 ^ Everything.test(node).0)
-    }
-}
-
 /// The boxes that no plane of a frustum has wholly outside.
 pub(super) struct Visible<'a, T>(pub &'a Frustum<T>);
 
@@ -157,11 +136,47 @@ impl<T: Float> Probe<T> for Around<T> {
     }
 }
 
-/// The boxes that a moving sphere may hit, ranked by when it could first touch them.
+/// The boxes that a moving cube may hit, ranked by when it could first touch them. With no size, it
+/// is the probe for a ray.
 ///
 /// This is the slab test. A hit's error grows with the distance travelled, so the path is taken as a
 /// narrow cone: on each axis it covers `start + t (speed ± spread) ± radius`.
 pub(super) struct Along<T>([Slab<T>; 3]);
+
+/// The boxes that a moving sphere may hit, ranked by when it could first touch them.
+///
+/// The slabs take the sphere for the cube around it. A ball that rests on a fine mesh would then meet
+/// every box under that cube, so [`Ball`] gives a second bound on the time.
+pub(super) struct Swept<T> {
+    cube: Along<T>,
+    /// This is `None` for a point, whose cube is no larger than itself.
+    ball: Option<Ball<T>>,
+}
+
+/// A moving sphere, with the margins of [`Along`].
+#[derive(Clone, Copy)]
+struct Ball<T> {
+    center: Vec3<T>,
+    radius: T,
+    motion: Vec3<T>,
+    spread: T,
+}
+
+impl<T: Float> Ball<T> {
+    /// A time before which the sphere cannot touch a box. It may be negative, or infinite for never.
+    ///
+    /// The distance to a box is a convex function of time, so the gap closes no faster than it does at
+    /// the start. The rounding of that speed is far below `spread`.
+    #[inline(always)]
+    fn earliest(&self, aabb: &Aabb<T>) -> T {
+        let step = step_to(self.center, aabb);
+        let distance = sqrt(step.length_squared());
+        let gap = distance * (T::one() - slack()) - padded(self.radius, 0);
+        let closing = step.dot(self.motion) + self.spread * distance;
+        let time = if closing > T::zero() { gap * (distance / closing) } else { T::infinity() };
+        if gap > T::zero() { time } else { T::zero() }
+    }
+}
 
 /// One axis of [`Along`]. The *front* face of a box is the one that the motion comes to first.
 struct Slab<T> {
@@ -178,18 +193,29 @@ struct Slab<T> {
     parallel: T,
 }
 
+impl<T: Float> Ball<T> {
+    #[inline(always)]
+    fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
+        Self {
+            center: sphere.center,
+            // A sweep checks its hit at the moved centre, which is rounded as the coordinates are.
+            radius: sphere.radius * (T::one() + slack()) + sphere.center.sum_abs() * eps(4),
+            motion,
+            // The smallest normal number keeps every pace finite, so that no product is NaN.
+            spread: motion.sum_abs() * slack() + T::min_positive_value(),
+        }
+    }
+}
+
 impl<T: Float> Along<T> {
     #[inline(always)]
     pub(super) fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
-        // The smallest normal number keeps every pace finite, so that no product is NaN.
-        let spread = motion.sum_abs() * slack() + T::min_positive_value();
-        // A sweep checks its hit at the moved centre, which is rounded as the coordinates are.
-        let radius = sphere.radius * (T::one() + slack()) + sphere.center.sum_abs() * eps(4);
+        let Ball { center, radius, spread, .. } = Ball::new(sphere, motion);
         let slab = |start: T, speed: T| {
-            let sign = if speed < T::zero() { -T::one() } else { T::one() };
+            let sign = T::one().copysign(speed);
             let is_parallel = speed.abs() < spread + spread;
             Slab {
-                front: usize::from(speed < T::zero()),
+                front: usize::from(speed.is_sign_negative()),
                 ahead: start + radius * sign,
                 front_pace: sign / (speed.abs() + spread),
                 behind: start - radius * sign,
@@ -197,16 +223,12 @@ impl<T: Float> Along<T> {
                 parallel: if is_parallel { T::infinity() } else { T::neg_infinity() },
             }
         };
-        let center = sphere.center;
         Self([slab(center.x, motion.x), slab(center.y, motion.y), slab(center.z, motion.z)])
     }
-}
 
-impl<T: Float> Probe<T> for Along<T> {
-    type Queue = Ordered;
-
+    /// The lanes that are entered before they are left, though none sooner than `earliest` says.
     #[inline(always)]
-    fn test(&self, node: &Node<T>) -> Ordered {
+    fn entries(&self, node: &Node<T>, earliest: &[T; WIDTH]) -> Ordered {
         let faces = |axis: usize| {
             let (slab, corners) = (self.0.at(axis), &node.corners);
             (slab, corners.at(slab.front).at(axis), corners.at(1 - slab.front).at(axis))
@@ -222,9 +244,41 @@ impl<T: Float> Probe<T> for Along<T> {
                     (larger(front, smaller(back, slab.parallel)), larger(back, slab.parallel))
                 };
                 let (x, y, z) = (times(x), times(y), times(z));
-                let enter = larger(larger(x.0, y.0), larger(z.0, T::zero()));
+                let enter = larger(larger(x.0, y.0), larger(z.0, *earliest.at(lane)));
                 if enter <= smaller(smaller(x.1, y.1), z.1) { Rank::of(enter) } else { Rank::MISS }
             },
         )
+    }
+}
+
+impl<T: Float> Probe<T> for Along<T> {
+    type Queue = Ordered;
+
+    #[inline(always)]
+    fn test(&self, node: &Node<T>) -> Ordered {
+        self.entries(node, &[T::zero(); WIDTH])
+    }
+}
+
+impl<T: Float> Swept<T> {
+    #[inline(always)]
+    pub(super) fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
+        let ball = (sphere.radius != T::zero()).then(|| Ball::new(sphere, motion));
+        Self { cube: Along::new(sphere, motion), ball }
+    }
+}
+
+impl<T: Float> Probe<T> for Swept<T> {
+    type Queue = Ordered;
+
+    #[inline(always)]
+    fn test(&self, node: &Node<T>) -> Ordered {
+        let mut earliest = [T::zero(); WIDTH];
+        if let Some(ball) = &self.ball {
+            for (lane, time) in earliest.iter_mut().enumerate() {
+                *time = ball.earliest(&node.aabb(lane));
+            }
+        }
+        self.cube.entries(node, &earliest)
     }
 }

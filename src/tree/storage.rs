@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::Node;
-use super::node::{Slot, VACANT};
+use super::link::Slot;
 
 /// The memory of a [`Tree`](super::Tree): [`Owned`] or [`Borrowed`].
 ///
@@ -27,12 +27,16 @@ pub trait Storage<T, S>: Access<T, S> {}
 /// What the tree reads. Other crates cannot name this trait, which seals [`Storage`].
 pub trait Access<T, S> {
     #[doc(hidden)]
-    fn nodes(&self) -> &[Node<T>];
+    fn node(&self, position: usize) -> Option<&Node<T>>;
+
+    /// One more than the highest position of a node. A node that is not in use has only vacant lanes.
+    #[doc(hidden)]
+    fn positions(&self) -> usize;
 
     #[doc(hidden)]
     fn shape(&self, index: usize) -> Option<&S>;
 
-    /// The shape in a lane of a leaf, whose link is `index`. A storage uses whichever is the faster.
+    /// The shape in a lane, whose link has this `index`. A storage uses whichever is the faster.
     #[doc(hidden)]
     fn shape_in(&self, slot: Slot, index: usize) -> Option<&S>;
 
@@ -41,8 +45,9 @@ pub trait Access<T, S> {
     #[inline(always)]
     fn prefetch(&self, _leaf: usize) {}
 
+    /// The position of the top node. There is no node there if the tree is empty.
     #[doc(hidden)]
-    fn root(&self) -> Root;
+    fn root(&self) -> usize;
 
     /// The number of shapes.
     #[doc(hidden)]
@@ -51,26 +56,6 @@ pub trait Access<T, S> {
     /// One more than the highest index that may be in use.
     #[doc(hidden)]
     fn indices(&self) -> usize;
-}
-
-/// Where a walk starts.
-#[derive(Clone, Copy, Debug)]
-pub struct Root {
-    /// The position of the top node.
-    pub(super) link: u32,
-    /// How many nodes there are from the top to a leaf, inclusive.
-    pub(super) levels: usize,
-}
-
-impl Root {
-    /// The root of a tree that has no nodes.
-    pub(super) const NONE: Self = Self { link: VACANT, levels: 0 };
-
-    /// The root for a walk that stops one level short, and so visits leaves in place of shapes.
-    #[inline]
-    pub(super) fn to_leaves(self) -> Self {
-        Self { levels: self.levels.saturating_sub(1), ..self }
-    }
 }
 
 /// The memory of a tree from [`Tree::in_place`](super::Tree::in_place): the caller's two slices.
@@ -94,7 +79,6 @@ impl Root {
 pub struct Borrowed<'a, T, S> {
     pub(super) shapes: &'a [S],
     pub(super) nodes: &'a [Node<T>],
-    pub(super) root: Root,
 }
 
 impl<T, S> Clone for Borrowed<'_, T, S> {
@@ -109,8 +93,13 @@ impl<T, S> Storage<T, S> for Borrowed<'_, T, S> {}
 
 impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
     #[inline(always)]
-    fn nodes(&self) -> &[Node<T>] {
-        self.nodes
+    fn node(&self, position: usize) -> Option<&Node<T>> {
+        self.nodes.get(position)
+    }
+
+    #[inline]
+    fn positions(&self) -> usize {
+        self.nodes.len()
     }
 
     #[inline(always)]
@@ -124,8 +113,8 @@ impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
     }
 
     #[inline(always)]
-    fn root(&self) -> Root {
-        self.root
+    fn root(&self) -> usize {
+        0
     }
 
     #[inline]
@@ -143,7 +132,7 @@ impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
 #[derive(Clone, Debug)]
 pub struct Owned<T, S> {
     #[cfg(feature = "alloc")]
-    pub(super) heap: super::owned::Heap<T, S>,
+    pub(super) store: super::owned::Store<T, S>,
     /// The type exists without `alloc` too, so that a tree's default storage never changes.
     pub(super) types: PhantomData<(T, S)>,
 }

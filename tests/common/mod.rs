@@ -17,7 +17,8 @@ use std::fmt::{Debug, Display};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use spherule::{ConstOne, ConstZero, Float, Sphere, SphereFitter, Vec3};
-pub use support::{reader, shapes};
+#[allow(unused_imports, reason = "each test file uses a part")]
+pub use support::{level, reader, shapes};
 
 /// `f32` or `f64`.
 pub trait Real: Float + ConstZero + ConstOne + Debug + Display + Send + Sync + 'static {

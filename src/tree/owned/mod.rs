@@ -2,77 +2,93 @@
 //!
 //! Every edit refits the boxes at once, so answers never depend on what follows here; only speed does.
 //!
-//! Each leaf has a *home*: its hull when it was made, with some room to spare. A shape that moves
-//! within its leaf's home stays there. One that *strays* out of it is taken out and put in again from
-//! the top, as in an R-tree (see `insert`). That keeps leaves compact, but splits nodes and leaves
-//! them part empty. So the tree is rebuilt once a share of its shapes have been put in, or once it
-//! has too many nodes. Each rebuild follows a number of edits in proportion to the tree's size, so an
-//! edit costs O(log n) on average.
+//! An edit of one shape does a bounded amount of work, in three steps:
+//!
+//! 1. A shape that moves stays in its node, unless it has strayed from the others there (`mend`).
+//! 2. A new shape or a stray goes down one path from the root, to a vacant lane (`place`).
+//! 3. Now and then, some hundreds of shapes or subtrees around the edit are arranged anew, by the same
+//!    code that builds a tree (`regroup`).
+//!
+//! The arrays grow by pages (`paged`), so that no edit copies them either.
 
-mod heap;
-mod insert;
+mod build;
+mod mend;
+mod paged;
+mod place;
+mod regroup;
+mod store;
 #[cfg(test)]
 mod tests;
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-pub(super) use heap::Heap;
 use num_traits::Float;
+use store::Member;
+pub(super) use store::Store;
 
 use super::build::{check_count, check_shapes};
-use super::node::{Slot, WIDTH};
+use super::link::{Link, Slot};
+use super::node::with_padding;
 use super::storage::Access;
 use super::{Node, Owned, Storage, Tree};
 use crate::math::simd::prefetch;
 use crate::{Error, Shape};
 
+/// The nodes beyond which no shape is added. A [`Slot`] can name an eighth more, for later edits.
+const MAX_NODES: u64 = 7 << 26;
+
 impl<T, S> Storage<T, S> for Owned<T, S> {}
 
 impl<T, S> Access<T, S> for Owned<T, S> {
     #[inline(always)]
-    fn nodes(&self) -> &[Node<T>] {
-        &self.heap.nodes
+    fn node(&self, position: usize) -> Option<&Node<T>> {
+        self.store.nodes.get(position)
+    }
+
+    #[inline]
+    fn positions(&self) -> usize {
+        self.store.nodes.len()
     }
 
     #[inline(always)]
     fn shape(&self, index: usize) -> Option<&S> {
-        self.shape_in(*self.heap.slots.get(index)?, index)
+        self.store.shape_in(*self.store.slots.get(index)?)
     }
 
     #[inline(always)]
     fn shape_in(&self, slot: Slot, _: usize) -> Option<&S> {
-        self.heap.shapes.get(slot.0 as usize)?.as_ref()
+        self.store.shape_in(slot)
     }
 
     #[inline(always)]
     fn prefetch(&self, leaf: usize) {
-        if let Some(shapes) = self.heap.shapes.as_chunks::<WIDTH>().0.get(leaf) {
+        if let Some(shapes) = self.store.shapes.get(leaf) {
             prefetch(shapes);
         }
     }
 
     #[inline]
     fn indices(&self) -> usize {
-        self.heap.slots.len()
+        self.store.slots.len()
     }
 
     #[inline(always)]
-    fn root(&self) -> super::Root {
-        self.heap.root
+    fn root(&self) -> usize {
+        self.store.root
     }
 
     #[inline]
     fn count(&self) -> usize {
-        self.heap.len()
+        self.store.len()
     }
 }
 
 /// Building and editing, with the feature `alloc`.
 ///
 /// An index stays the same until its shape is removed, and may then be given to a new shape. Queries
-/// always see the latest edits. Now and then an edit rebuilds the tree to keep it fast, which takes as
-/// long as [`new`](Self::new).
+/// always see the latest edits, and the tree keeps itself fast. For that, an edit of one shape now and
+/// then rearranges some hundreds of its neighbours, but never the whole of a large tree.
 impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// A tree that owns `shapes`. Each one's index is its position. This takes O(n log n) time.
     ///
@@ -93,10 +109,44 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     pub fn new(shapes: Vec<S>) -> Result<Self, Error> {
         check_count(shapes.len())?;
         check_shapes(&shapes)?;
-        Ok(Self::from_heap(Heap::new(shapes)))
+        let mut store = Store::arranged(
+            shapes.len(),
+            #[inline(always)]
+            |index| Some(shapes[index].bounds()),
+        );
+        store.fill(shapes.into_iter().enumerate());
+        Ok(Self::from_store(store))
     }
 
-    /// Adds a shape, and returns its index.
+    /// A tree with a shape at each index whose slot has one. This restores a saved tree: it gives the
+    /// same answers, and the same indices to new shapes. `serde` stores a tree as this list.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooMany`] beyond 2³¹ slots, or [`Error::InvalidShape`] with the slot's position.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Tree};
+    ///
+    /// let mut tree = Tree::from_slots(vec![None, Some(Sphere::<f32>::UNIT)])?;
+    /// assert_eq!((tree.len(), tree[1]), (1, Sphere::UNIT));
+    /// assert_eq!(tree.insert(Sphere::UNIT), Ok(0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn from_slots(slots: Vec<Option<S>>) -> Result<Self, Error> {
+        check_count(slots.len())?;
+        let is_invalid = |slot: &Option<S>| slot.as_ref().is_some_and(|shape| !shape.is_valid());
+        if let Some(index) = slots.iter().position(is_invalid) {
+            return Err(Error::InvalidShape { index });
+        }
+        let mut store = Store::arranged(slots.len(), |index| slots[index].as_ref().map(S::bounds));
+        store.fill(slots.into_iter().enumerate().filter_map(|(index, slot)| Some((index, slot?))));
+        Ok(Self::from_store(store))
+    }
+
+    /// Adds a shape, and returns its index, which is the lowest that was free.
     ///
     /// # Errors
     ///
@@ -114,8 +164,14 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// ```
     pub fn insert(&mut self, shape: S) -> Result<usize, Error> {
         check_count(self.len() + 1)?;
+        if self.memory.store.nodes.len() as u64 >= MAX_NODES {
+            return Err(Error::TooMany);
+        }
         check_shapes(core::slice::from_ref(&shape))?;
-        Ok(self.memory.heap.insert(shape))
+        let (store, aabb) = (&mut self.memory.store, with_padding(&shape.bounds()));
+        let index = store.claim_index();
+        store.place(Member { link: Link::to_shape(index), aabb, shape: Some(shape) });
+        Ok(index)
     }
 
     /// Removes and returns the shape with this index, or returns `None` if there is none.
@@ -131,7 +187,12 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// # Ok::<(), spherule::Error>(())
     /// ```
     pub fn remove(&mut self, index: usize) -> Option<S> {
-        self.memory.heap.remove(index)
+        let store = &mut self.memory.store;
+        let (member, node) = store.detach(*store.slots.get(index)?)?;
+        store.slots[index] = Slot::NOWHERE;
+        store.free_indices.insert(index as u32);
+        store.after_edit(node);
+        member.shape
     }
 
     /// Replaces the shape with this index, and returns the old one.
@@ -153,13 +214,22 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// # Ok::<(), spherule::Error>(())
     /// ```
     pub fn set(&mut self, index: usize, shape: S) -> Result<S, Error> {
-        if self.get(index).is_some() && !shape.is_valid() {
+        self.get(index).ok_or(Error::NoSuchIndex { index })?;
+        if !shape.is_valid() {
             return Err(Error::InvalidShape { index });
         }
-        self.memory.heap.replace(index, shape).ok_or(Error::NoSuchIndex { index })
+        let (store, aabb) = (&mut self.memory.store, with_padding(&shape.bounds()));
+        let slot = store.slots[index];
+        let old = store.shapes[slot.node()][slot.lane()].replace(shape);
+        store.nodes[slot.node()].set_aabb(slot.lane(), &aabb);
+        store.follow(slot);
+        old.ok_or(Error::NoSuchIndex { index })
     }
 
     /// Replaces every shape with what `update` makes of its index and itself, in order of index.
+    ///
+    /// If the shapes have moved far among each other, in this call or in several, it also builds the
+    /// tree again. That takes about as long as [`new`](Self::new), or six ordinary calls.
     ///
     /// # Errors
     ///
@@ -179,17 +249,18 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     #[doc(alias = "refit")]
     pub fn update_all(&mut self, mut update: impl FnMut(usize, &S) -> S) -> Result<(), Error> {
         /// Refits when it is dropped, so that the tree stays true even if `update` panics.
-        struct Refit<'a, T: Float, S: Shape<T>>(&'a mut Heap<T, S>);
+        struct Refit<'a, T: Float, S: Shape<T>>(&'a mut Store<T, S>);
 
         impl<T: Float, S: Shape<T>> Drop for Refit<'_, T, S> {
             fn drop(&mut self) {
-                self.0.refit_all();
+                self.0.follow_all();
             }
         }
 
-        let (guard, mut outcome) = (Refit(&mut self.memory.heap), Ok(()));
+        let (guard, mut outcome) = (Refit(&mut self.memory.store), Ok(()));
         for (index, slot) in guard.0.slots.iter().enumerate() {
-            let Some(Some(shape)) = guard.0.shapes.get_mut(slot.0 as usize) else { continue };
+            let lanes = guard.0.shapes.get_mut(slot.node());
+            let Some(shape) = lanes.and_then(|lanes| lanes[slot.lane()].as_mut()) else { continue };
             let new = update(index, shape);
             if new.is_valid() {
                 *shape = new;
@@ -200,14 +271,51 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
         outcome
     }
 
-    fn from_heap(heap: Heap<T, S>) -> Self {
-        Self { memory: Owned { heap, types: PhantomData }, types: PhantomData }
+    /// Removes every shape, and frees the memory.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Tree};
+    ///
+    /// let mut tree = Tree::new(vec![Sphere::<f32>::UNIT; 3])?;
+    /// tree.clear();
+    /// assert_eq!(tree.insert(Sphere::UNIT), Ok(0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Builds the tree again, and frees the memory that removed shapes left. Indices and answers stay
+    /// the same. It takes about as long as [`new`](Self::new).
+    ///
+    /// This is never needed. It pays when there is time to spare, after most of the shapes were
+    /// inserted one by one, or after most were removed.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Tree};
+    ///
+    /// let mut tree = Tree::new(vec![Sphere::<f32>::UNIT; 1000])?;
+    /// (1..999).for_each(|index| _ = tree.remove(index));
+    /// tree.rebuild();
+    /// assert!(tree.iter().map(|(index, _)| index).eq([0, 999]));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn rebuild(&mut self) {
+        self.memory.store.rebuild();
+    }
+
+    fn from_store(store: Store<T, S>) -> Self {
+        Self { memory: Owned { store, types: PhantomData }, types: PhantomData }
     }
 }
 
 impl<T: Float, S: Shape<T>> Default for Tree<T, S> {
     /// An empty tree. It allocates nothing until a shape is added.
     fn default() -> Self {
-        Self::from_heap(Heap::new(Vec::new()))
+        Self::from_store(Store::empty())
     }
 }

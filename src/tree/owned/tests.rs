@@ -1,4 +1,4 @@
-//! The tree's speed claims, held by counts of work and not by time.
+//! The owned tree's invariants, and its speed claims, held by counts of work and not by time.
 
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -6,10 +6,13 @@ use core::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
 
-use crate::tree::probe::Touching;
-use crate::tree::walk::{Probe, Rank, Unordered};
+use super::store::Store;
+use crate::tree::link::Slot;
+use crate::tree::probe::{Probe, Touching};
+use crate::tree::queue::{Rank, Unordered};
+use crate::tree::walk::MAX_LEVELS;
 use crate::tree::{Node, nodes_for};
-use crate::{Sphere, Tree, Vec3};
+use crate::{Shape, Sphere, Tree, Vec3};
 
 type Spheres = Tree<f32, Sphere<f32>>;
 
@@ -30,9 +33,32 @@ impl Probe<f32> for Counting<'_> {
 fn work(tree: &Spheres) -> f32 {
     let tested = Cell::new(0);
     for (_, sphere) in tree.iter() {
-        tree.search(Counting(Touching::new(sphere), &tested), Rank::ANY, |_, _, _| Continue(()));
+        tree.walk(Counting(Touching::new(sphere), &tested), Rank::ANY, |_, _, _| Continue(()));
     }
     tested.get() as f32 / tree.len() as f32
+}
+
+/// Checks what the comments of `store` claim of its arrays.
+fn assert_sound<S: Shape<f32>>(store: &Store<f32, S>) {
+    assert!(store.levels() <= MAX_LEVELS);
+    for (position, (record, node)) in store.records.iter().zip(store.nodes.iter()).enumerate() {
+        let mut count = 0;
+        for (lane, link) in node.used() {
+            let slot = Slot::new(position, lane);
+            assert_eq!(link.is_shape(), store.shape_in(slot).is_some());
+            if link.is_shape() {
+                assert_eq!(store.slots[link.index()], slot);
+            } else {
+                assert_eq!(store.records[link.position()].parent, slot);
+                assert_eq!(node.aabb(lane), store.nodes[link.position()].hull());
+                assert!(store.nodes[link.position()].used().count() >= 2);
+            }
+            assert!(store.height(link) < record.height);
+            count += store.count(link);
+        }
+        assert_eq!(record.count, count);
+        assert!(position != store.root || count as usize == store.len());
+    }
 }
 
 fn vector(rng: &mut Rng) -> Vec3<f32> {
@@ -49,8 +75,9 @@ fn assert_stays_fast(mut frame: impl FnMut(&mut Spheres, &mut Rng)) {
     let mut tree = Tree::new((0..COUNT).map(|_| sphere(&mut rng)).collect()).unwrap();
     for count in 0..150 {
         frame(&mut tree, &mut rng);
-        assert!(tree.memory.heap.nodes.len() <= nodes_for(tree.len()) * 3 / 2);
+        assert!(tree.memory.store.nodes.len() <= nodes_for(tree.len()) * 3 / 2);
         if count % 15 == 14 {
+            assert_sound(&tree.memory.store);
             let fresh = Tree::new(tree.iter().map(|(_, &sphere)| sphere).collect()).unwrap();
             assert!(work(&tree) <= 1.4 * work(&fresh), "{} against {}", work(&tree), work(&fresh));
         }
@@ -95,5 +122,131 @@ fn sorted_and_repeated_centres_are_split_well() {
         [|i| i, |i| COUNT - i, |i| i.min(COUNT - i), |i| i % 1000];
     for order in orders {
         assert!(work(&Tree::new((0..COUNT).map(order).map(along_x).collect()).unwrap()) < 4.5);
+    }
+}
+
+/// Ways to load a tree one shape at a time, in no order, along a front, along a line, ever farther
+/// apart, and ever denser towards a centre.
+const LOADS: [fn(&mut Rng, usize) -> Sphere<f32>; 5] = [
+    |rng, _| sphere(rng),
+    |rng, k| Sphere::new(Vec3 { x: k as f32 * 0.008, ..vector(rng) * 16.0 }, 0.8),
+    |_, k| Sphere::new(Vec3::X * k as f32, 0.25),
+    |_, k| Sphere::new(Vec3::Y * 1.005_f32.powi(k as i32), 0.001),
+    |rng, k| Sphere::new(vector(rng) * 1.2_f32.powi(k as i32 % 40), 0.01),
+];
+
+#[test]
+fn a_tree_that_is_grown_and_emptied_stays_sound_and_fast() {
+    for (load, limit) in LOADS.into_iter().zip([1.25, 1.25, 1.25, 1.25, 4.0]) {
+        let (mut tree, mut rng) = (Spheres::default(), Rng::with_seed(3));
+        for k in 0..COUNT {
+            tree.insert(load(&mut rng, k)).unwrap();
+            assert!(tree.memory.store.levels() <= MAX_LEVELS);
+        }
+        let mut order: Vec<_> = (0..COUNT).collect();
+        rng.shuffle(&mut order);
+        for indices in order.chunks(COUNT / 4) {
+            assert_sound(&tree.memory.store);
+            let mut fresh = tree.clone();
+            fresh.rebuild();
+            assert_sound(&fresh.memory.store);
+            assert!(
+                work(&tree) <= limit * work(&fresh),
+                "{} against {}",
+                work(&tree),
+                work(&fresh)
+            );
+            indices.iter().for_each(|&index| assert!(tree.remove(index).is_some()));
+        }
+        assert_sound(&tree.memory.store);
+    }
+}
+
+/// With no regrouping, each sphere that is twice as large as the last would deepen one path.
+#[test]
+fn no_path_outgrows_the_stack_of_a_walk() {
+    let (mut tree, mut most) = (Tree::<f64, Sphere<f64>>::default(), 0);
+    for k in 0..500 {
+        tree.memory.store.debt = usize::MAX;
+        tree.insert(Sphere::new(Vec3::ZERO, 2_f64.powi(k - 250))).unwrap();
+        most = most.max(tree.memory.store.levels());
+        let mut found = 0;
+        tree.for_each_intersecting(&Sphere::UNIT, |_| found += 1);
+        assert_eq!(found, tree.len());
+    }
+    assert!((MAX_LEVELS - 1..=MAX_LEVELS).contains(&most), "{most}");
+}
+
+/// The most nodes that one of these edits changes, in a tree of 100,000 spheres.
+fn most_nodes_changed(mut edit: impl FnMut(&mut Spheres, &mut Rng, usize)) -> usize {
+    let mut rng = Rng::with_seed(4);
+    let spheres = (0..100_000).map(|_| Sphere::new(vector(&mut rng) * 46.0, 0.8));
+    let mut tree = Tree::new(spheres.collect()).unwrap();
+    let mut before: Vec<_> = tree.memory.store.nodes.iter().map(|node| node.links).collect();
+    let changed_by = |k: usize| {
+        edit(&mut tree, &mut rng, k);
+        let after: Vec<_> = tree.memory.store.nodes.iter().map(|node| node.links).collect();
+        let kept = before.iter().zip(&after).filter(|(old, new)| old == new).count();
+        before = after;
+        before.len() - kept
+    };
+    (0..3000).map(changed_by).max().unwrap()
+}
+
+#[test]
+fn no_edit_changes_more_than_a_few_hundred_nodes() {
+    let teleports = most_nodes_changed(|tree, rng, k| _ = tree.set(k, sphere(rng)).unwrap());
+    let inserts = most_nodes_changed(|tree, rng, k| _ = tree.insert(LOADS[2](rng, k)).unwrap());
+    assert!(teleports <= 300 && inserts <= 300, "{teleports} and {inserts}");
+}
+
+/// Every sphere covers the scene at first, so the build has nothing to go by.
+#[test]
+fn shrinking_giants_leave_the_tree_fast() {
+    let mut rng = Rng::with_seed(5);
+    let small: Vec<_> = (0..5 * COUNT).map(|_| Sphere::new(vector(&mut rng) * 27.0, 0.8)).collect();
+    let fresh = work(&Tree::new(small.clone()).unwrap());
+    // The last is a pool of objects that wait in one place until they are spawned.
+    let scenes = [(0.0, 100.0, 4.0), (27.0, 100.0, 2.5), (27.0, 15.0, 2.5), (0.0, 0.8, 1.4)];
+    for (scatter, radius, limit) in scenes {
+        let giants = small.iter().map(|_| Sphere::new(vector(&mut rng) * scatter, radius));
+        let mut at_once = Tree::new(giants.collect()).unwrap();
+        let mut one_by_one = at_once.clone();
+        at_once.update_all(|index, _| small[index]).unwrap();
+        for (index, &sphere) in small.iter().enumerate() {
+            one_by_one.set(index, sphere).unwrap();
+        }
+        assert!(work(&at_once) <= 1.1 * fresh, "{} against {fresh}", work(&at_once));
+        assert!(work(&one_by_one) <= limit * fresh, "{} against {fresh}", work(&one_by_one));
+    }
+}
+
+#[test]
+fn walls_leave_the_tree_fast() {
+    use crate::{AnyShape, HalfSpace};
+
+    let mut rng = Rng::with_seed(6);
+    let speck = |rng: &mut Rng| Sphere::new(vector(rng) * 58.0, 0.8);
+    let normals = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
+    let walls = normals.map(|normal| AnyShape::from(HalfSpace::new(normal, -60.0)));
+    let specks: Vec<_> = (0..200_000).map(|_| AnyShape::from(speck(&mut rng))).collect();
+    let work = |tree: &Tree<f32, AnyShape<f32>>| {
+        let (tested, mut rng) = (Cell::new(0), Rng::with_seed(7));
+        for _ in 0..COUNT {
+            tree.walk(Counting(Touching::new(&speck(&mut rng)), &tested), Rank::ANY, |_, _, _| {
+                Continue(())
+            });
+        }
+        tested.get() as f32
+    };
+    let mut added = Tree::new(specks.clone()).unwrap();
+    let without = work(&added);
+    walls.iter().for_each(|&wall| _ = added.insert(wall).unwrap());
+    for mut tree in [added, Tree::new([&specks[..], &walls].concat()).unwrap()] {
+        for _ in 0..4444 {
+            tree.set(rng.usize(..specks.len()), speck(&mut rng).into()).unwrap();
+        }
+        assert_sound(&tree.memory.store);
+        assert!(work(&tree) <= 1.4 * without, "{} against {without}", work(&tree));
     }
 }

@@ -1,0 +1,133 @@
+//! Giving the nodes their links, depth first, with a small fixed stack.
+
+use num_traits::Float;
+
+use super::divide::{self, packed_levels};
+use super::entries::Workspace;
+use super::{BUILT_LEVELS, nodes_for};
+use crate::Aabb;
+use crate::math::index::At;
+use crate::math::scalar::larger;
+use crate::tree::link::Link;
+use crate::tree::node::WIDTH;
+
+/// What a tree may take. It is packed wherever a division by area might take more.
+pub(super) struct Room {
+    /// The most levels, which is at most [`BUILT_LEVELS`].
+    pub levels: usize,
+    /// The nodes that would be left over, if every run still to come took as many as [`nodes_for`] says.
+    pub spare: usize,
+}
+
+/// Makes the nodes of a tree over the entries, and returns how many there are. `bounds` gives the box of
+/// an entry's shape.
+pub(super) fn arrange<T: Float>(
+    space: &mut impl Workspace<T>,
+    room: Room,
+    bounds: impl Fn(Link) -> Aabb<T>,
+) -> usize {
+    let len = space.len();
+    debug_assert!(packed_levels(len) <= room.levels && room.levels <= BUILT_LEVELS);
+    let largest = space.sizes().fold(T::zero(), larger);
+    let mut builder = Builder { space, room, bounds, largest, made: 0, next: 0 };
+    match len {
+        0 => {}
+        1..=WIDTH => _ = builder.leaf(len),
+        _ => builder.whole_tree(len),
+    }
+    builder.made
+}
+
+/// A build in progress.
+struct Builder<'a, T, W, B> {
+    space: &'a mut W,
+    room: Room,
+    bounds: B,
+    /// The size of the largest entry.
+    largest: T,
+    /// The number of nodes so far.
+    made: usize,
+    /// The first entry that is not yet in a node.
+    next: usize,
+}
+
+impl<T: Float, W: Workspace<T>, B: Fn(Link) -> Aabb<T>> Builder<'_, T, W, B> {
+    /// Makes the root of more entries than a leaf holds, and then fills every waiting lane.
+    fn whole_tree(&mut self, len: usize) {
+        self.branch(len, 0);
+        // For each node from the root down: its position, and the lane that is to be filled next.
+        let mut path = [(0_u32, 0_u8); BUILT_LEVELS];
+        let mut depth = 1;
+        while depth > 0 {
+            let (node, lane) = *path.at(depth - 1);
+            let (node, lane) = (node as usize, usize::from(lane));
+            let waiting = self.space.links(node).and_then(|links| links.get(lane).copied());
+            let Some(count) = waiting.filter(|&link| link != Link::VACANT).map(Link::index) else {
+                depth -= 1;
+                continue;
+            };
+            path.at_mut(depth - 1).1 += 1;
+            let link = match count {
+                1 => self.shape(),
+                ..=WIDTH => self.leaf(count),
+                _ => {
+                    let link = self.branch(count, depth);
+                    *path.at_mut(depth) = (link.position() as u32, 0);
+                    depth += 1;
+                    link
+                }
+            };
+            if let Some(links) = self.space.links(node) {
+                *links.at_mut(lane) = link;
+            }
+        }
+    }
+
+    /// Takes the next entry.
+    fn shape(&mut self) -> Link {
+        self.next += 1;
+        self.space.entry(self.next - 1).map_or(Link::VACANT, |entry| entry.link)
+    }
+
+    /// Makes a leaf of the next `count` entries.
+    fn leaf(&mut self, count: usize) -> Link {
+        let mut links = [Link::VACANT; WIDTH];
+        links.iter_mut().take(count).for_each(|link| *link = self.shape());
+        Link::to_leaf(self.add(links))
+    }
+
+    /// Divides the next `count` entries among the lanes of a new node, which has `depth` nodes above
+    /// it. The lanes then *wait* to be filled, each with the length of its part in place of an index.
+    fn branch(&mut self, count: usize, depth: usize) -> Link {
+        let (run, levels) = (self.next..self.next + count, packed_levels(count));
+        // By area, one part may need as many levels as the whole run. And each part may leave one
+        // node nearly empty on each of its levels.
+        let has_room = depth + 1 + levels <= self.room.levels && WIDTH * levels <= self.room.spare;
+        let division = if has_room && divide::may_be_uneven(self.space, run.clone(), self.largest) {
+            divide::by_area(self.space, run, &self.bounds, self.largest)
+        } else {
+            divide::packed(self.space, run)
+        };
+        let needed = 1 + division.parts().map(|part| nodes_for(part.len())).sum::<usize>();
+        self.room.spare = self.room.spare + nodes_for(count) - needed;
+
+        // The shapes of a short part take a lane each, if there are enough, and so need no leaf.
+        let mut vacant = WIDTH - division.parts().count();
+        let mut links = [Link::VACANT; WIDTH];
+        let mut lanes = links.iter_mut();
+        for len in division.parts().map(|part| part.len()) {
+            let (used, each) = if len <= vacant + 1 { (len, 1) } else { (1, len) };
+            vacant -= used - 1;
+            lanes.by_ref().take(used).for_each(|link| *link = Link::to_shape(each));
+        }
+        Link::to_branch(self.add(links))
+    }
+
+    fn add(&mut self, links: [Link; WIDTH]) -> usize {
+        if let Some(place) = self.space.links(self.made) {
+            *place = links;
+        }
+        self.made += 1;
+        self.made - 1
+    }
+}

@@ -1,0 +1,178 @@
+//! Building a small part of the owned tree again, a little with each edit.
+//!
+//! To *regroup* a node is to open it and its descendants, down to some hundreds of *members*, and to
+//! arrange those as a new tree would. The members of a small subtree are its shapes. Those of a large
+//! one are whole subtrees, so its regrouping costs no more.
+//!
+//! Each edit pays for a few members. Once the last regrouping is paid for, the next is done above the
+//! edit at hand. So the work goes where the edits are, and no edit does more than one.
+
+use alloc::vec::Vec;
+
+use num_traits::Float;
+
+use super::store::Store;
+use crate::Aabb;
+use crate::math::scalar::int;
+use crate::tree::area::{area, clamped, joined};
+use crate::tree::build::{BUILT_LEVELS, packed_levels, plan};
+use crate::tree::link::{Link, Slot};
+use crate::tree::node::{WIDTH, nothing};
+use crate::tree::walk::MAX_LEVELS;
+
+/// The most shapes in a subtree that is opened down to its shapes. It is a quarter more than a full
+/// subtree of three levels, so that one of those has room to grow.
+const BLOCK: u32 = 640;
+
+/// The members that an edit pays for. More would keep the tree faster, and make edits slower.
+const MEMBERS_AN_EDIT: usize = 7;
+
+/// What a regrouping costs apart from its members, counted in members.
+const OVERHEAD: usize = 32;
+
+impl<T: Float, S> Store<T, S> {
+    /// Does the upkeep that is due after a shape has joined or left `node`.
+    pub(super) fn after_edit(&mut self, node: usize) {
+        self.debt = self.debt.saturating_sub(MEMBERS_AN_EDIT);
+        if self.debt == 0 {
+            // Every 8th turn reaches a subtree 8 times as large, every 64th one 64 times, and so on.
+            self.turns = self.turns.wrapping_add(1);
+            let scale = self.turns.trailing_zeros() / WIDTH.ilog2() * WIDTH.ilog2();
+            let top = self.highest_above(node, u64::from(BLOCK) << scale);
+            let count = self.records[top].count;
+            // The members of a large subtree then have from 1/1,024 to 1/128 of its shapes each.
+            self.debt = OVERHEAD + self.regroup(top, if count <= BLOCK { 0 } else { count / 128 });
+        }
+        // Starting a level early spreads the work, since many paths can reach the limit at once.
+        if self.levels() >= MAX_LEVELS {
+            self.shorten_longest_path();
+        }
+        while self.levels() > MAX_LEVELS {
+            self.shorten_longest_path();
+        }
+    }
+
+    /// The highest node above `node` that has at most `limit` shapes, or else `node` itself.
+    fn highest_above(&self, mut node: usize, limit: u64) -> usize {
+        loop {
+            let parent = self.records[node].parent.node();
+            match self.records.get(parent) {
+                Some(record) if u64::from(record.count) <= limit => node = parent,
+                _ => return node,
+            }
+        }
+    }
+
+    /// Regroups the smallest subtree on the longest path that then ends two levels short of the limit.
+    /// A long path has few shapes on it, so that subtree is small.
+    fn shorten_longest_path(&mut self) {
+        const TARGET: usize = MAX_LEVELS - 2;
+        const { assert!(BUILT_LEVELS <= TARGET, "at worst, the root will do") };
+        let (mut node, mut top) = (self.root, self.root);
+        for depth in 1.. {
+            let children = self.nodes[node].used().filter(|(_, link)| !link.is_shape());
+            let Some((_, link)) = children.max_by_key(|&(_, link)| self.height(link)) else {
+                break;
+            };
+            node = link.position();
+            if depth + packed_levels(self.count(link) as usize) <= TARGET {
+                top = node;
+            }
+        }
+        let (opened, members) = self.open(top, 0);
+        let levels = packed_levels(members.len());
+        let links = plan(members.len(), levels, |k| Some(self.box_in(members[k])));
+        self.relink(&opened, &members, &links);
+    }
+
+    /// Regroups a node, keeping each subtree of up to `whole` shapes as one member. Returns how many
+    /// members there were.
+    fn regroup(&mut self, top: usize, whole: u32) -> usize {
+        let (opened, members) = self.open(top, whole);
+        let boxes: Vec<_> = members.iter().map(|&slot| self.box_in(slot)).collect();
+        // One level more than a packed tree is enough to set large members apart.
+        let links = plan(boxes.len(), packed_levels(boxes.len()) + 1, |k| Some(boxes[k]));
+        // A cut between subtrees is more ragged than one between shapes, so it must show a clear gain.
+        let old_area = || total_area(opened.iter().map(|&node| self.nodes[node].hull()));
+        if whole == 0 || total_area(hulls(&links, &boxes)) < old_area() * int(9) / int(10) {
+            self.relink(&opened, &members, &links);
+        }
+        members.len()
+    }
+
+    /// `top` and the nodes under it that have more than `whole` shapes, and the slots of their members.
+    fn open(&self, top: usize, whole: u32) -> (Vec<usize>, Vec<Slot>) {
+        let (mut opened, mut members) = (alloc::vec![top], Vec::new());
+        let mut next = 0;
+        while let Some(&node) = opened.get(next) {
+            for (lane, link) in self.nodes[node].used() {
+                if link.is_shape() || self.count(link) <= whole {
+                    members.push(Slot::new(node, lane));
+                } else {
+                    opened.push(link.position());
+                }
+            }
+            next += 1;
+        }
+        (opened, members)
+    }
+
+    /// Replaces the `opened` nodes, of which the first is the top one, by nodes with these links. In
+    /// those, an index is a position in `members`, and a child's position is one in `links`.
+    fn relink(&mut self, opened: &[usize], members: &[Slot], links: &[[Link; WIDTH]]) {
+        if links.is_empty() {
+            // Only the root can have no members, and then it has nothing to regroup.
+            self.recount(self.root);
+            return;
+        }
+        let mut members: Vec<_> = members.iter().map(|&slot| self.take(slot)).collect();
+        let parent = self.records[opened[0]].parent;
+        self.take(parent);
+        opened.iter().for_each(|&node| self.release_node(node));
+
+        let mut positions = alloc::vec![0; links.len()];
+        for (at, links) in links.iter().enumerate().rev() {
+            let node = self.new_node();
+            for (lane, link) in links.iter().enumerate() {
+                let member = if link.is_shape() {
+                    members[link.index()].take()
+                } else {
+                    positions.get(link.position()).map(|&child| self.as_member(child))
+                };
+                member.into_iter().for_each(|member| self.put(Slot::new(node, lane), member));
+            }
+            self.recount(node);
+            self.remember_spread(node);
+            positions[at] = node;
+        }
+
+        if parent == Slot::NOWHERE {
+            self.root = positions[0];
+        } else {
+            self.put(parent, self.as_member(positions[0]));
+        }
+        let mut above = parent;
+        while above != Slot::NOWHERE {
+            self.recount(above.node());
+            above = self.records[above.node()].parent;
+        }
+    }
+}
+
+/// The hull of each node of a [`plan`] over these boxes.
+fn hulls<T: Float>(links: &[[Link; WIDTH]], boxes: &[Aabb<T>]) -> Vec<Aabb<T>> {
+    let mut hulls = alloc::vec![nothing(); links.len()];
+    for (at, links) in links.iter().enumerate().rev() {
+        let aabb = |link: &Link| {
+            if link.is_shape() { boxes.get(link.index()) } else { hulls.get(link.position()) }
+        };
+        hulls[at] = links.iter().filter_map(aabb).fold(nothing(), |all, aabb| joined(&all, aabb));
+    }
+    hulls
+}
+
+/// The sum of the areas. An infinite box counts for none, since it would hide every other.
+fn total_area<T: Float>(boxes: impl IntoIterator<Item = Aabb<T>>) -> T {
+    let finite = boxes.into_iter().filter(|aabb| clamped(aabb) == *aabb);
+    finite.fold(T::zero(), |sum, aabb| sum + area(&aabb))
+}

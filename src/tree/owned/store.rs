@@ -1,0 +1,234 @@
+//! The owned tree's arrays, and the small steps that keep them in agreement.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use num_traits::Float;
+
+use super::paged::Paged;
+use crate::Aabb;
+use crate::math::scalar::{larger, smaller};
+use crate::tree::area::size;
+use crate::tree::link::{Link, Slot};
+use crate::tree::node::{Node, WIDTH, nothing, reduce};
+
+/// What editing needs to know about a node, and queries do not.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Record<T> {
+    /// The lane that leads to the node. That of a free node names the next free one.
+    pub parent: Slot,
+    /// The number of shapes under the node.
+    pub count: u32,
+    /// More than the height of any child, and at least 1. It is 0 for a free node.
+    pub height: u8,
+    /// The [`size`] of the smallest shape under the node, or of one that has since left it.
+    pub finest: T,
+    /// The node's spread when its lanes were last chosen. See `mend`.
+    pub spread: T,
+}
+
+impl<T: Float> Record<T> {
+    /// The record of a node that has nothing in it, and no parent.
+    pub(super) fn new() -> Self {
+        Self {
+            parent: Slot::NOWHERE,
+            count: 0,
+            height: 1,
+            finest: T::infinity(),
+            spread: T::zero(),
+        }
+    }
+
+    /// The node's spread, if it has this hull: how much larger that is than its smallest shape.
+    #[inline(always)]
+    pub(super) fn spread_in(&self, hull: &Aabb<T>) -> T {
+        // An infinite hull is as loose as any can be, unless all of its shapes are infinite too.
+        larger(T::zero(), smaller(size(hull), T::max_value()) - self.finest)
+    }
+}
+
+/// What a lane holds, while it is out of the tree.
+pub(super) struct Member<T, S> {
+    pub link: Link,
+    pub aabb: Aabb<T>,
+    /// The shape, unless the link is to a child.
+    pub shape: Option<S>,
+}
+
+/// The nodes and shapes of an owned tree. `nodes`, `shapes` and `records` have an item for each node.
+///
+/// Every node but the root holds at least two things, and its box in its parent is exactly its hull.
+#[derive(Clone, Debug)]
+pub(in crate::tree) struct Store<T, S> {
+    pub(super) nodes: Paged<Node<T>>,
+    /// The shape in each lane. Shapes that are close in space are thus close in memory, which spares a
+    /// query most of its cache misses.
+    pub(super) shapes: Paged<[Option<S>; WIDTH]>,
+    pub(super) records: Paged<Record<T>>,
+    /// The position of the top node. There is one unless `nodes` is empty.
+    pub(super) root: usize,
+    /// The first free node, as a slot in it.
+    pub(super) free_node: Slot,
+    /// The slot of the shape with each index.
+    pub(super) slots: Paged<Slot>,
+    /// The indices below the length of `slots` that have no shape.
+    pub(super) free_indices: BTreeSet<u32>,
+    /// The members that edits have still to pay for, before the next regrouping.
+    pub(super) debt: usize,
+    /// The number of regroupings so far.
+    pub(super) turns: u32,
+    /// An empty list, whose memory spares a refit from allocating.
+    pub(super) scratch: Vec<u32>,
+}
+
+impl<T, S> Store<T, S> {
+    pub(super) fn empty() -> Self {
+        Self {
+            nodes: Vec::new().into(),
+            shapes: Vec::new().into(),
+            records: Vec::new().into(),
+            root: 0,
+            free_node: Slot::NOWHERE,
+            slots: Vec::new().into(),
+            free_indices: BTreeSet::new(),
+            debt: 0,
+            turns: 0,
+            scratch: Vec::new(),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.slots.len() - self.free_indices.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn shape_in(&self, slot: Slot) -> Option<&S> {
+        self.shapes.get(slot.node())?[slot.lane()].as_ref()
+    }
+}
+
+impl<T: Float, S> Store<T, S> {
+    /// Takes the lowest index that has no shape.
+    pub(super) fn claim_index(&mut self) -> usize {
+        self.free_indices.pop_first().map(|index| index as usize).unwrap_or_else(|| {
+            self.slots.push(Slot::NOWHERE);
+            self.slots.len() - 1
+        })
+    }
+
+    /// The position of a node that has only vacant lanes, and no parent yet.
+    pub(super) fn new_node(&mut self) -> usize {
+        if self.free_node == Slot::NOWHERE {
+            self.nodes.push(Node::default());
+            self.shapes.push([const { None }; WIDTH]);
+            self.records.push(Record::new());
+            return self.nodes.len() - 1;
+        }
+        let node = self.free_node.node();
+        self.free_node = core::mem::replace(&mut self.records[node], Record::new()).parent;
+        node
+    }
+
+    /// Keeps a node for reuse. It must have no shapes, and no lane may lead to it.
+    pub(super) fn release_node(&mut self, node: usize) {
+        debug_assert!(self.shapes[node].iter().all(Option::is_none));
+        self.nodes[node] = Node::default();
+        self.records[node] = Record { parent: self.free_node, height: 0, ..Record::new() };
+        self.free_node = Slot::new(node, 0);
+    }
+
+    /// At least as many as the levels of the tree.
+    pub(super) fn levels(&self) -> usize {
+        self.records.get(self.root).map_or(0, |root| root.height.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn box_in(&self, slot: Slot) -> Aabb<T> {
+        self.nodes[slot.node()].aabb(slot.lane())
+    }
+
+    /// A node's box in its parent, unless it is the root.
+    #[inline(always)]
+    pub(super) fn outer_box(&self, node: usize) -> Option<Aabb<T>> {
+        let parent = self.records[node].parent;
+        Some(self.nodes.get(parent.node())?.aabb(parent.lane()))
+    }
+
+    /// The height of what a link leads to, which is 0 for a shape.
+    #[inline(always)]
+    pub(super) fn height(&self, link: Link) -> u8 {
+        if link.is_shape() { 0 } else { self.records[link.position()].height }
+    }
+
+    /// The number of shapes that a link leads to.
+    #[inline(always)]
+    pub(super) fn count(&self, link: Link) -> u32 {
+        if link.is_shape() { 1 } else { self.records[link.position()].count }
+    }
+
+    /// Works out a node's count, height and finest shape from its lanes.
+    #[inline(always)]
+    pub(super) fn recount(&mut self, node: usize) {
+        let (mut count, mut height) = (0, 0);
+        for (_, link) in self.nodes[node].used() {
+            count += self.count(link);
+            height = height.max(self.height(link));
+        }
+        self.records[node] = Record { count, height: height + 1, ..self.records[node] };
+        self.records[node].finest = self.finest_under(node);
+    }
+
+    /// The size of the smallest shape under a node, by its lanes and its children's records.
+    #[inline(always)]
+    pub(super) fn finest_under(&self, position: usize) -> T {
+        let node = &self.nodes[position];
+        let mut sizes = [T::zero(); WIDTH];
+        for (lane, place) in sizes.iter_mut().enumerate() {
+            *place = size(&node.aabb(lane));
+        }
+        let mut finest = reduce(&sizes, smaller);
+        if self.records[position].height > 1 {
+            for (_, link) in node.used().filter(|(_, link)| !link.is_shape()) {
+                finest = smaller(finest, self.records[link.position()].finest);
+            }
+        }
+        finest
+    }
+
+    /// Takes a node's present spread as the one to compare with from now on.
+    #[inline(always)]
+    pub(super) fn remember_spread(&mut self, position: usize) {
+        let (node, record) = (&self.nodes[position], &mut self.records[position]);
+        record.spread = record.spread_in(&node.hull());
+    }
+
+    /// A node as a member for its parent.
+    #[inline(always)]
+    pub(super) fn as_member(&self, node: usize) -> Member<T, S> {
+        let link = if self.records[node].height == 1 { Link::to_leaf } else { Link::to_branch };
+        Member { link: link(node), aabb: self.nodes[node].hull(), shape: None }
+    }
+
+    /// Fills a vacant lane, and records where the shape or the child now hangs.
+    #[inline(always)]
+    pub(super) fn put(&mut self, slot: Slot, Member { link, aabb, shape }: Member<T, S>) {
+        debug_assert!(self.nodes[slot.node()].links[slot.lane()] == Link::VACANT);
+        self.nodes[slot.node()].set(slot.lane(), link, &aabb);
+        if link.is_shape() {
+            self.slots[link.index()] = slot;
+            self.shapes[slot.node()][slot.lane()] = shape;
+        } else {
+            self.records[link.position()].parent = slot;
+        }
+    }
+
+    /// Empties a lane, if it holds anything. The boxes above are left for the caller to refit.
+    #[inline(always)]
+    pub(super) fn take(&mut self, slot: Slot) -> Option<Member<T, S>> {
+        let node = self.nodes.get_mut(slot.node())?;
+        let (link, aabb) = (node.links[slot.lane()], node.aabb(slot.lane()));
+        node.set(slot.lane(), Link::VACANT, &nothing());
+        let shape = self.shapes[slot.node()][slot.lane()].take();
+        (link != Link::VACANT).then_some(Member { link, aabb, shape })
+    }
+}

@@ -1,0 +1,164 @@
+//! The touching pairs in a tree of spheres, found by walking the tree against itself.
+//!
+//! The paths to two spheres part at one node, in two lanes whose boxes overlap. So the search starts
+//! at each node, with those of its lanes that overlap each other. Two such lanes are *opened*: they
+//! are replaced by the overlapping lanes of their children, until both are spheres. A lane that is much
+//! the larger is opened alone. That brings a giant down to its own sphere early, which then rules out
+//! far more than its box would.
+
+use num_traits::Float;
+
+use super::area::size;
+use super::link::{Link, Slot};
+use super::node::{Node, WIDTH};
+use super::probe::{Overlapping, Probe, Touching};
+use super::walk::MAX_LEVELS;
+use super::{Storage, Tree};
+use crate::math::index::At;
+use crate::math::scalar::half;
+use crate::math::simd::{ones, vectorised};
+use crate::{Aabb, Sphere};
+
+/// A node, with its position.
+type Located<'a, T> = (&'a Node<T>, u32);
+
+/// Two nodes, and the pairs of their lanes that are still to be searched.
+#[derive(Clone, Copy)]
+struct Overlaps<'a, T> {
+    first: Located<'a, T>,
+    second: Located<'a, T>,
+    /// The bit `i * WIDTH + j` stands for lane `i` of the first node and lane `j` of the second.
+    pairs: u64,
+}
+
+impl<'a, T: Float> Overlaps<'a, T> {
+    /// The bits for which `j < i`.
+    const BELOW_DIAGONAL: u64 = 0x7f3f_1f0f_0703_0100;
+
+    /// The overlaps of these `lanes` of the first node with all those of the second.
+    #[inline(always)]
+    fn new(
+        first: Located<'a, T>,
+        lanes: impl Iterator<Item = usize>,
+        second: Located<'a, T>,
+    ) -> Self {
+        let mut pairs = 0;
+        for lane in lanes {
+            pairs |= u64::from(Overlapping(first.0.aabb(lane)).test(second.0).0) << (lane * WIDTH);
+        }
+        Self { first, second, pairs }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<[Lane<'a, T>; 2]> {
+        let bit = (self.pairs != 0).then(|| self.pairs.trailing_zeros() as usize)?;
+        self.pairs &= self.pairs - 1;
+        Some([Lane(self.first, bit / WIDTH % WIDTH), Lane(self.second, bit % WIDTH)])
+    }
+}
+
+/// A node, and the number of one of its lanes.
+#[derive(Clone, Copy)]
+struct Lane<'a, T>(Located<'a, T>, usize);
+
+impl<T: Float> Lane<'_, T> {
+    #[inline(always)]
+    fn link(self) -> Link {
+        *self.0.0.links.at(self.1)
+    }
+
+    #[inline(always)]
+    fn aabb(self) -> Aabb<T> {
+        self.0.0.aabb(self.1)
+    }
+}
+
+/// Pairs in a tree of spheres.
+impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
+    /// Calls `visit(i, j)` once for each two spheres that [touch](Sphere::intersects_sphere), with `i < j`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use spherule::{Sphere, Tree, Vec3, tree};
+    /// let balls = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
+    /// let mut nodes = [tree::Node::EMPTY; 1];
+    /// let mut pairs = Vec::new();
+    /// Tree::in_place(&balls, &mut nodes)?.for_each_pair(|i, j| pairs.push((i, j)));
+    /// assert_eq!(pairs, [(0, 2)]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn for_each_pair(&self, mut visit: impl FnMut(usize, usize)) {
+        let Some(any) = self.located(0) else { return };
+        vectorised(
+            #[inline(always)]
+            || {
+                // Each opening goes down a level on at least one of two paths.
+                let mut waiting = [Overlaps { first: any, second: any, pairs: 0 }; 2 * MAX_LEVELS];
+                for position in 0..self.memory.positions() {
+                    let Some(node) = self.located(position) else { continue };
+                    let mut current = Overlaps::new(node, 1..WIDTH, node);
+                    current.pairs &= Overlaps::<T>::BELOW_DIAGONAL;
+                    let mut depth = 0;
+                    loop {
+                        let Some([a, b]) = current.pop() else {
+                            if depth == 0 {
+                                break;
+                            }
+                            depth -= 1;
+                            current = *waiting.at(depth);
+                            continue;
+                        };
+                        if a.link().is_shape() & b.link().is_shape() {
+                            let spheres = self.sphere(a).zip(self.sphere(b));
+                            if spheres.is_some_and(|(a, b)| a.intersects_sphere(b)) {
+                                let (i, j) = (a.link().index(), b.link().index());
+                                visit(i.min(j), i.max(j));
+                            }
+                        } else if let Some(opened) = self.open(a, b) {
+                            *waiting.at_mut(depth) = current;
+                            depth += usize::from(current.pairs != 0);
+                            current = opened;
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// The overlaps under two lanes, which are not both spheres.
+    #[inline(always)]
+    fn open<'a>(&'a self, a: Lane<'a, T>, b: Lane<'a, T>) -> Option<Overlaps<'a, T>> {
+        let child = |lane: Lane<'a, T>| self.located(lane.link().position());
+        let stays = |lane: Lane<'a, T>, other: Lane<'a, T>| {
+            lane.link().is_shape()
+                || !other.link().is_shape() && size(&lane.aabb()) < size(&other.aabb()) * half()
+        };
+        let (kept, opened) = if stays(a, b) {
+            (a, child(b)?)
+        } else if stays(b, a) {
+            (b, child(a)?)
+        } else {
+            let first = child(a)?;
+            let near = Overlapping(b.aabb()).test(first.0);
+            return Some(Overlaps::new(first, ones(near.0), child(b)?));
+        };
+        let lanes = match self.sphere(kept) {
+            Some(sphere) => Touching::new(sphere).test(opened.0),
+            None => Overlapping(kept.aabb()).test(opened.0),
+        };
+        let pairs = u64::from(lanes.0) << (kept.1 * WIDTH);
+        Some(Overlaps { first: kept.0, second: opened, pairs })
+    }
+
+    #[inline(always)]
+    fn located(&self, position: usize) -> Option<Located<'_, T>> {
+        Some((self.memory.node(position)?, position as u32))
+    }
+
+    #[inline(always)]
+    fn sphere(&self, lane: Lane<'_, T>) -> Option<&Sphere<T>> {
+        let (link, slot) = (lane.link(), Slot::new(lane.0.1 as usize, lane.1));
+        if link.is_shape() { self.memory.shape_in(slot, link.index()) } else { None }
+    }
+}

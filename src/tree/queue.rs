@@ -1,0 +1,124 @@
+//! The lanes of a node that a walk has still to visit, and the order in which it takes them.
+
+use num_traits::Float;
+
+use super::node::WIDTH;
+use crate::math::scalar::{at_most, is_f32};
+use crate::math::simd::HAS_VECTORS;
+
+/// The lanes of one node that are to be visited, in their order.
+///
+/// A *cursor* is a place in that order. It is one word, so that a walk can keep it in a register.
+pub(super) trait Queue: Copy + Default {
+    /// The cursor of the first lane.
+    fn first(&self) -> u32;
+
+    /// The cursor that follows one that has a lane. It may skip what ranks beyond `cutoff`.
+    fn after(&self, cursor: u32, cutoff: Rank) -> u32;
+
+    /// The lane at a cursor, unless there is none that ranks within `cutoff`.
+    fn lane(cursor: u32, cutoff: Rank) -> Option<usize>;
+}
+
+/// Lanes in no useful order, as a bit for each.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Unordered(pub u32);
+
+impl Unordered {
+    /// The lanes whose `measure` is at most `limit`.
+    #[inline(always)]
+    pub(super) fn within<T: Float>(limit: T, measure: impl Fn(usize) -> T) -> Self {
+        // The bits start from 2, and are shifted back at the end. The compiler would simplify a
+        // choice of 1 or 0, and lane 0 would then differ from the rest, which stops vectorisation.
+        let mut passes = [0; WIDTH];
+        for (lane, place) in passes.iter_mut().enumerate() {
+            *place = if at_most(measure(lane), limit) { 2 << lane } else { 0 };
+        }
+        // The compiler vectorises eight lanes reliably only if it must store them side by side.
+        let passes = if HAS_VECTORS { core::hint::black_box(passes) } else { passes };
+        Self(passes.iter().fold(0, |all, bit| all | bit) >> 1)
+    }
+}
+
+/// A cursor has the bits of the lanes that are left.
+impl Queue for Unordered {
+    #[inline(always)]
+    fn first(&self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn after(&self, cursor: u32, _: Rank) -> u32 {
+        cursor & (cursor - 1)
+    }
+
+    #[inline(always)]
+    fn lane(cursor: u32, _: Rank) -> Option<usize> {
+        (cursor != 0).then(|| cursor.trailing_zeros() as usize % WIDTH)
+    }
+}
+
+/// A distance or a time that is not negative, as an integer that sorts the same way but more coarsely.
+///
+/// It is the float's leading 32 bits, of which the lowest three are given over to a lane's number.
+/// The least of eight ranks then takes a few vector instructions to find, and names its own lane.
+#[derive(Clone, Copy)]
+pub(super) struct Rank(u32);
+
+impl Rank {
+    /// The cutoff that skips nothing but misses.
+    pub(super) const ANY: Self = Self(Self::MISS.0 - WIDTH as u32);
+
+    /// The rank of a lane that is not to be visited. It is above that of infinity.
+    pub(super) const MISS: Self = Self(u32::MAX >> 1);
+
+    /// The highest rank that `value` can have in any lane.
+    #[inline(always)]
+    pub(super) fn of<T: Float>(value: T) -> Self {
+        let bits = if is_f32::<T>() {
+            value.abs().to_f32().map_or(0, f32::to_bits)
+        } else {
+            value.abs().to_f64().map_or(0, |x| (x.to_bits() >> 32) as u32)
+        };
+        Self(bits | (WIDTH as u32 - 1))
+    }
+}
+
+/// Lanes in order of rank, nearest first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ordered([u32; WIDTH]);
+
+impl Ordered {
+    #[inline(always)]
+    pub(super) fn new(rank: impl Fn(usize) -> Rank) -> Self {
+        let mut ranks = [0; WIDTH];
+        for (lane, place) in ranks.iter_mut().enumerate() {
+            *place = rank(lane).0 - (WIDTH - 1 - lane) as u32;
+        }
+        Self(ranks)
+    }
+}
+
+/// A cursor is the rank of its lane.
+impl Queue for Ordered {
+    #[inline(always)]
+    fn first(&self) -> u32 {
+        self.0.iter().fold(u32::MAX, |least, &rank| least.min(rank))
+    }
+
+    #[inline(always)]
+    fn after(&self, cursor: u32, cutoff: Rank) -> u32 {
+        // Subtracting makes the visited ranks wrap round to above 2³¹, and so above any cutoff.
+        let visited = cursor + 1;
+        let ahead =
+            self.0.iter().fold(u32::MAX, |least, rank| least.min(rank.wrapping_sub(visited)));
+        // The compiler vectorises that minimum only if it is compared here.
+        let next = visited.saturating_add(ahead);
+        if next <= cutoff.0 { next } else { Rank::MISS.0 }
+    }
+
+    #[inline(always)]
+    fn lane(cursor: u32, cutoff: Rank) -> Option<usize> {
+        (cursor <= cutoff.0).then_some(cursor as usize % WIDTH)
+    }
+}
