@@ -97,3 +97,68 @@ fn a_plane_must_have_a_unit_normal() {
         assert!(error.unwrap_err().to_string().contains("unit length"));
     }
 }
+
+#[cfg(feature = "alloc")]
+mod trees {
+    use spherule::Tree;
+
+    use super::*;
+
+    in_both_scalars!(the_fixtures_load_and_save, a_loaded_tree_goes_on_as_the_saved_one);
+
+    /// A tree is stored as its slots, without those after its last shape.
+    fn the_fixtures_load_and_save<T: Real + Serialize + DeserializeOwned>() {
+        let (_, sphere, aabb, _, _, triangle, ..) = known_shapes::<T>();
+        let slots: Vec<Option<AnyShape<T>>> =
+            vec![None, Some(sphere.into()), None, Some(triangle.into())];
+        assert_stored::<T, _>("tree", &slots);
+
+        let mut tree =
+            Tree::new(vec![aabb.into(), sphere.into(), aabb.into(), triangle.into(), aabb.into()])
+                .unwrap();
+        [4, 0, 2]
+            .into_iter()
+            .for_each(|index| assert_eq!(tree.remove(index), Some(AnyShape::from(aabb))));
+        let (json, bytes) =
+            (serde_json::to_string(&slots).unwrap(), postcard::to_allocvec(&slots).unwrap());
+        assert_eq!(serde_json::to_string(&tree).unwrap(), json);
+        assert_eq!(postcard::to_allocvec(&tree).unwrap(), bytes);
+        let loaded: [Tree<T, AnyShape<T>>; 2] =
+            [serde_json::from_str(&json).unwrap(), postcard::from_bytes(&bytes).unwrap()];
+        assert!(loaded.iter().all(|loaded| loaded.iter().eq(&tree)));
+    }
+
+    fn a_loaded_tree_goes_on_as_the_saved_one<T: Real + Serialize + DeserializeOwned>() {
+        check(30, strategies::scenes::<T, _>(|s| s.clone()), |mut scene| {
+            // What each of some random edits returns, and the answers after it.
+            let play = |tree: &mut Tree<T, AnyShape<T>>, s: &mut strategies::Scene| {
+                let turn = |_| {
+                    let (index, shape) = (s.rng.usize(..tree.len() + 9), s.shape());
+                    let edited = match s.rng.u8(..4) {
+                        0 => format!("{:?}", tree.remove(index)),
+                        1 => format!("{:?}", tree.set(index, shape)),
+                        _ => format!("{:?}", tree.insert(shape)),
+                    };
+                    let (ball, all) = (s.sphere(), |_| true);
+                    (
+                        edited,
+                        tree.nearest(&ball, T::infinity(), all),
+                        tree.sweep(&ball, s.vector(), all),
+                    )
+                };
+                (0..200).map(turn).collect::<Vec<_>>()
+            };
+            let mut tree = Tree::default();
+            play(&mut tree, &mut scene);
+            let mut loaded = postcard::from_bytes(&postcard::to_allocvec(&tree).unwrap()).unwrap();
+            assert_eq!(play(&mut loaded, &mut scene.clone()), play(&mut tree, &mut scene));
+        });
+    }
+
+    #[test]
+    fn an_invalid_shape_is_named() {
+        let json = r#"[null, {"center": [0, 0, 0], "radius": -1}]"#;
+        let error = serde_json::from_str::<Tree<f32, Sphere<f32>>>(json).unwrap_err();
+        assert!(error.to_string().contains("shape 1 is not valid"), "{error}");
+    }
+}

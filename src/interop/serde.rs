@@ -84,6 +84,24 @@ impl<'de, T: Deserialize<'de> + Float> Deserialize<'de> for AnyShape<T> {
     }
 }
 
+/// An owned tree is stored as the list that [`from_slots`](crate::Tree::from_slots) takes, up to its
+/// last shape. Its nodes are not stored, so trees with the same slots give the same bytes.
+#[cfg(feature = "alloc")]
+impl<T, V: Serialize> Serialize for crate::Tree<T, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let slots = self.iter().next_back().map_or(0, |(last, _)| last + 1);
+        serializer.collect_seq((0..slots).map(|index| self.get(index)))
+    }
+}
+
+/// A list with an invalid shape is refused, with the index of the first.
+#[cfg(feature = "alloc")]
+impl<'de, T: Float, V: crate::Shape<T> + Deserialize<'de>> Deserialize<'de> for crate::Tree<T, V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_slots(Deserialize::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
 impl<T: Float> crate::Plane<T> {
     /// Normalising again would change the bits, so a normal is either near enough or refused.
     fn checked(self) -> Result<Self, &'static str> {
