@@ -149,7 +149,8 @@ pub(super) struct Along<T>([Slab<T>; 3]);
 /// every box under that cube, so [`Ball`] gives a second bound on the time.
 pub(super) struct Swept<T> {
     cube: Along<T>,
-    /// This is `None` for a point, whose cube is no larger than itself.
+    /// This is `None` for a motion of many radii. The bound is tight only near the start, and would
+    /// then cost more than it saves.
     ball: Option<Ball<T>>,
 }
 
@@ -263,7 +264,8 @@ impl<T: Float> Probe<T> for Along<T> {
 impl<T: Float> Swept<T> {
     #[inline(always)]
     pub(super) fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
-        let ball = (sphere.radius != T::zero()).then(|| Ball::new(sphere, motion));
+        let is_short = motion.max_abs() < sphere.radius * int(16);
+        let ball = is_short.then(|| Ball::new(sphere, motion));
         Self { cube: Along::new(sphere, motion), ball }
     }
 }
