@@ -3,4 +3,4 @@
 #[path = "../../../examples/support/mod.rs"]
 mod support;
 
-pub use support::{reader, shapes};
+pub use support::{level, reader, shapes};

@@ -9,7 +9,11 @@ mod chart;
 mod choosing;
 mod contacts;
 mod crowds;
+mod embree;
 mod fits;
+mod frames;
+mod game;
+mod levels;
 mod meshes;
 mod pairs;
 mod queries;
@@ -22,7 +26,7 @@ mod upkeep;
 
 use std::path::Path;
 
-use peers::{reader, shapes};
+use peers::{level, reader, shapes};
 
 /// A named point set, with its faces if it has any.
 struct Mesh {
@@ -42,10 +46,13 @@ const SECTIONS: &[Section] = &[
     ("sets", |_| sets::run()),
     ("trees", |_| trees::run()),
     ("meshes", meshes::run),
+    ("levels", levels::run),
+    ("game", game::run),
     ("upkeep", |_| upkeep::run()),
     ("choosing", |_| choosing::run()),
     ("fits", fits::run),
     ("pairs", |_| pairs::run()),
+    ("frames", |_| frames::run()),
     ("large", |_| pairs::run_large()),
     ("crowds", |_| crowds::run()),
     ("scaling", |_| scaling::run()),

@@ -8,7 +8,7 @@ use spherule::{Sphere, Tree, Vec3};
 
 use crate::queries::vector;
 use crate::shapes::in_cube;
-use crate::timing::{Job, job, race, table};
+use crate::timing::{Job, job, least, race, table};
 
 /// Scenes with about one or two pairs a sphere.
 pub fn scene(kind: &str, count: usize) -> Vec<Sphere<f32>> {
@@ -36,7 +36,7 @@ pub fn finding(spheres: &[Sphere<f32>]) -> Job<'_> {
     job(spheres, move |spheres| finder.pairs(spheres).map(<[_]>::len))
 }
 
-fn count_pairs(spheres: &[Sphere<f32>]) -> usize {
+pub fn count_pairs(spheres: &[Sphere<f32>]) -> usize {
     PairFinder::new().pairs(spheres).expect("valid spheres").len()
 }
 
@@ -46,7 +46,7 @@ pub fn loose_box(s: &Sphere<f32>) -> Aabb {
     Aabb::new(center - reach, center + reach)
 }
 
-fn traverse(
+pub fn traverse(
     bvh: &Bvh,
     workspace: &mut BvhWorkspace,
     spheres: &[Sphere<f32>],
@@ -106,16 +106,29 @@ fn in_a_tree(frames: &Frames) -> Job<'_> {
     })
 }
 
+/// How parry refits a kept tree. `refit` also lays its nodes out afresh, and `refit_without_opt` does not.
+pub type Refit = fn(&mut Bvh, &mut BvhWorkspace);
+
+/// Each way to build and to refit a kept tree. A figure for parry is that of the fastest.
+pub const KEPT: [(BvhBuildStrategy, Refit); 4] = [
+    (BvhBuildStrategy::Binned, Bvh::refit),
+    (BvhBuildStrategy::Ploc, Bvh::refit),
+    (BvhBuildStrategy::Binned, |bvh, _| bvh.refit_without_opt()),
+    (BvhBuildStrategy::Ploc, |bvh, _| bvh.refit_without_opt()),
+];
+
 /// parry in a game loop: update every leaf of a kept tree, refit, then traverse.
-fn kept(frames: &Frames, strategy: BvhBuildStrategy) -> Job<'_> {
+fn kept(frames: &Frames, (strategy, refit): (BvhBuildStrategy, Refit)) -> Job<'_> {
     let boxes: Vec<_> = frames.spheres[0].iter().map(loose_box).collect();
     let (mut bvh, mut workspace, mut pairs) =
         (Bvh::from_leaves(strategy, &boxes), BvhWorkspace::default(), Vec::new());
+    // One full refit first puts the nodes in a good order for the quicker kind.
+    bvh.refit(&mut workspace);
     frames.job(move |spheres| {
         for (index, sphere) in (0..).zip(spheres) {
             bvh.insert_or_update_partially(loose_box(sphere), index, 0.0);
         }
-        bvh.refit(&mut workspace);
+        refit(&mut bvh, &mut workspace);
         traverse(&bvh, &mut workspace, spheres, &mut pairs);
         pairs.len()
     })
@@ -148,15 +161,18 @@ pub fn run() {
     for kind in ["similar sizes", "three decades, with giants", "two far clumps", "flat sheet"] {
         for count in [100_000, 1_000_000] {
             let (frames, mut finder) = (Frames::new(scene(kind, count)), PairFinder::new());
-            let [ours, by_tree, kept_binned, kept_ploc, binned, ploc] = race([
+            let [a, b, c, d] = KEPT.map(|way| kept(&frames, way));
+            let [ours, by_tree, binned, ploc, kept @ ..] = race([
                 frames.job(|spheres| finder.pairs(spheres).map_or(0, <[_]>::len)),
                 in_a_tree(&frames),
-                kept(&frames, BvhBuildStrategy::Binned),
-                kept(&frames, BvhBuildStrategy::Ploc),
                 rebuilt(&frames.spheres[0], BvhBuildStrategy::Binned),
                 rebuilt(&frames.spheres[0], BvhBuildStrategy::Ploc),
+                a,
+                b,
+                c,
+                d,
             ]);
-            let (n, kept, rebuilt) = (count as f64, kept_binned.min(kept_ploc), binned.min(ploc));
+            let (n, kept, rebuilt) = (count as f64, least(&kept), binned.min(ploc));
             rows.push((
                 format!("{kind}, {count}"),
                 [frames.pairs[0] as f64 / n, ours / n, ours / kept, ours / rebuilt, by_tree / kept],

@@ -32,6 +32,11 @@ pub fn race<const N: usize>(mut jobs: [Job<'_>; N]) -> [f64; N] {
     })
 }
 
+/// The fastest of a rival's ways.
+pub fn least(times: &[f64]) -> f64 {
+    times.iter().copied().fold(f64::INFINITY, f64::min)
+}
+
 /// Prints a Markdown table with a row for each name.
 pub fn table<const N: usize>(title: &str, columns: [&str; N], rows: &[(String, [f64; N])]) {
     println!("\n| {title} | {} |\n|---|{}", columns.join(" | "), "---:|".repeat(N));

@@ -7,7 +7,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry3d::query::PointQuery;
 use spherule::{Ray, Sphere, Tree, Vec3};
 
-use crate::pairs::{Frames, loose_box, scene};
+use crate::pairs::{Frames, KEPT, Refit, loose_box, scene};
 use crate::queries::vector;
 use crate::shapes::{in_cube, on_sphere};
 use crate::timing::{Job, job, race, table};
@@ -88,16 +88,17 @@ const THEIRS: [TheirQuery; 3] = [
     },
 ];
 
-fn moved_in_parry(frames: &Frames, strategy: BvhBuildStrategy) -> Job<'_> {
+fn moved_in_parry(frames: &Frames, (strategy, refit): (BvhBuildStrategy, Refit)) -> Job<'_> {
     let boxes: Vec<_> = frames.spheres[0].iter().map(loose_box).collect();
     let (mut bvh, mut workspace, mut turn) =
         (Bvh::from_leaves(strategy, &boxes), BvhWorkspace::default(), 0);
+    bvh.refit(&mut workspace);
     job(frames, move |frames| {
         turn = 1 - turn;
         for (index, sphere) in (0..).zip(&frames.spheres[turn]) {
             bvh.insert_or_update_partially(loose_box(sphere), index, 0.0);
         }
-        bvh.refit(&mut workspace);
+        refit(&mut bvh, &mut workspace);
     })
 }
 
@@ -119,8 +120,9 @@ pub fn run() {
         turn = 1 - turn;
         moving.update_all(|index, _| frames.spheres[turn][index])
     });
-    let [binned, ploc] = STRATEGIES.map(|strategy| moved_in_parry(&frames, strategy));
-    row("`update_all`", COUNT, race([update, binned, ploc]));
+    let [a, b, c, d] = KEPT.map(|way| moved_in_parry(&frames, way));
+    let [ours, a, b, c, d] = race([update, a, b, c, d]);
+    row("`update_all`", COUNT, [ours, a.min(c), b.min(d)]);
 
     let tree = Tree::new(spheres.clone()).expect("valid spheres");
     let bvhs = STRATEGIES.map(|strategy| Bvh::from_leaves(strategy, &boxes));
@@ -153,9 +155,21 @@ fn against_kiddo(spheres: &[Sphere<f32>], rays: &[Ray<f32>]) {
         }),
     ]);
     assert_agree(&sums, 1e-5);
-    table(
-        "100,000 points",
-        ["ns", "/ kiddo"],
-        &[("nearest".into(), [ours / rays.len() as f64, ours / theirs])],
-    );
+    let sixteen = race([
+        each(rays, &sums, |ray| {
+            let mut found = [(0, 0.0); 16];
+            tree.k_nearest(&Sphere::new(ray.origin, 0.0), f32::INFINITY, |_| true, &mut found);
+            found[15].1
+        }),
+        each(rays, &sums, |ray| {
+            let (point, count) = (ray.origin.to_array(), 16.try_into().expect("not zero"));
+            let found =
+                kd_tree.query(&point).nearest_n::<kiddo::SquaredEuclidean<f32>>(count).execute();
+            found[15].distance.sqrt()
+        }),
+    ]);
+    assert_agree(&sums, 1e-5);
+    let rows = [("nearest", [ours, theirs]), ("16 nearest", sixteen)]
+        .map(|(name, [ours, theirs])| (name.into(), [ours / rays.len() as f64, ours / theirs]));
+    table("100,000 points", ["ns", "/ kiddo"], &rows);
 }
