@@ -9,11 +9,11 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 use super::store::Store;
-use crate::Shape;
 use crate::math::scalar::{convert, int, larger, smaller};
 use crate::math::simd::vectorised;
 use crate::tree::area::{joined, size};
 use crate::tree::link::Slot;
+use crate::{Aabb, Shape};
 
 /// A node with more shapes than this is *large*: it has others under it, and is seldom regrouped whole.
 const SMALL: u32 = 32;
@@ -29,12 +29,16 @@ fn has_grown<T: Float>(before: T, now: T, percent: u8) -> bool {
 }
 
 impl<T: Float, S> Store<T, S> {
-    /// Follows one shape, whose lane has its new box.
-    pub(super) fn follow(&mut self, slot: Slot) {
-        let has_strayed = vectorised(
-            #[inline(always)]
-            || self.refit_unless_strayed(slot),
-        );
+    /// Follows one shape to its new box.
+    pub(super) fn follow(&mut self, slot: Slot, aabb: &Aabb<T>) {
+        // A shape that shrinks can leave its neighbours without leaving the hull that it had stretched.
+        let has_shrunk = size(aabb) * int(2) < size(&self.box_in(slot));
+        self.nodes[slot.node()].set_aabb(slot.lane(), aabb);
+        let has_strayed = has_shrunk
+            || vectorised(
+                #[inline(always)]
+                || self.refit_unless_strayed(slot),
+            );
         if has_strayed && let Some((shape, _)) = self.detach(slot) {
             self.place(shape);
         }

@@ -221,8 +221,7 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
         let (store, aabb) = (&mut self.memory.store, with_padding(&shape.bounds()));
         let slot = store.slots[index];
         let old = store.shapes[slot.node()][slot.lane()].replace(shape);
-        store.nodes[slot.node()].set_aabb(slot.lane(), &aabb);
-        store.follow(slot);
+        store.follow(slot, &aabb);
         old.ok_or(Error::NoSuchIndex { index })
     }
 

@@ -207,8 +207,8 @@ fn shrinking_giants_leave_the_tree_fast() {
     let small: Vec<_> = (0..5 * COUNT).map(|_| Sphere::new(vector(&mut rng) * 27.0, 0.8)).collect();
     let fresh = work(&Tree::new(small.clone()).unwrap());
     // The last is a pool of objects that wait in one place until they are spawned.
-    let scenes = [(0.0, 100.0, 4.0), (27.0, 100.0, 2.5), (27.0, 15.0, 2.5), (0.0, 0.8, 1.4)];
-    for (scatter, radius, limit) in scenes {
+    let scenes = [(0.0, 100.0), (27.0, 100.0), (27.0, 15.0), (0.0, 0.8)];
+    for (scatter, radius) in scenes {
         let giants = small.iter().map(|_| Sphere::new(vector(&mut rng) * scatter, radius));
         let mut at_once = Tree::new(giants.collect()).unwrap();
         let mut one_by_one = at_once.clone();
@@ -217,7 +217,7 @@ fn shrinking_giants_leave_the_tree_fast() {
             one_by_one.set(index, sphere).unwrap();
         }
         assert!(work(&at_once) <= 1.1 * fresh, "{} against {fresh}", work(&at_once));
-        assert!(work(&one_by_one) <= limit * fresh, "{} against {fresh}", work(&one_by_one));
+        assert!(work(&one_by_one) <= 1.4 * fresh, "{} against {fresh}", work(&one_by_one));
     }
 }
 
