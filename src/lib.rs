@@ -54,7 +54,7 @@
 //! | `simd` (default) | Vector instructions for passes over many points or spheres. Only x86 chooses them at run time; Arm uses NEON, and WebAssembly needs `+simd128` |
 //! | `alloc` | `SphereSet`, `PairFinder` and `Tree::new`, the only things that allocate |
 //! | `rayon` | `PairFinder::par_pairs`. It implies `std` |
-//! | `serde` | `Serialize` and `Deserialize` for [`Vec3`] and every shape but [`Frustum`] |
+//! | `serde` | `Serialize` and `Deserialize` for [`Vec3`], every shape but [`Frustum`], and an owned [`Tree`] |
 //! | `bytemuck` | `Pod` for [`Vec3`] and the shapes with public fields |
 //! | `glam-033`, `glam-034`, `mint` | `From` both ways between their vectors and [`Vec3`] |
 //! | `approx-05` | The traits of `approx` 0.5. Those of 0.7 are always there |
