@@ -83,6 +83,8 @@ pub enum Error {
     TooManyImages,
     /// Two points are so many cells apart that a shift between them might not fit in an `i32`.
     ShiftOverflow,
+    /// A matrix shears, scales unevenly, or has a scale that is zero or too extreme to square.
+    InvalidPlacement,
 }
 
 /// Writes an error's message to `$f`, with core's `write!` or with defmt's.
@@ -113,6 +115,9 @@ macro_rules! describe {
             Error::InvalidCutoff => $write!($f, "the cutoff is negative, NaN or infinite"),
             Error::TooManyImages => $write!($f, "the cutoff spans more than 10 million images"),
             Error::ShiftOverflow => $write!($f, "the points are too many cells apart for an i32"),
+            Error::InvalidPlacement => {
+                $write!($f, "the matrix shears, or its scale is uneven, zero or extreme")
+            }
         }
     };
 }

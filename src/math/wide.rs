@@ -6,7 +6,7 @@
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::scalar::{convert, is_f32};
+use crate::math::scalar::{convert, int, is_f32};
 
 /// A vector as the sum of its rounded value and what that rounding lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +32,17 @@ impl<T: Float> WideVec<T> {
             - other.lost * factor;
         *self = Self { rounded: difference + lost, lost: difference.zip(lost, sum_error) };
     }
+}
+
+/// `a * b - c * d` with the right sign, and within a few epsilons however nearly the terms cancel.
+#[inline]
+pub(crate) fn difference_of_products<T: Float>(a: T, b: T, c: T, d: T) -> T {
+    let (rounded, sizes) = (a * b - c * d, (a * b).abs() + (c * d).abs());
+    if sizes < rounded.abs() * int(4) {
+        return rounded;
+    }
+    // Where the sign is in doubt, the products are so close that `rounded` is their exact difference.
+    (rounded + product_error(a, b)) - product_error(c, d)
 }
 
 /// The true `a + b` less the rounded one, exactly. This is Knuth's two-sum.

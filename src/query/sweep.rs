@@ -207,6 +207,9 @@ impl<T: Float> Sphere<T> {
 
 /// A shape that can be swept against over any span of time, which serves rays as well as sweeps.
 pub(super) trait Target<T: Float> {
+    /// Whether gaps are measured from the sphere's centre alone, so that size costs no accuracy.
+    const IS_MEASURED_FROM_SPHERE: bool = false;
+
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>>;
 
     /// A ray is a sphere of radius 0.
@@ -242,6 +245,8 @@ impl<T: Float> Target<T> for Sphere<T> {
 }
 
 impl<T: Float> Target<T> for Aabb<T> {
+    const IS_MEASURED_FROM_SPHERE: bool = true;
+
     #[cfg_attr(target_os = "none", inline(never))]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
         let t = box_entry(sphere, motion, whole, self)?;

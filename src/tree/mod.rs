@@ -21,7 +21,8 @@
 // | `storage`, `iter` | Owned and borrowed memory behind one interface, and reading shapes from it |
 // | `build/`, `area` | Arranging shapes in nodes, and the measure of a good arrangement |
 // | `walk`, `probe`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
-// | `overlap`, `nearest`, `cast`, `pairs` | The queries |
+// | `overlap`, `nearest`, `cast`, `encloses`, `pairs` | The queries |
+// | `nested` | A whole tree as one shape of another |
 // | `owned/` | Editing, and keeping the tree fast meanwhile |
 // | `slide/` | Moving a sphere along surfaces, built on the queries |
 
@@ -34,11 +35,13 @@ mod overlap;
 mod nearest;
 
 mod cast;
+mod encloses;
 mod pairs;
 
 mod area;
 mod iter;
 mod link;
+mod nested;
 mod node;
 mod probe;
 mod queue;
@@ -72,7 +75,9 @@ pub use storage::{Borrowed, Owned, Storage};
 /// | Find what is nearest | [`nearest`](Self::nearest), [`k_nearest`](Self::k_nearest), [`clearance`](Self::clearance) |
 /// | Find what is hit first | [`sweep`](Self::sweep), [`cast_ray`](Self::cast_ray) |
 /// | Find whether anything is hit, or all that is | [`any_hit`](Self::any_hit), [`for_each_hit`](Self::for_each_hit) |
-/// | Move along surfaces | [`slide`](Self::slide) |
+/// | Move along surfaces | [`slide`](Self::slide), [`slide_all`](Self::slide_all) |
+/// | Find whether a point is inside a mesh | [`encloses`](Self::encloses) |
+/// | Use one mesh many times | The tree as a [`Shape`](crate::Shape), in a [`Placed`](crate::Placed) |
 /// | Cull or pair spheres | [`for_each_visible`](Self::for_each_visible), [`for_each_pair`](Self::for_each_pair) |
 /// | Edit | [`insert`](Self::insert), [`remove`](Self::remove), [`set`](Self::set), [`update_all`](Self::update_all), [`clear`](Self::clear), [`rebuild`](Self::rebuild) |
 ///

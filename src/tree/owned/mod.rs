@@ -228,7 +228,7 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// Replaces every shape with what `update` makes of its index and itself, in order of index.
     ///
     /// If the shapes have moved far among each other, in this call or in several, it also builds the
-    /// tree again. That takes about as long as [`new`](Self::new), or six ordinary calls.
+    /// tree again. That takes about as long as [`new`](Self::new), or four ordinary calls.
     ///
     /// # Errors
     ///

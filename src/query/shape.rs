@@ -3,13 +3,9 @@
 use num_traits::Float;
 
 use super::entry::Span;
-use super::sweep::Target;
 use crate::math::limits::max_length;
-use crate::math::scalar::{min, sqrt};
-use crate::shape::with_shape;
-use crate::{
-    Aabb, AnyShape, Capsule, Contact, HalfSpace, Hit, Obb, Plane, Ray, Sphere, Triangle, Vec3,
-};
+use crate::math::scalar::{eps, int, min, sqrt};
+use crate::{Aabb, Contact, Hit, Ray, Sphere, Vec3};
 
 /// Something that a sphere or a ray can run into.
 ///
@@ -163,6 +159,63 @@ pub trait Shape<T: Float> {
         let hit = self.sphere_hit(&Sphere::point(ray.origin), ray.direction * end)?;
         Some(Hit { t: hit.t * end, ..hit })
     }
+
+    /// Calls `visit` for each convex part of the shape that is within `max_gap` of `sphere`.
+    ///
+    /// [`Tree::slide`](crate::Tree::slide) asks this, to find the floor and the wall of one room. By
+    /// default, the shape is one part. Write your own for a shape with creases or corners that a
+    /// sphere can sit in, by passing the call on to its parts.
+    ///
+    /// `visit` gets the part's contact, and a bound on the error in that gap which comes from the
+    /// part's own size. A part counts as within `max_gap` if it is within 8 times that error of it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{HalfSpace, Shape, Sphere, Tree, Vec3, tree};
+    ///
+    /// let sides = [Vec3::X, Vec3::Y, Vec3::Z].map(|normal| HalfSpace::new(normal, 0.0));
+    /// let mut nodes = [tree::Node::EMPTY; 1];
+    /// let (room, ball) = (Tree::in_place(&sides, &mut nodes)?, Sphere::new(Vec3::new(1.0, 1.0, 5.0), 1.0));
+    /// let mut sum = Vec3::ZERO;
+    /// room.for_each_contact(&ball, 0.01, &mut |contact, _| sum += contact.normal);
+    /// assert_eq!(sum, Vec3::X + Vec3::Y);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[inline]
+    fn for_each_contact(
+        &self,
+        sphere: &Sphere<T>,
+        max_gap: T,
+        visit: &mut dyn FnMut(Contact<T>, T),
+    ) {
+        visit_whole(self, self.bounds().finite_sides(), sphere, max_gap, visit);
+    }
+}
+
+/// How many times its own error a part may be beyond `max_gap` in [`Shape::for_each_contact`].
+pub(crate) const ERRORS_OF_LEEWAY: u8 = 8;
+
+/// [`Shape::for_each_contact`] for a shape of one part, whose box has these `sides`.
+///
+/// A gap is a sum of terms as large as the shape, so it is off by up to 2 eps of the shape's depth along
+/// the normal. That is much for a planet or a huge ramp, and nothing for a level triangle of any size.
+#[inline(always)]
+pub(super) fn visit_whole<T: Float>(
+    shape: &(impl Shape<T> + ?Sized),
+    sides: Vec3<T>,
+    sphere: &Sphere<T>,
+    max_gap: T,
+    visit: &mut dyn FnMut(Contact<T>, T),
+) {
+    let with_leeway = |error: T| max_gap + error * int(ERRORS_OF_LEEWAY);
+    let worst_error = sides.sum_abs() * eps(2);
+    if let Some(contact) = shape.sphere_contact_within(sphere, with_leeway(worst_error)) {
+        let error = sides.dot(contact.normal.abs()) * eps(2);
+        if contact.distance <= with_leeway(error) {
+            visit(contact, error);
+        }
+    }
 }
 
 /// Queries against any [`Shape`]. Each gives the same bits as the method that names the shape.
@@ -215,117 +268,4 @@ impl<T: Float> Sphere<T> {
     pub fn sweep<S: Shape<T> + ?Sized>(&self, motion: Vec3<T>, shape: &S) -> Option<Hit<T>> {
         shape.sphere_hit(self, motion)
     }
-}
-
-/// Implements the trait from a shape's box and its named queries.
-macro_rules! by_name {
-    ($($Shape:ident: $bounds:expr, $intersects:ident, $contact:ident;)+) => {$(
-        impl<T: Float> Shape<T> for $Shape<T> {
-            #[inline]
-            fn bounds(&self) -> Aabb<T> {
-                $bounds(self)
-            }
-
-            #[inline]
-            fn is_valid(&self) -> bool {
-                $Shape::is_valid(self)
-            }
-
-            #[inline(always)]
-            fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
-                sphere.$contact(self)
-            }
-
-            #[inline(always)]
-            fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
-                if self.is_beyond(sphere, max_gap) { None } else { sphere.$contact(self).within(max_gap) }
-            }
-
-            #[inline]
-            fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
-                self.first_hit(sphere, motion, Span::unit())
-            }
-
-            #[inline]
-            fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
-                sphere.$intersects(self)
-            }
-
-            #[cfg_attr(target_os = "none", inline)]
-            #[cfg_attr(not(target_os = "none"), inline(always))]
-            fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
-                self.first_ray_hit(ray, Span::up_to(max_t)?)
-            }
-        }
-    )+};
-}
-
-by_name! {
-    Sphere: Sphere::to_aabb, intersects_sphere, contact_sphere;
-    Aabb: Aabb::clone, intersects_aabb, contact_aabb;
-    Obb: Obb::to_aabb, intersects_obb, contact_obb;
-    Capsule: Capsule::to_aabb, intersects_capsule, contact_capsule;
-    Triangle: Triangle::to_aabb, intersects_triangle, contact_triangle;
-    Plane: |_| Aabb::everywhere(), intersects_plane, contact_plane;
-    HalfSpace: |_| Aabb::everywhere(), intersects_half_space, contact_half_space;
-}
-
-/// Writes every method as a call on another shape, which the macro `$with` finds.
-macro_rules! forwarded {
-    ($with:ident) => {
-        #[inline]
-        fn bounds(&self) -> Aabb<T> {
-            $with!(self, shape => Shape::bounds(shape))
-        }
-
-        #[inline]
-        fn is_valid(&self) -> bool {
-            $with!(self, shape => Shape::is_valid(shape))
-        }
-
-        #[inline]
-        fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
-            $with!(self, shape => shape.sphere_contact(sphere))
-        }
-
-        #[inline]
-        fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
-            $with!(self, shape => shape.sphere_contact_within(sphere, max_gap))
-        }
-
-        #[inline]
-        fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
-            $with!(self, shape => shape.sphere_hit(sphere, motion))
-        }
-
-        #[inline]
-        fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
-            $with!(self, shape => shape.touches_sphere(sphere))
-        }
-
-        #[inline]
-        fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
-            $with!(self, shape => shape.ray_hit(ray, max_t))
-        }
-    };
-}
-
-macro_rules! with_pointee {
-    ($pointer:expr, $shape:ident => $body:expr) => {{
-        let $shape: &S = $pointer;
-        $body
-    }};
-}
-
-impl<T: Float> Shape<T> for AnyShape<T> {
-    forwarded!(with_shape);
-}
-
-impl<T: Float, S: Shape<T> + ?Sized> Shape<T> for &S {
-    forwarded!(with_pointee);
-}
-
-#[cfg(feature = "alloc")]
-impl<T: Float, S: Shape<T> + ?Sized> Shape<T> for alloc::boxed::Box<S> {
-    forwarded!(with_pointee);
 }

@@ -1,0 +1,145 @@
+//! [`Shape`] for the crate's own shapes, and for pointers to any shape.
+
+use num_traits::Float;
+
+use super::entry::Span;
+use super::shape::visit_whole;
+use super::sweep::Target;
+use crate::shape::with_shape;
+use crate::{
+    Aabb, AnyShape, Capsule, Contact, HalfSpace, Hit, Obb, Plane, Ray, Shape, Sphere, Triangle, Vec3,
+};
+
+/// Implements the trait from a shape's box and its named queries.
+macro_rules! by_name {
+    ($($Shape:ident: $bounds:expr, $intersects:ident, $contact:ident;)+) => {$(
+        impl<T: Float> Shape<T> for $Shape<T> {
+            #[inline]
+            fn bounds(&self) -> Aabb<T> {
+                $bounds(self)
+            }
+
+            #[inline]
+            fn is_valid(&self) -> bool {
+                $Shape::is_valid(self)
+            }
+
+            #[inline(always)]
+            fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
+                sphere.$contact(self)
+            }
+
+            #[inline(always)]
+            fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+                if self.is_beyond(sphere, max_gap) { None } else { sphere.$contact(self).within(max_gap) }
+            }
+
+            #[inline]
+            fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+                self.first_hit(sphere, motion, Span::unit())
+            }
+
+            #[inline]
+            fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
+                sphere.$intersects(self)
+            }
+
+            #[cfg_attr(target_os = "none", inline)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
+            fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
+                self.first_ray_hit(ray, Span::up_to(max_t)?)
+            }
+
+            #[inline]
+            fn for_each_contact(&self, sphere: &Sphere<T>, max_gap: T, visit: &mut dyn FnMut(Contact<T>, T)) {
+                let sides = if Self::IS_MEASURED_FROM_SPHERE { Vec3::zero() } else { self.bounds().finite_sides() };
+                visit_whole(self, sides, sphere, max_gap, visit);
+            }
+        }
+    )+};
+}
+
+by_name! {
+    Sphere: Sphere::to_aabb, intersects_sphere, contact_sphere;
+    Aabb: Aabb::clone, intersects_aabb, contact_aabb;
+    Obb: Obb::to_aabb, intersects_obb, contact_obb;
+    Capsule: Capsule::to_aabb, intersects_capsule, contact_capsule;
+    Triangle: Triangle::to_aabb, intersects_triangle, contact_triangle;
+    Plane: |_| Aabb::everywhere(), intersects_plane, contact_plane;
+    HalfSpace: |_| Aabb::everywhere(), intersects_half_space, contact_half_space;
+}
+
+/// Writes every method as a call on another shape, which the macro `$with` finds.
+macro_rules! forwarded {
+    ($with:ident) => {
+        #[inline]
+        fn bounds(&self) -> Aabb<T> {
+            $with!(self, shape => Shape::bounds(shape))
+        }
+
+        #[inline]
+        fn is_valid(&self) -> bool {
+            $with!(self, shape => Shape::is_valid(shape))
+        }
+
+        #[inline]
+        fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
+            $with!(self, shape => shape.sphere_contact(sphere))
+        }
+
+        #[inline]
+        fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+            $with!(self, shape => shape.sphere_contact_within(sphere, max_gap))
+        }
+
+        #[inline]
+        fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+            $with!(self, shape => shape.sphere_hit(sphere, motion))
+        }
+
+        #[inline]
+        fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
+            $with!(self, shape => shape.touches_sphere(sphere))
+        }
+
+        #[inline]
+        fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
+            $with!(self, shape => shape.ray_hit(ray, max_t))
+        }
+
+        #[inline]
+        fn for_each_contact(&self, sphere: &Sphere<T>, max_gap: T, visit: &mut dyn FnMut(Contact<T>, T)) {
+            $with!(self, shape => shape.for_each_contact(sphere, max_gap, visit))
+        }
+    };
+}
+
+macro_rules! with_pointee {
+    ($pointer:expr, $shape:ident => $body:expr) => {{
+        let $shape: &S = $pointer;
+        $body
+    }};
+}
+
+impl<T: Float> Shape<T> for AnyShape<T> {
+    forwarded!(with_shape);
+}
+
+impl<T: Float, S: Shape<T> + ?Sized> Shape<T> for &S {
+    forwarded!(with_pointee);
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Float, S: Shape<T> + ?Sized> Shape<T> for alloc::boxed::Box<S> {
+    forwarded!(with_pointee);
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Float, S: Shape<T> + ?Sized> Shape<T> for alloc::rc::Rc<S> {
+    forwarded!(with_pointee);
+}
+
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+impl<T: Float, S: Shape<T> + ?Sized> Shape<T> for alloc::sync::Arc<S> {
+    forwarded!(with_pointee);
+}

@@ -1,0 +1,208 @@
+//! A shape that has been turned, mirrored, evenly scaled and moved.
+
+use num_traits::Float;
+
+use super::ERRORS_OF_LEEWAY;
+use crate::math::rounding::padded;
+use crate::math::scalar::{at_most, convert, eps, half, int, larger};
+use crate::{Aabb, Contact, Error, Hit, Ray, Shape, Sphere, Vec3};
+
+/// Another shape, turned, mirrored, evenly scaled and moved.
+///
+/// Each query is taken into the shape's own coordinates, so the shape is never copied or changed. Many
+/// can share one mesh through a reference, an `Rc` or an `Arc`, and the seams of that mesh stay
+/// watertight. A level is then a small [`Tree`](crate::Tree) of these, and moving a door is one `set`.
+///
+/// # Examples
+///
+/// ```
+/// use spherule::{Placed, Sphere, Tree, Triangle, Vec3, tree};
+///
+/// let faces = [Triangle::new(Vec3::X, -Vec3::X, Vec3::Z)];
+/// let mut nodes = [tree::Node::EMPTY; 1];
+/// let tile = Tree::in_place(&faces, &mut nodes)?;
+///
+/// // Twice the size, and 5 higher. The last column is the translation.
+/// let matrix = [[2.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 2.0], [0.0, 5.0, 0.0]];
+/// let shelf = Placed::new(&tile, &matrix)?;
+/// let contact = Sphere::new(Vec3::new(0.0, 8.0, 1.5), 1.0).contact(&shelf);
+/// assert_eq!((contact.distance, contact.normal), (2.0, Vec3::Y));
+/// # Ok::<(), spherule::Error>(())
+/// ```
+#[doc(alias = "instance", alias = "Isometry", alias = "Transformed")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placed<T, S> {
+    shape: S,
+    /// Where the shape's own axes point. They are orthonormal to within a few epsilons.
+    axes: [Vec3<T>; 3],
+    scale: T,
+    /// Where the shape's own origin is.
+    origin: Vec3<T>,
+}
+
+impl<T, S> Placed<T, S> {
+    /// The shape, in its own coordinates.
+    #[inline]
+    #[must_use]
+    pub const fn shape(&self) -> &S {
+        &self.shape
+    }
+}
+
+impl<T: Float, S: Shape<T>> Placed<T, S> {
+    /// Places `shape` by three axes and a translation, as in [`Sphere::transformed_affine`].
+    ///
+    /// The axes must be of one length and at right angles. They may have drifted from that by a part in
+    /// 10,000, as a long chain of rotations does, and the nearest true rotation is then used.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidShape`], [`Error::NonFinite`] with the number of the column, or
+    /// [`Error::InvalidPlacement`]. For an uneven scale, transform a copy of the triangles instead.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Error, Placed, Sphere};
+    ///
+    /// let stretched = [[2.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0; 3]];
+    /// assert_eq!(Placed::new(Sphere::UNIT, &stretched), Err(Error::InvalidPlacement));
+    /// ```
+    pub fn new(shape: S, affine: &[[T; 3]; 4]) -> Result<Self, Error> {
+        if !shape.is_valid() {
+            return Err(Error::InvalidShape { index: 0 });
+        }
+        Sphere::check_points(affine)?;
+        let [x, y, z, origin] = affine.map(Vec3::from);
+        // Written so, the mean of equal lengths is exact.
+        let scale = x.length() + ((y.length() - x.length()) + (z.length() - x.length())) / int(3);
+        let axes = [x / scale, y / scale, z / scale];
+        if !((scale * scale).is_normal() && are_nearly_orthonormal(&axes)) {
+            return Err(Error::InvalidPlacement);
+        }
+        Ok(Self { shape, axes: orthonormalised(axes), scale, origin })
+    }
+
+    #[inline(always)]
+    fn local_vector(&self, vector: Vec3<T>) -> Vec3<T> {
+        vector.along(&self.axes) / self.scale
+    }
+
+    #[inline(always)]
+    fn local_sphere(&self, sphere: &Sphere<T>) -> Sphere<T> {
+        Sphere::new(self.local_vector(sphere.center - self.origin), sphere.radius / self.scale)
+    }
+
+    /// A gap in the shape's own units, rounded up so that it misses nothing that is within `gap`.
+    #[inline(always)]
+    fn local_gap(&self, gap: T) -> T {
+        let local = gap / self.scale;
+        local + padded(local.abs() * eps(2), 0)
+    }
+
+    #[inline(always)]
+    fn placed_point(&self, point: Vec3<T>) -> Vec3<T> {
+        self.origin + point.combining(&self.axes) * self.scale
+    }
+
+    #[inline(always)]
+    fn placed_contact(&self, Contact { distance, point, normal }: Contact<T>) -> Contact<T> {
+        Contact::new(distance * self.scale, self.placed_point(point), normal.combining(&self.axes))
+    }
+
+    #[inline(always)]
+    fn placed_hit(&self, Hit { t, point, normal }: Hit<T>) -> Hit<T> {
+        Hit::new(t, self.placed_point(point), normal.combining(&self.axes))
+    }
+}
+
+/// Whether the dot products of the axes are within 1/1600 of those of a rotation. A drift of 1/10,000 in
+/// every entry moves one by up to 2√3 times that, which is 1/2900. A stretch of 1/1000 is refused.
+fn are_nearly_orthonormal<T: Float>(axes: &[Vec3<T>; 3]) -> bool {
+    let limit = T::one() / convert(1600_u16);
+    axes.iter()
+        .enumerate()
+        .all(|(k, axis)| at_most((axis.along(axes) - Vec3::axis(k)).max_abs(), limit))
+}
+
+/// The nearest orthonormal axes, by the Newton–Schulz iteration `A ← A - A (AᵀA - I) / 2`. Each step
+/// squares the error, so three take the most that is accepted to below the epsilon of `f64`.
+fn orthonormalised<T: Float>(mut axes: [Vec3<T>; 3]) -> [Vec3<T>; 3] {
+    for _ in 0..3 {
+        let corrected = |axis: Vec3<T>, unit: Vec3<T>| {
+            axis - (axis.along(&axes) - unit).combining(&axes) * half::<T>()
+        };
+        let [x, y, z] = axes;
+        axes =
+            [corrected(x, Vec3::axis(0)), corrected(y, Vec3::axis(1)), corrected(z, Vec3::axis(2))];
+    }
+    // This makes an axis that is along a coordinate exact, so a level floor stays level.
+    axes.map(|axis| axis / axis.length())
+}
+
+impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {
+    fn bounds(&self) -> Aabb<T> {
+        let local = self.shape.bounds();
+        if !(local.min.is_finite() && local.max.is_finite()) {
+            return Aabb::everywhere();
+        }
+        let center = self.placed_point(local.center());
+        let half_extents = local.half_extents().combining(&self.axes.map(Vec3::abs));
+        // Changing coordinates costs up to 16 eps of the distance from the shape's own origin, and
+        // `for_each_contact` looks 32 eps farther. The last term is for adding the translation.
+        let farthest = local.min.abs().zip(local.max.abs(), larger).sum_abs();
+        let padding = Vec3::splat(padded(farthest * self.scale * eps(64), 0));
+        let half_extents = half_extents * self.scale + padding + center.abs() * eps::<T>(2);
+        Aabb::new(center - half_extents, center + half_extents)
+    }
+
+    #[inline]
+    fn is_valid(&self) -> bool {
+        self.shape.is_valid()
+    }
+
+    #[inline]
+    fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
+        self.placed_contact(self.shape.sphere_contact(&self.local_sphere(sphere)))
+    }
+
+    #[inline]
+    fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+        let local = self.local_sphere(sphere);
+        let contact = self.shape.sphere_contact_within(&local, self.local_gap(max_gap))?;
+        self.placed_contact(contact).within(max_gap)
+    }
+
+    #[inline]
+    fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+        let hit = self.shape.sphere_hit(&self.local_sphere(sphere), self.local_vector(motion))?;
+        Some(self.placed_hit(hit))
+    }
+
+    #[inline]
+    fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
+        self.shape.touches_sphere(&self.local_sphere(sphere))
+    }
+
+    #[inline]
+    fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
+        let origin = self.local_vector(ray.origin - self.origin);
+        let hit = self.shape.ray_hit(&Ray::new(origin, self.local_vector(ray.direction)), max_t)?;
+        Some(self.placed_hit(hit))
+    }
+
+    #[inline]
+    fn for_each_contact(
+        &self,
+        sphere: &Sphere<T>,
+        max_gap: T,
+        visit: &mut dyn FnMut(Contact<T>, T),
+    ) {
+        // The centre is rounded again on its way into the shape's own coordinates.
+        let own_error = (sphere.center - self.origin).max_abs() * eps(4);
+        let max_gap = self.local_gap(max_gap + own_error * int(ERRORS_OF_LEEWAY));
+        self.shape.for_each_contact(&self.local_sphere(sphere), max_gap, &mut |contact, error| {
+            visit(self.placed_contact(contact), error * self.scale + own_error);
+        });
+    }
+}

@@ -1,0 +1,83 @@
+//! A whole tree as one shape, so that trees can hold trees.
+
+use core::ops::ControlFlow::Continue;
+
+use num_traits::Float;
+
+use super::node::{Node, nothing};
+use super::probe::Touching;
+use super::queue::Rank;
+use super::{Storage, Tree};
+use crate::math::scalar::non_negative;
+use crate::{Aabb, Contact, Hit, Ray, Shape, Sphere, Vec3};
+
+/// A tree is the union of its shapes. Its contact is that of the [nearest](Tree::nearest), and its hit
+/// is the [first](Tree::sweep). So a tree of triangles is a hollow surface, and not a solid.
+///
+/// An empty tree has no surface, so it is not valid as a shape. Its gap is infinite.
+impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
+    #[inline]
+    fn bounds(&self) -> Aabb<T> {
+        self.memory.node(self.memory.root()).map_or_else(nothing, Node::hull)
+    }
+
+    /// The shapes were checked when they went in.
+    #[inline]
+    fn is_valid(&self) -> bool {
+        !self.is_empty()
+    }
+
+    fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
+        self.sphere_contact_within(sphere, T::infinity()).unwrap_or_else(|| {
+            let distance = if sphere.is_valid() { T::infinity() } else { T::nan() };
+            Contact::new(distance, sphere.center, Vec3::axis(0))
+        })
+    }
+
+    fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+        self.nearest(sphere, max_gap, |_| true).map(|(_, contact)| contact)
+    }
+
+    fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+        self.sweep(sphere, motion, |_| true).map(|(_, hit)| hit)
+    }
+
+    fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
+        self.any_intersecting(sphere, |_| true)
+    }
+
+    fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
+        self.cast_ray(ray, max_t, |_| true).map(|(_, hit)| hit)
+    }
+
+    fn for_each_contact(
+        &self,
+        sphere: &Sphere<T>,
+        max_gap: T,
+        visit: &mut dyn FnMut(Contact<T>, T),
+    ) {
+        self.for_each_near(sphere, max_gap, |_, shape| shape.for_each_contact(sphere, max_gap, visit));
+    }
+}
+
+impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
+    /// Shows `visit` each shape that may have a part for [`Shape::for_each_contact`], with its index.
+    /// The padding of a shape's box is far more than the leeway that its parts get there.
+    #[inline(always)]
+    pub(super) fn for_each_near(
+        &self,
+        sphere: &Sphere<T>,
+        max_gap: T,
+        mut visit: impl FnMut(usize, &S),
+    ) {
+        self.walk(
+            Touching::new(&sphere.inflated(non_negative(max_gap))),
+            Rank::ANY,
+            #[inline(always)]
+            |index, shape, _| {
+                visit(index, shape);
+                Continue(())
+            },
+        );
+    }
+}
