@@ -20,7 +20,11 @@ use crate::math::simd::{ones, vectorised};
 use crate::{Aabb, Sphere};
 
 /// A node, with its position.
-type Located<'a, T> = (&'a Node<T>, u32);
+#[derive(Clone, Copy)]
+struct Located<'a, T> {
+    node: &'a Node<T>,
+    position: u32,
+}
 
 /// Two nodes, and the pairs of their lanes that are still to be searched.
 #[derive(Clone, Copy)]
@@ -44,7 +48,8 @@ impl<'a, T: Float> Overlaps<'a, T> {
     ) -> Self {
         let mut pairs = 0;
         for lane in lanes {
-            pairs |= u64::from(Overlapping(first.0.aabb(lane)).test(second.0).0) << (lane * WIDTH);
+            pairs |=
+                u64::from(Overlapping(first.node.aabb(lane)).test(second.node).0) << (lane * WIDTH);
         }
         Self { first, second, pairs }
     }
@@ -53,23 +58,27 @@ impl<'a, T: Float> Overlaps<'a, T> {
     fn pop(&mut self) -> Option<[Lane<'a, T>; 2]> {
         let bit = (self.pairs != 0).then(|| self.pairs.trailing_zeros() as usize)?;
         self.pairs &= self.pairs - 1;
-        Some([Lane(self.first, bit / WIDTH % WIDTH), Lane(self.second, bit % WIDTH)])
+        let first = Lane { of: self.first, number: bit / WIDTH % WIDTH };
+        Some([first, Lane { of: self.second, number: bit % WIDTH }])
     }
 }
 
 /// A node, and the number of one of its lanes.
 #[derive(Clone, Copy)]
-struct Lane<'a, T>(Located<'a, T>, usize);
+struct Lane<'a, T> {
+    of: Located<'a, T>,
+    number: usize,
+}
 
 impl<T: Float> Lane<'_, T> {
     #[inline(always)]
     fn link(self) -> Link {
-        *self.0.0.links.at(self.1)
+        *self.of.node.links.at(self.number)
     }
 
     #[inline(always)]
     fn aabb(self) -> Aabb<T> {
-        self.0.0.aabb(self.1)
+        self.of.node.aabb(self.number)
     }
 }
 
@@ -140,25 +149,25 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
             (b, child(a)?)
         } else {
             let first = child(a)?;
-            let near = Overlapping(b.aabb()).test(first.0);
+            let near = Overlapping(b.aabb()).test(first.node);
             return Some(Overlaps::new(first, ones(near.0), child(b)?));
         };
         let lanes = match self.sphere(kept) {
-            Some(sphere) => Touching::new(sphere).test(opened.0),
-            None => Overlapping(kept.aabb()).test(opened.0),
+            Some(sphere) => Touching::new(sphere).test(opened.node),
+            None => Overlapping(kept.aabb()).test(opened.node),
         };
-        let pairs = u64::from(lanes.0) << (kept.1 * WIDTH);
-        Some(Overlaps { first: kept.0, second: opened, pairs })
+        let pairs = u64::from(lanes.0) << (kept.number * WIDTH);
+        Some(Overlaps { first: kept.of, second: opened, pairs })
     }
 
     #[inline(always)]
     fn located(&self, position: usize) -> Option<Located<'_, T>> {
-        Some((self.memory.node(position)?, position as u32))
+        Some(Located { node: self.memory.node(position)?, position: position as u32 })
     }
 
     #[inline(always)]
     fn sphere(&self, lane: Lane<'_, T>) -> Option<&Sphere<T>> {
-        let (link, slot) = (lane.link(), Slot::new(lane.0.1 as usize, lane.1));
+        let (link, slot) = (lane.link(), Slot::new(lane.of.position as usize, lane.number));
         if link.is_shape() { self.memory.shape_in(slot, link.index()) } else { None }
     }
 }

@@ -38,6 +38,11 @@ pub(super) fn arrange<T: Float>(
     builder.made
 }
 
+/// The link of a lane that waits to be filled with `count` entries. The count stands in for an index.
+fn waiting_for(count: usize) -> Link {
+    Link::to_shape(count)
+}
+
 /// A build in progress.
 struct Builder<'a, T, W, B> {
     space: &'a mut W,
@@ -97,7 +102,7 @@ impl<T: Float, W: Workspace<T>, B: Fn(Link) -> Aabb<T>> Builder<'_, T, W, B> {
     }
 
     /// Divides the next `count` entries among the lanes of a new node, which has `depth` nodes above
-    /// it. The lanes then *wait* to be filled, each with the length of its part in place of an index.
+    /// it. The lanes then [wait](waiting_for) to be filled.
     fn branch(&mut self, count: usize, depth: usize) -> Link {
         let (run, levels) = (self.next..self.next + count, packed_levels(count));
         // By area, one part may need as many levels as the whole run. And each part may leave one
@@ -118,7 +123,7 @@ impl<T: Float, W: Workspace<T>, B: Fn(Link) -> Aabb<T>> Builder<'_, T, W, B> {
         for len in division.parts().map(|part| part.len()) {
             let (used, each) = if len <= vacant + 1 { (len, 1) } else { (1, len) };
             vacant -= used - 1;
-            lanes.by_ref().take(used).for_each(|link| *link = Link::to_shape(each));
+            lanes.by_ref().take(used).for_each(|link| *link = waiting_for(each));
         }
         Link::to_branch(self.add(links))
     }

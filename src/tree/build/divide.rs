@@ -47,6 +47,7 @@ pub(in crate::tree) fn packed_levels(count: usize) -> usize {
 ///
 /// That is what a full subtree holds. But a run that is only a little longer than one would leave the
 /// node with two lanes. It takes all eight with the next smaller size, and the last gets what is left.
+/// That is done below 13 of the smaller parts, so that the last of the eight has under six of them.
 fn part_power(count: usize) -> u32 {
     let power = (packed_levels(count) as u32 - 1) * WIDTH.ilog2();
     let smaller = power.saturating_sub(WIDTH.ilog2());

@@ -77,7 +77,8 @@ fn judge<T: Float>(boxes: &[Aabb<T>]) -> Survey<T> {
     // On an even scene, the best of a sample's cuts is up to a tenth better than the median by chance.
     let beats_median = least < at_median * int(17) / int(20);
     // Boxes that are large for their hull are met by many queries, so even a small gain pays. But a
-    // run that fits in a leaf is not worth another node.
+    // run that fits in a leaf is not worth another node. The limit is a mean box of 1/250 of the hull's
+    // area, which long beams in a hall are above, and the triangles of a mesh below.
     let uncut = area(&hull) * int(boxes.len() as u8);
     let own = boxes.iter().fold(T::zero(), |sum, aabb| sum + area(aabb));
     let is_crowded = own * int(250) > uncut && boxes.len() > WIDTH;

@@ -45,7 +45,7 @@ impl<T: Float, S> Store<T, S> {
     }
 
     /// Refits the boxes above a shape. It stops and returns true if the shape has loosened its own
-    /// node by a tenth, or has left a firm one.
+    /// node by a tenth, or has left a firm one. The boxes higher up are then stale until `detach` refits them.
     #[inline(always)]
     fn refit_unless_strayed(&mut self, slot: Slot) -> bool {
         let (mut node, aabb) = (slot.node(), self.box_in(slot));

@@ -87,8 +87,8 @@ impl<T, S> Access<T, S> for Owned<T, S> {
 /// Building and editing, with the feature `alloc`.
 ///
 /// An index stays the same until its shape is removed, and may then be given to a new shape. Queries
-/// always see the latest edits, and the tree keeps itself fast. For that, an edit of one shape now and
-/// then rearranges some hundreds of its neighbours, but never the whole of a large tree.
+/// always see the latest edits. To keep them fast, an edit of one shape now and then rearranges some
+/// hundreds of its neighbours, or of the subtrees around it.
 impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// A tree that owns `shapes`. Each one's index is its position. This takes O(n log n) time.
     ///
@@ -289,8 +289,9 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// Builds the tree again, and frees the memory that removed shapes left. Indices and answers stay
     /// the same. It takes about as long as [`new`](Self::new).
     ///
-    /// This is never needed. It pays when there is time to spare, after most of the shapes were
-    /// inserted one by one, or after most were removed.
+    /// Answers never depend on this. It pays when there is time to spare, after most of the shapes were
+    /// inserted one by one, or after most were removed. It pays most after many edits in a scene whose
+    /// density spans several powers of ten, such as a star cluster.
     ///
     /// # Examples
     ///

@@ -14,9 +14,22 @@ use crate::tree::link::{Link, Slot};
 use crate::tree::node::{Node, WIDTH};
 use crate::tree::queue::{Ordered, Queue, Rank};
 
+/// Where a box goes in a full node.
+enum WayIn {
+    /// Beside what a lane holds, under a new node.
+    Beside(usize),
+    /// Into the child that a lane leads to.
+    Within(usize),
+}
+
+/// Whether two boxes are so nearly the same that most queries which meet one meet the other.
+#[inline(always)]
+fn are_twins<T: Float>(a: &Aabb<T>, b: &Aabb<T>) -> bool {
+    area(&joined(a, b)) * int(3) <= smaller(area(a), area(b)) * int(4)
+}
+
 impl<T: Float, S> Store<T, S> {
-    /// Puts a shape into the node that suits it best. If that is full, the shape shares a lane with
-    /// its nearest neighbour there, under a new node.
+    /// Puts a shape into the node that suits it best, making room there if it is full.
     pub(super) fn place(&mut self, shape: Member<T, S>) {
         if self.nodes.len() == 0 {
             self.root = self.new_node();
@@ -25,16 +38,7 @@ impl<T: Float, S> Store<T, S> {
             #[inline(always)]
             || {
                 let aabb = clamped(&shape.aabb);
-                let node = self.best_node(&aabb);
-                let slot =
-                    match self.nodes[node].links.iter().position(|&link| link == Link::VACANT) {
-                        Some(lane) => Slot::new(node, lane),
-                        None => {
-                            let shared = |own: &Aabb<T>| area(&joined(own, &aabb));
-                            let lane = cheapest(&self.nodes[node], |_| true, shared).unwrap_or(0);
-                            self.push_down(Slot::new(node, lane))
-                        }
-                    };
+                let slot = self.vacant_lane(self.best_node(&aabb), &aabb);
                 let finest = size(&shape.aabb);
                 self.put(slot, shape);
                 self.settle(slot.node(), 1, finest);
@@ -89,11 +93,53 @@ impl<T: Float, S> Store<T, S> {
             // or twice that, since lanes near the root are scarce.
             let own = clamped(&node.aabb(lane));
             let grown = area(&joined(&own, aabb));
-            if growth(&own) + grown / int(8) > around / int(4) {
+            if growth(&own) + grown / int(8) > around / int(4) || are_twins(&own, aabb) {
                 return position;
             }
             around = grown;
             position = node.links[lane].position();
+        }
+    }
+
+    /// A vacant lane in or under a node. In a full one, the box shares a lane with a neighbour.
+    #[inline(always)]
+    fn vacant_lane(&mut self, mut position: usize, aabb: &Aabb<T>) -> Slot {
+        loop {
+            let node = &self.nodes[position];
+            if let Some(lane) = node.links.iter().position(|&link| link == Link::VACANT) {
+                return Slot::new(position, lane);
+            }
+            match self.way_in(node, aabb) {
+                WayIn::Beside(lane) => return self.push_down(Slot::new(position, lane)),
+                WayIn::Within(lane) => position = node.links[lane].position(),
+            }
+        }
+    }
+
+    /// How a full node takes one more box. Mostly, it goes beside its nearest neighbour. But that makes the
+    /// neighbour one level deeper, so the same one must not be chosen again and again.
+    #[inline(always)]
+    fn way_in(&self, node: &Node<T>, aabb: &Aabb<T>) -> WayIn {
+        let shared = |own: &Aabb<T>| area(&joined(own, aabb));
+        let nearest = cheapest(node, |_| true, shared).unwrap_or(0);
+        let is_twin = |&lane: &usize| are_twins(&clamped(&node.aabb(lane)), aabb);
+        let has_place = |link: Link| link.is_shape() || link == Link::VACANT;
+        let is_open = |lane: usize| {
+            let link = node.links[lane];
+            link.is_shape() || self.nodes[link.position()].links.into_iter().any(has_place)
+        };
+        let other = if is_twin(&nearest) {
+            // In a heap, the boxes cannot choose between the lanes, so the counts do.
+            (0..WIDTH).filter(is_twin).min_by_key(|&lane| self.count(node.links[lane]))
+        } else if self.height(node.links[nearest]) > 2 {
+            // Giants and outliers would sink a large subtree, so they go wherever there is a place.
+            cheapest(node, is_open, |own| shared(own) - area(own))
+        } else {
+            None
+        };
+        match other {
+            Some(lane) if !node.links[lane].is_shape() => WayIn::Within(lane),
+            _ => WayIn::Beside(other.unwrap_or(nearest)),
         }
     }
 

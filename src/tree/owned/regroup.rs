@@ -30,18 +30,28 @@ const MEMBERS_AN_EDIT: usize = 7;
 /// What a regrouping costs apart from its members, counted in members.
 const OVERHEAD: usize = 32;
 
+/// The levels to which a long path is cut back, which leaves it room to grow. Any tree fits in these.
+const SAFE_LEVELS: usize = MAX_LEVELS - 2;
+const _: () = assert!(BUILT_LEVELS <= SAFE_LEVELS);
+
+/// Part of the tree, to be arranged anew.
+struct Group {
+    /// The nodes that will be replaced. The first is the top one.
+    opened: Vec<usize>,
+    /// The lanes of those nodes that hold the members.
+    members: Vec<Slot>,
+}
+
 impl<T: Float, S> Store<T, S> {
     /// Does the upkeep that is due after a shape has joined or left `node`.
     pub(super) fn after_edit(&mut self, node: usize) {
         self.debt = self.debt.saturating_sub(MEMBERS_AN_EDIT);
         if self.debt == 0 {
-            // Every 8th turn reaches a subtree 8 times as large, every 64th one 64 times, and so on.
             self.turns = self.turns.wrapping_add(1);
-            let scale = self.turns.trailing_zeros() / WIDTH.ilog2() * WIDTH.ilog2();
-            let top = self.highest_above(node, u64::from(BLOCK) << scale);
-            let count = self.records[top].count;
-            // The members of a large subtree then have from 1/1,024 to 1/128 of its shapes each.
-            self.debt = OVERHEAD + self.regroup(top, if count <= BLOCK { 0 } else { count / 128 });
+            // Every 8th turn reaches a subtree 8 times as large, every 64th one 64 times, and so on.
+            let eights = self.turns.trailing_zeros() / WIDTH.ilog2();
+            let top = self.highest_above(node, u64::from(BLOCK) * (WIDTH as u64).pow(eights));
+            self.debt = OVERHEAD + self.regroup(top);
         }
         // Starting a level early spreads the work, since many paths can reach the limit at once.
         if self.levels() >= MAX_LEVELS {
@@ -63,58 +73,101 @@ impl<T: Float, S> Store<T, S> {
         }
     }
 
-    /// Regroups the smallest subtree on the longest path that then ends two levels short of the limit.
-    /// A long path has few shapes on it, so that subtree is small.
-    fn shorten_longest_path(&mut self) {
-        const TARGET: usize = MAX_LEVELS - 2;
-        const { assert!(BUILT_LEVELS <= TARGET, "at worst, the root will do") };
-        let (mut node, mut top) = (self.root, self.root);
-        for depth in 1.. {
+    /// The nodes from the root down to the deepest leaf.
+    fn longest_path(&self) -> Vec<usize> {
+        let tallest_child = |&node: &usize| {
             let children = self.nodes[node].used().filter(|(_, link)| !link.is_shape());
-            let Some((_, link)) = children.max_by_key(|&(_, link)| self.height(link)) else {
-                break;
-            };
-            node = link.position();
-            if depth + packed_levels(self.count(link) as usize) <= TARGET {
-                top = node;
-            }
-        }
-        let (opened, members) = self.open(top, 0);
-        let levels = packed_levels(members.len());
-        let links = plan(members.len(), levels, |k| Some(self.box_in(members[k])));
-        self.relink(&opened, &members, &links);
+            children.max_by_key(|&(_, link)| self.height(link)).map(|(_, link)| link.position())
+        };
+        core::iter::successors(Some(self.root), tallest_child).collect()
     }
 
-    /// Regroups a node, keeping each subtree of up to `whole` shapes as one member. Returns how many
-    /// members there were.
-    fn regroup(&mut self, top: usize, whole: u32) -> usize {
-        let (opened, members) = self.open(top, whole);
+    /// Packs the lowest subtree on the longest path that then ends within [`SAFE_LEVELS`].
+    ///
+    /// A long path may have most of the tree hanging from it. But few nodes are tall, so only those are
+    /// opened, and as many of them as a regrouping can afford.
+    fn shorten_longest_path(&mut self) {
+        let path = self.longest_path();
+        for (depth, &top) in path.iter().enumerate().rev() {
+            if depth + packed_levels(self.records[top].count as usize) > SAFE_LEVELS {
+                continue;
+            }
+            let mut fitting = None;
+            for height in (0..self.records[top].height).rev() {
+                // At the root, it must go on at any cost. That takes hundreds of tall subtrees.
+                let limit =
+                    if depth == 0 && fitting.is_none() { usize::MAX } else { BLOCK as usize };
+                let Some(group) = self.open(top, limit, |link| self.height(link) <= height) else {
+                    break;
+                };
+                if depth + packed_levels(group.members.len()) + usize::from(height) <= SAFE_LEVELS {
+                    fitting = Some(group);
+                }
+            }
+            if let Some(Group { opened, members }) = fitting {
+                let levels = packed_levels(members.len());
+                let links = plan(members.len(), levels, |k| Some(self.box_in(members[k])));
+                return self.relink(&opened, &members, &links);
+            }
+        }
+    }
+
+    /// Regroups a node, and returns how many members there were.
+    fn regroup(&mut self, top: usize) -> usize {
+        let count = self.records[top].count;
+        let is_small = count <= BLOCK;
+        // The members of a large subtree have from 1/1,024 to 1/128 of its shapes each.
+        let is_member = |link: Link| !is_small && self.count(link) <= count / 128;
+        let Some(Group { opened, members }) = self.open(top, usize::MAX, is_member) else {
+            return 0;
+        };
         let boxes: Vec<_> = members.iter().map(|&slot| self.box_in(slot)).collect();
         // One level more than a packed tree is enough to set large members apart.
-        let links = plan(boxes.len(), packed_levels(boxes.len()) + 1, |k| Some(boxes[k]));
-        // A cut between subtrees is more ragged than one between shapes, so it must show a clear gain.
-        let old_area = || total_area(opened.iter().map(|&node| self.nodes[node].hull()));
-        if whole == 0 || total_area(hulls(&links, &boxes)) < old_area() * int(9) / int(10) {
+        let levels = packed_levels(boxes.len()) + 1;
+        let links = plan(boxes.len(), levels, |k| Some(boxes[k]));
+
+        // A cut between subtrees is more ragged than one between shapes, so it must show a clear gain. And
+        // it must not sink a tall member, since that could make many paths too long at once.
+        let is_gain = || {
+            let old_area = total_area(opened.iter().map(|&node| self.nodes[node].hull()));
+            let height = |slot: &Slot| self.height(self.nodes[slot.node()].links[slot.lane()]);
+            let tallest = usize::from(members.iter().map(height).max().unwrap_or(0));
+            total_area(hulls(&links, &boxes)) < old_area * int(9) / int(10)
+                && self.depth_of(top) + levels + tallest < MAX_LEVELS
+        };
+        if is_small || is_gain() {
             self.relink(&opened, &members, &links);
         }
         members.len()
     }
 
-    /// `top` and the nodes under it that have more than `whole` shapes, and the slots of their members.
-    fn open(&self, top: usize, whole: u32) -> (Vec<usize>, Vec<Slot>) {
+    /// The number of nodes above one.
+    fn depth_of(&self, node: usize) -> usize {
+        let parent = |&node: &usize| Some(self.records.get(node)?.parent.node());
+        // The last is the root's parent, which is no node.
+        core::iter::successors(parent(&node), parent).count() - 1
+    }
+
+    /// Opens `top` and the nodes under it, down to shapes and to the children that `is_member` accepts.
+    /// It gives up if there are more than `limit` of those.
+    fn open(&self, top: usize, limit: usize, is_member: impl Fn(Link) -> bool) -> Option<Group> {
         let (mut opened, mut members) = (alloc::vec![top], Vec::new());
         let mut next = 0;
         while let Some(&node) = opened.get(next) {
             for (lane, link) in self.nodes[node].used() {
-                if link.is_shape() || self.count(link) <= whole {
+                if link.is_shape() || is_member(link) {
                     members.push(Slot::new(node, lane));
                 } else {
                     opened.push(link.position());
                 }
             }
+            // A node has at least two lanes, so there will be more members than nodes.
+            if members.len().max(opened.len()) > limit {
+                return None;
+            }
             next += 1;
         }
-        (opened, members)
+        Some(Group { opened, members })
     }
 
     /// Replaces the `opened` nodes, of which the first is the top one, by nodes with these links. In

@@ -6,8 +6,8 @@ use core::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
 
-use super::store::Store;
-use crate::tree::link::Slot;
+use super::store::{Member, Store};
+use crate::tree::link::{Link, Slot};
 use crate::tree::probe::{Probe, Touching};
 use crate::tree::queue::{Rank, Unordered};
 use crate::tree::walk::MAX_LEVELS;
@@ -126,18 +126,20 @@ fn sorted_and_repeated_centres_are_split_well() {
 }
 
 /// Ways to load a tree one shape at a time, in no order, along a front, along a line, ever farther
-/// apart, and ever denser towards a centre.
-const LOADS: [fn(&mut Rng, usize) -> Sphere<f32>; 5] = [
+/// apart, ever denser towards a centre, all alike, and in one heap.
+const LOADS: [fn(&mut Rng, usize) -> Sphere<f32>; 7] = [
     |rng, _| sphere(rng),
     |rng, k| Sphere::new(Vec3 { x: k as f32 * 0.008, ..vector(rng) * 16.0 }, 0.8),
     |_, k| Sphere::new(Vec3::X * k as f32, 0.25),
     |_, k| Sphere::new(Vec3::Y * 1.005_f32.powi(k as i32), 0.001),
     |rng, k| Sphere::new(vector(rng) * 1.2_f32.powi(k as i32 % 40), 0.01),
+    |_, _| Sphere::UNIT,
+    |rng, _| Sphere::new(vector(rng) * 0.1, 1.0),
 ];
 
 #[test]
 fn a_tree_that_is_grown_and_emptied_stays_sound_and_fast() {
-    for (load, limit) in LOADS.into_iter().zip([1.25, 1.25, 1.25, 1.25, 4.0]) {
+    for (load, limit) in LOADS.into_iter().zip([1.25, 1.25, 1.25, 1.25, 4.0, 1.6, 1.6]) {
         let (mut tree, mut rng) = (Spheres::default(), Rng::with_seed(3));
         for k in 0..COUNT {
             tree.insert(load(&mut rng, k)).unwrap();
@@ -196,8 +198,53 @@ fn most_nodes_changed(mut edit: impl FnMut(&mut Spheres, &mut Rng, usize)) -> us
 #[test]
 fn no_edit_changes_more_than_a_few_hundred_nodes() {
     let teleports = most_nodes_changed(|tree, rng, k| _ = tree.set(k, sphere(rng)).unwrap());
-    let inserts = most_nodes_changed(|tree, rng, k| _ = tree.insert(LOADS[2](rng, k)).unwrap());
-    assert!(teleports <= 300 && inserts <= 300, "{teleports} and {inserts}");
+    assert!(teleports <= 300, "{teleports}");
+    // The last two would sink the whole scene ever deeper, under giants or beside outliers.
+    let loads = [
+        LOADS[2],
+        LOADS[5],
+        |_, k| Sphere::new(Vec3::ZERO, 46.0 * 1.3_f32.powi(k as i32 % 80)),
+        |rng, k| Sphere::new(vector(rng) * 46.0 * 1.1_f32.powi(k as i32 % 200), 1.0),
+    ];
+    for load in loads {
+        let inserts = most_nodes_changed(|tree, rng, k| _ = tree.insert(load(rng, k)).unwrap());
+        assert!(inserts <= 300, "{inserts}");
+    }
+}
+
+/// The whole scene hangs at the end of a path that is made too long by hand.
+#[test]
+fn a_long_path_is_shortened_without_opening_what_hangs_from_it() {
+    let mut rng = Rng::with_seed(8);
+    let mut tree = Tree::new((0..100_000).map(|_| sphere(&mut rng)).collect()).unwrap();
+    let store = &mut tree.memory.store;
+    let leaves = store.slots.iter().copied().collect::<Vec<_>>();
+    while store.levels() < MAX_LEVELS {
+        let (top, index) = (store.new_node(), store.claim_index());
+        let giant = Sphere::new(Vec3::ZERO, 100.0);
+        let aabb = giant.bounds();
+        store.put(Slot::new(top, 0), store.as_member(store.root));
+        store.put(
+            Slot::new(top, 1),
+            Member { link: Link::to_shape(index), aabb, shape: Some(giant) },
+        );
+        store.recount(top);
+        store.root = top;
+    }
+    store.debt = usize::MAX;
+    store.after_edit(store.root);
+    assert_sound(store);
+    assert!(store.levels() <= MAX_LEVELS - 2);
+    assert!(store.slots.iter().zip(&leaves).all(|(now, before)| now == before));
+}
+
+#[test]
+fn equal_shapes_grow_no_long_path() {
+    let mut tree = Spheres::default();
+    for _ in 0..50_000 {
+        tree.insert(Sphere::UNIT).unwrap();
+        assert!(tree.memory.store.levels() <= 10);
+    }
 }
 
 /// Every sphere covers the scene at first, so the build has nothing to go by.
