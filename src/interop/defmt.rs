@@ -42,10 +42,12 @@ impl<T: Format> Format for crate::Slide<T> {
     fn format(&self, f: Formatter<'_>) {
         write!(
             f,
-            "Slide[Center={}, Stuck={}, Normals={}]",
+            "Slide[Center={}, Stuck={}, Normals={}, Indices={}, Resting={}]",
             self.center,
             self.is_stuck,
-            self.normals()
+            self.normals(),
+            self.indices(),
+            self.resting_normals().len()
         );
     }
 }

@@ -7,7 +7,8 @@ use super::shape::visit_whole;
 use super::sweep::Target;
 use crate::shape::with_shape;
 use crate::{
-    Aabb, AnyShape, Capsule, Contact, HalfSpace, Hit, Obb, Plane, Ray, Shape, Sphere, Triangle, Vec3,
+    Aabb, AnyShape, Capsule, Contact, HalfSpace, Hit, Obb, Plane, Ray, Shape, Sphere, Triangle,
+    Vec3,
 };
 
 /// Implements the trait from a shape's box and its named queries.

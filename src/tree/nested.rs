@@ -56,7 +56,9 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
         max_gap: T,
         visit: &mut dyn FnMut(Contact<T>, T),
     ) {
-        self.for_each_near(sphere, max_gap, |_, shape| shape.for_each_contact(sphere, max_gap, visit));
+        self.for_each_near(sphere, max_gap, |_, shape| {
+            shape.for_each_contact(sphere, max_gap, visit)
+        });
     }
 }
 

@@ -1,0 +1,142 @@
+//! Moving a body that touches nothing.
+//!
+//! # Why it comes to rest
+//!
+//! A step is taken only if it is nearer to the motion than standing still is. Each step therefore gains
+//! ground along the motion, so a body that is pushed in a fixed way can never go round in a cycle. When it
+//! is resting on surfaces that leave no way forward, their constraints all pass through the origin, and
+//! the step is exactly zero.
+
+use num_traits::Float;
+
+use super::body::Body;
+use super::constraints::{Constraint, Constraints};
+use super::resting::Met;
+use super::search::{Outcome, Policy, search};
+use super::surface::{Surface, eighths};
+use super::world::Among;
+use crate::Vec3;
+use crate::math::scalar::{half, smaller, sqrt};
+
+/// The most times that a move starts again with a shorter goal. It then stands still.
+const MAX_RESTARTS: usize = 4;
+
+/// Moves the body by the free step that is nearest to `motion`, and says in `met` what it met.
+///
+/// `skin_share` is the body's [share](Body::skin_share) where it starts, which must be above zero.
+#[inline(never)]
+pub(super) fn advance<T: Float>(
+    body: &mut Body<'_, T>,
+    motion: Vec3<T>,
+    skin_share: T,
+    met: &mut Met<T>,
+) {
+    debug_assert!(skin_share > T::zero());
+    let mut policy = Advance { goal: motion, skin_share, met };
+    for _ in 0..=MAX_RESTARTS {
+        let mut constraints = Constraints::new();
+        match search(body, &mut policy, &mut constraints) {
+            Outcome::Found(step) => {
+                policy.met.add_deflecting(&constraints, motion, step);
+                body.shift += step;
+                return;
+            }
+            // Tangent planes stand for curved surfaces only nearby, so a shorter step is an easier one.
+            Outcome::Undecided(tried) if tried != Vec3::zero() => {
+                policy.goal *= tried.length() / policy.goal.length() * half();
+            }
+            Outcome::Undecided(_) | Outcome::Blocked => break,
+        }
+    }
+    policy.met.list_resting(body, Vec3::zero(), &|_| None);
+}
+
+/// The policy of a move: get near to the goal, cross nothing, and keep the skin.
+struct Advance<'a, T> {
+    goal: Vec3<T>,
+    /// A body that starts with only a share of its skin, as in a tight passage, need keep only that.
+    skin_share: T,
+    met: &'a mut Met<T>,
+}
+
+impl<T: Float> Policy<T> for Advance<'_, T> {
+    #[inline(never)]
+    fn propose(&self, constraints: &mut Constraints<T>) -> Option<Vec3<T>> {
+        // This is |step - goal| < |goal|, in a form that a long goal does not swamp.
+        let gains_ground = |step: &Vec3<T>| step.length_squared() * half() < step.dot(self.goal);
+        constraints.nearest_to(self.goal).filter(gains_ground).or_else(|| {
+            // Once standing still is allowed, the nearest step is at least as good as that.
+            constraints.allow_standing_still();
+            constraints.nearest_to(self.goal)
+        })
+    }
+
+    #[inline(always)]
+    fn object(&mut self, body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constraint<T>> {
+        // The margin is half of the least gap that the body can have. So the sweep does not start in touch
+        // or catch on the next tile of a floor, and yet it keeps the body more than rounding from a touch.
+        let (share, is_deflected) = (self.skin_share, step != self.goal);
+        let margin = body.least_skin() * share * half();
+        match body.first_hit(step, margin, Among::All) {
+            Some(surface) => Some(surface.keep(Approach::to(&surface, share).aim(&surface, share))),
+            None => self.met.list_resting(body, step, &|surface| {
+                let approach = Approach::to(surface, share);
+                let constraint = surface.keep(approach.aim(surface, share));
+                let is_too_near = constraint.is_broken_by(step)
+                    && constraint.shortfall(step) > approach.tolerance(surface, step, is_deflected);
+                (is_too_near || surface.gap <= T::zero()).then_some(constraint)
+            }),
+        }
+    }
+}
+
+/// Where a step starts, as seen from the tangent plane of a surface that it comes near.
+#[derive(Clone, Copy)]
+enum Approach {
+    /// Beyond resting distance. The body lands at the skin.
+    FromAfar,
+    /// At resting distance. The body comes no nearer, and is not pushed away, so it does not jitter.
+    Resting,
+    /// Nearer than the body may be, because the surface curves away or ends before the start. The step
+    /// must go round it.
+    FromBehind,
+}
+
+impl Approach {
+    #[inline]
+    fn to<T: Float>(surface: &Surface<T>, skin_share: T) -> Self {
+        if surface.start_gap > surface.skin * eighths(10) {
+            Self::FromAfar
+        } else if surface.start_gap >= surface.skin * skin_share - surface.rounding * half() {
+            Self::Resting
+        } else {
+            Self::FromBehind
+        }
+    }
+
+    /// The gap at which the step should end.
+    #[inline]
+    fn aim<T: Float>(self, surface: &Surface<T>, skin_share: T) -> T {
+        match self {
+            Self::FromAfar => surface.skin,
+            Self::Resting => surface.start_gap,
+            Self::FromBehind => surface.skin * skin_share,
+        }
+    }
+
+    /// How far short of its aim the step may end.
+    #[inline]
+    fn tolerance<T: Float>(self, surface: &Surface<T>, step: Vec3<T>, is_deflected: bool) -> T {
+        match self {
+            Self::FromAfar => surface.skin * eighths(1),
+            // A deflected step's direction is only as good as the normals that gave it, which on a mesh
+            // may have lost half their digits. Without this, the two walls of a tight passage would
+            // differ by enough to make a dead end.
+            Self::Resting if is_deflected => {
+                smaller(step.sum_abs() * sqrt(T::epsilon()), surface.rounding * half())
+            }
+            Self::Resting => T::zero(),
+            Self::FromBehind => surface.rounding * half(),
+        }
+    }
+}

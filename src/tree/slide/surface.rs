@@ -1,0 +1,89 @@
+//! A surface near the body, and the skin that the body keeps from it.
+//!
+//! Every gap is measured with some *rounding*, which grows with the body's coordinates and with the size
+//! of a curved or sloping shape. A surface's *skin* is the caller's, but at least four roundings. It
+//! depends on nothing else, so it is the same in every frame. The mover's limits are parts of it:
+//!
+//! | Gap, in skins | Meaning |
+//! |---|---|
+//! | 5/4 | Up to here the body is resting, and keeps its gap exactly |
+//! | 1 | What a step towards the surface aims for |
+//! | 7/8 | The nearest that such a step may end |
+//! | 3/4 | Below this, the body is pushed back out |
+//! | 1/2 | The nearest that the body may come in passing |
+//!
+//! The first and the fourth are at least one rounding from the aim. So a body that has landed is always
+//! found to be resting, and is never pushed out again, however the next frame's gap is rounded.
+
+use num_traits::Float;
+
+use super::constraints::Constraint;
+use crate::Vec3;
+use crate::math::scalar::{half, int, max, non_negative, sqrt};
+
+/// `n` eighths, for the limits in the table above.
+#[inline(always)]
+pub(super) fn eighths<T: Float>(n: u8) -> T {
+    int::<T>(n) / int(8)
+}
+
+/// The skin to keep, if the caller wants `wanted` and gaps are measured with this rounding.
+#[inline(always)]
+pub(super) fn skin_for<T: Float>(wanted: T, rounding: T) -> T {
+    max(wanted, rounding * int(4))
+}
+
+/// The widest gap at which a surface is reported as resting. A body that was held at 5/4 of the skin
+/// must be reported, so this allows for the rounding of both measurements.
+#[inline(always)]
+pub(super) fn resting_gap<T: Float>(skin: T, rounding: T) -> T {
+    skin * eighths(10) + rounding * int(2)
+}
+
+/// The tangent plane of one convex part of a shape, as one sphere of the body finds it after some step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Surface<T> {
+    /// The shape's index in the tree.
+    pub index: usize,
+    /// The sphere's position in the body.
+    pub member: usize,
+    pub radius: T,
+    pub normal: Vec3<T>,
+    /// The sphere's gap from the plane after the step.
+    pub gap: T,
+    /// Its gap from that same plane before the step. A curved shape itself was farther away than that.
+    pub start_gap: T,
+    pub rounding: T,
+    pub skin: T,
+}
+
+impl<T: Float> Surface<T> {
+    /// The constraint that a step should end at least `gap` from the plane.
+    #[inline]
+    pub(super) fn keep(&self, gap: T) -> Constraint<T> {
+        Constraint { index: self.index, normal: self.normal, least: gap - self.start_gap }
+    }
+
+    /// Whether the surface's nearest point is level with a plane that has this normal and is `nearer_by`
+    /// nearer, or is behind that plane.
+    ///
+    /// A ball on a tiled floor is also near the edges of the next tiles, whose normals lean. Those are
+    /// *ghosts*: they lie in the floor's own plane, and would only make the ball stumble.
+    #[inline]
+    pub(super) fn is_hidden_by(&self, normal: Vec3<T>, nearer_by: T) -> bool {
+        // At an angle `a` from the normal, a point of the plane is farther by `reach (1 - cos a)`, which is
+        // the square of `lean`. The nearer surface may be a ghost itself, if their gaps are within rounding,
+        // and its normal is then off by as much as the second root.
+        let reach = non_negative(self.radius + self.gap);
+        let lean = sqrt(reach * self.normal.distance_squared(normal) * half());
+        lean <= sqrt(non_negative(nearer_by)) + sqrt(self.rounding)
+    }
+
+    /// A key to choose between surfaces that are equally near. It goes by the normal, and only then by the
+    /// index, so that the order and the nesting of the shapes make no difference. A normal along an axis
+    /// comes first, so a level floor wins over its ghosts.
+    #[inline]
+    pub(super) fn tie_break(&self) -> (T, [T; 3], usize) {
+        (self.normal.sum_abs(), self.normal.to_array(), self.index)
+    }
+}
