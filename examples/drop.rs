@@ -109,7 +109,7 @@ fn throw(
 
         let (_, nearest) =
             mesh.nearest(&ball, f32::INFINITY, |_| true).ok_or("the mesh is empty")?;
-        let is_grounded = slide.normals().iter().any(|normal| normal.y > 0.7);
+        let is_grounded = slide.resting_normals().iter().any(|normal| normal.y > 0.7);
         let (gap, state) =
             (nearest.distance / ball.radius, if is_grounded { ", grounded" } else { "" });
         writeln!(out, "frame {frame:2}: at {:7.3}, gap {gap:7.3} radii{state}", ball.center)?;

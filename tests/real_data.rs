@@ -165,3 +165,28 @@ fn raw_scans_give_their_targets() {
     assert_targets_are_found::<f32>();
     assert_targets_are_found::<f64>();
 }
+
+/// The meshes that are closed, at unit size.
+#[cfg(feature = "alloc")]
+fn closed_meshes() -> [Vec<spherule::Triangle<f64>>; 3] {
+    ["spot.obj", "meshes/cow.obj", "meshes/homer.obj"]
+        .map(|name| level::unit_sized::<f64>(&data(name).mesh().unwrap()))
+}
+
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+#[cfg(feature = "alloc")]
+fn a_thousand_placed_meshes_answer_as_their_triangles_do() {
+    nesting::assert_placed_copies_agree::<f32>(&closed_meshes()[..2], 1000, 1);
+    nesting::assert_placed_copies_agree::<f64>(&closed_meshes(), 100, 2);
+}
+
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+#[cfg(feature = "alloc")]
+fn closed_meshes_enclose_what_they_wind_around() {
+    for mesh in closed_meshes() {
+        nesting::assert_encloses_by_winding::<f32>(&mesh, 1500);
+        nesting::assert_encloses_by_winding::<f64>(&mesh, 1500);
+    }
+}

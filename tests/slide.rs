@@ -24,6 +24,11 @@ in_both_scalars!(
     any_scene_ends_clear_or_stuck,
     clipping_is_the_nearest_allowed_velocity,
     bad_input_is_refused,
+    a_body_ends_clear_and_crosses_nothing,
+    a_step_keeps_half_its_skin_in_passing,
+    a_push_is_about_the_shortest,
+    a_crushed_body_stays_on_its_side,
+    a_bounce_leaves_the_surface,
 );
 
 const SKIN: f64 = 0.005;
@@ -271,10 +276,144 @@ fn bad_input_is_refused<T: Real>() {
         tree.slide(&sphere, v(x, 0.0, 0.0), T::of(skin), |_| true).unwrap_err()
     };
     assert!(matches!(error(ball(0.0, 0.0, 0.0, -1.0), 1.0, 0.0), Error::NegativeRadius { .. }));
+    let for_body =
+        |body: &[Sphere<T>]| tree.slide_all(body, Vec3::X, T::ZERO, |_| true).unwrap_err();
+    assert_eq!(for_body(&[]), Error::Empty);
+    let lost = ball(f64::NAN, 0.0, 0.0, 1.0);
+    assert!(matches!(for_body(&[Sphere::UNIT, lost]), Error::NonFinite { index: 1, .. }));
     assert_eq!(error(Sphere::UNIT, f64::NAN, 0.0), Error::InvalidMotion);
     assert_eq!(
         [-1.0, f64::NAN, f64::INFINITY].map(|skin| error(Sphere::UNIT, 1.0, skin)),
         [Error::InvalidSkin; 3]
     );
     assert_eq!(error(Sphere::UNIT, T::max_value().wide(), 0.0), Error::OutOfRange);
+}
+
+fn slide_of<T: Real>(
+    shapes: &[AnyShape<T>],
+    body: &[Sphere<T>],
+    motion: Vec3<T>,
+    skin: f64,
+) -> Slide<T> {
+    let mut nodes = vec![Node::EMPTY; nodes_for(shapes.len())];
+    Tree::in_place(shapes, &mut nodes)
+        .unwrap()
+        .slide_all(body, motion, T::of(skin), |_| true)
+        .unwrap()
+}
+
+fn a_body_ends_clear_and_crosses_nothing<T: Real>() {
+    let cases = scenes::<T, _>(|s| {
+        let shapes: Vec<_> = (0..s.count(1..12)).map(|_| s.shape::<T>()).collect();
+        let (center, count) = (s.point::<T>(), s.count(1..5));
+        let member =
+            |_| Sphere::new(center + s.vector() * T::of(0.2), s.length::<T>() * T::of(0.2));
+        let body: Vec<_> = (0..count).map(member).collect();
+        (shapes, body, s.vector::<T>(), s.length::<f64>() * 0.01)
+    });
+    check(4000, cases, |(shapes, body, motion, skin)| {
+        let slide = slide_of(&shapes, &body, motion, skin);
+        let step = slide.center - body[0].center;
+        let pairs =
+            || body.iter().flat_map(|sphere| shapes.iter().map(move |shape| (sphere, shape)));
+        assert_eq!(slide.indices().len(), slide.normals().len());
+        if slide.is_stuck {
+            assert!(step == Vec3::ZERO && pairs().any(|(sphere, shape)| sphere.intersects(shape)));
+            assert!(!slide.resting_normals().is_empty());
+        } else {
+            assert!(pairs().all(|(sphere, shape)| !sphere.translated(step).intersects(shape)));
+        }
+        // With no push first, the body went straight.
+        if !slide.is_stuck && slide_of(&shapes, &body, Vec3::ZERO, skin).center == body[0].center {
+            assert!(pairs().all(|(sphere, shape)| sphere.sweep(step, shape).is_none()));
+        }
+    });
+}
+
+/// Each slot is wider than the ball, but by less than a skin. One long step could pass right through.
+fn a_step_keeps_half_its_skin_in_passing<T: Real>() {
+    for spare in [0.1, 0.25, 0.45] {
+        let half = 0.5 + spare * SKIN;
+        let jambs = [
+            cuboid([0.0, -9.0, half], [1.0, 9.0, 9.0]),
+            cuboid([0.0, -9.0, -9.0], [1.0, 9.0, -half]),
+        ];
+        let slide = end::<T>(&jambs, ball(-2.0, 0.0, 0.0, 0.5), v(9.0, 0.0, 0.0), SKIN, 1);
+        assert!(slide.center.x < T::ZERO, "{slide:?}");
+    }
+}
+
+/// The oracle tries many directions, each for ever longer pushes.
+fn a_push_is_about_the_shortest<T: Real>() {
+    let (mut rng, mut ratios) = (fastrand::Rng::with_seed(2), Vec::new());
+    while ratios.len() < 300 {
+        let mut shape = |_| -> AnyShape<T> {
+            let (size, toward) = (0.3 + 2.0 * rng.f64(), shapes::on_sphere(&mut rng));
+            let center = (toward * (size + 0.1 + 0.7 * rng.f64())).cast();
+            let across = toward.cross(shapes::on_sphere(&mut rng)).try_normalize().unwrap();
+            let axes = [toward, across, toward.cross(across)].map(Vec3::cast);
+            match rng.u8(..2) {
+                0 => Sphere::new(center, T::of(size)).into(),
+                _ => spherule::Obb::new(center, axes, Vec3::splat(T::of(size))).into(),
+            }
+        };
+        let (shapes, start) = ([0, 1, 2].map(&mut shape), ball::<T>(0.0, 0.0, 0.0, 0.5));
+        let is_free =
+            |push: Vec3<f64>| !shapes.iter().any(|s| start.translated(push.cast()).intersects(s));
+        let headings: Vec<_> = (0..500).map(|_| shapes::on_sphere(&mut rng)).collect();
+        let mut lengths = (0..90).map(|k| f64::from(k) * 0.01);
+        let shortest =
+            lengths.find(|&length| headings.iter().any(|&heading| is_free(heading * length)));
+        if let Some(shortest) = shortest.filter(|&length| length > 0.05) {
+            let slide = end(&shapes, start, Vec3::ZERO, 0.0, 1);
+            assert!(!slide.is_stuck, "{shapes:?}");
+            ratios.push(slide.center.length().wide() / shortest);
+        }
+    }
+    assert!(
+        ratios.iter().all(|&ratio| ratio < 1.25),
+        "{:?}",
+        ratios.iter().copied().reduce(f64::max)
+    );
+}
+
+/// A piston presses a ball against a wall that is a sheet, a thin box, or a fence with narrow slits.
+fn a_crushed_body_stays_on_its_side<T: Real>() {
+    let sheet =
+        level::mapped::<f64, T>(&level::block([0.0; 3], [0.0, 40.0, 40.0]), |vertex| vertex);
+    let bar =
+        |k: i32| cuboid([0.0, f64::from(k) * 0.3, -40.0], [0.02, f64::from(k) * 0.3 + 0.28, 40.0]);
+    let walls: [Vec<AnyShape<T>>; 3] = [
+        sheet.into_iter().map(AnyShape::from).collect(),
+        vec![cuboid([0.0, -40.0, -40.0], [0.1, 40.0, 40.0])],
+        (-130..130).map(bar).collect(),
+    ];
+    for (kind, wall) in walls.iter().enumerate() {
+        // The centre is inside the thin box in the last case.
+        for x in [-0.45, -0.3, -0.1, if kind == 1 { 0.02 } else { -0.06 }] {
+            for face in [-0.9, -0.5, -0.2] {
+                let world =
+                    [&wall[..], &[cuboid([-20.0, -40.0, -40.0], [face, 40.0, 40.0])]].concat();
+                let slide = end(&world, ball(x, 0.29, 0.1, 0.5), Vec3::X, SKIN, 1);
+                assert!(slide.is_stuck, "{kind}, {x} and {face}: {slide:?}");
+            }
+        }
+    }
+}
+
+/// This is the manual's recipe. Each bounce keeps 0.8 of the speed, and so 0.64 of the height.
+fn a_bounce_leaves_the_surface<T: Real>() {
+    let floor = [HalfSpace::new(Vec3::Y, T::ZERO).into()];
+    let (mut ball, mut velocity, dt) = (ball::<T>(0.0, 4.5, 0.0, 0.5), Vec3::X, T::of(0.001));
+    let (mut bounces, mut highest) = (0, 0.0_f64);
+    for _ in 0..2000 {
+        velocity.y = velocity.y - T::of(9.8) * dt;
+        let slide = slide_of(&floor, &[ball], velocity * dt, SKIN);
+        let clipped = slide.clip(velocity);
+        bounces += usize::from(clipped != velocity);
+        (ball.center, velocity) = (slide.center, clipped + (clipped - velocity) * T::of(0.8));
+        highest = if bounces > 0 { highest.max(ball.center.y.wide() - 0.5) } else { 0.0 };
+    }
+    assert_eq!(bounces, 1);
+    assert_near(highest, 0.64 * 4.0, 0.02);
 }

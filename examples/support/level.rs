@@ -96,3 +96,16 @@ pub fn sight<T: Float>(rng: &mut Rng) -> Ray<T> {
     let y = 6.0 * f64::from(rng.u8(..2)) + 1.2 + rng.f64();
     Ray::new(Vec3 { y, ..in_cube(rng) * 48.0 }.cast(), on_sphere(rng).cast())
 }
+
+/// The matrix that turns by `yaw` radians about y, scales, and moves to `place`.
+pub fn placement<T: Float>(yaw: f64, scale: f64, place: V) -> [[T; 3]; 4] {
+    let (sin, cos) = yaw.sin_cos();
+    let [x, y, z] = [V::new(cos, 0.0, -sin), V::Y, V::new(sin, 0.0, cos)].map(|axis| axis * scale);
+    [x, y, z, place].map(|column| column.cast().to_array())
+}
+
+/// The mesh with a matrix applied to every vertex.
+pub fn transformed<T: Float>(mesh: &[Triangle<T>], matrix: &[[T; 3]; 4]) -> Vec<Triangle<T>> {
+    let [x, y, z, place] = matrix.map(|column| Vec3::from(column).cast::<f64>());
+    mapped(mesh, |vertex| x * vertex.x + y * vertex.y + z * vertex.z + place)
+}

@@ -8,3 +8,4 @@ pub mod program;
 pub mod reader;
 pub mod shapes;
 pub mod slide_picture;
+pub mod walker;

@@ -5,8 +5,8 @@
 use spherule::broad_phase::{PeriodicBox, for_each_pair};
 use spherule::tree::{Borrowed, nodes_for};
 use spherule::{
-    Aabb, Contact, DepthRange, FitOptions, Frustum, Hit, Plane, Shape, Sphere, SphereFitter, Tree,
-    Vec3, exact,
+    Aabb, Contact, DepthRange, FitOptions, Frustum, Hit, Placed, Plane, Shape, Sphere,
+    SphereFitter, Tree, Vec3, exact,
 };
 
 use crate::{Digest, Input, Scalar};
@@ -220,6 +220,22 @@ operations! { i;
     tree_slide: i.trees.of_obstacles.as_ref().map(|tree| {
         let slide = tree.slide(&i.ball, i.q, i.ball.radius * i.ball.radius, |_| true);
         slide.as_ref().ok().map(|slide| ([slide.center, slide.clip(i.q)], slide.is_stuck, slide.normals().len()))
+    }),
+    tree_slide_all: i.trees.of_obstacles.as_ref().map(|tree| {
+        let slide = tree.slide_all(i.trees.arm.get(..3).unwrap_or(i.trees.arm), i.q, i.x.abs(), |index| index != 1);
+        slide.as_ref().ok().map(|slide| {
+            (slide.center, slide.resting_normals().len(), slide.indices().iter().copied().fold(0, traced))
+        })
+    }),
+    tree_encloses: i.trees.of_mesh.as_ref().map(|tree| [i.p, i.ball.center].map(|point| tree.encloses(point))),
+    placed_new: Placed::new(i.sphere, &i.axes).map(|placed| (placed.bounds(), *placed.shape())),
+    tree_placed_contact: i.trees.placed_mesh().map(|mesh| (i.sphere.contact(&mesh), i.sphere.intersects(&mesh), mesh.bounds())),
+    tree_placed_sweep: i.trees.placed_mesh().and_then(|mesh| i.ball.sweep(i.q, &mesh)),
+    tree_placed_ray: i.trees.placed_mesh().and_then(|mesh| mesh.ray_hit(&i.ray, T::infinity())),
+    tree_placed_parts: i.trees.placed_mesh().map(|mesh| {
+        let mut sum = T::zero();
+        mesh.for_each_contact(&i.sphere, i.x, &mut |contact, error| sum = sum + contact.distance + error);
+        sum
     }),
     tree_of_spheres: i.trees.of_arm.as_ref().map(|tree| {
         let mut trace = 0;

@@ -1,16 +1,19 @@
-//! A robot's cell: 36 obstacles, an arm of 60 spheres, and trees over both.
+//! A robot's cell: 36 obstacles, an arm of 60 spheres, a closed mesh, and a tree over each.
 
 use core::array::from_fn;
 use core::cell::RefCell;
 use core::hint::black_box;
 
 use spherule::tree::{Borrowed, Node, nodes_for};
-use spherule::{Aabb, AnyShape, Capsule, Float, HalfSpace, Obb, Sphere, Tree, Triangle, Vec3};
+use spherule::{
+    Aabb, AnyShape, Capsule, Float, HalfSpace, Obb, Placed, Sphere, Tree, Triangle, Vec3,
+};
 
 use crate::source::{Source, whole};
 
 const OBSTACLES: usize = 36;
 const ARM: usize = 60;
+const FACES: usize = 8;
 
 /// Enough nodes for a tree of the obstacles to be divided by area.
 const SPARE_NODES: usize = nodes_for(OBSTACLES) + 24;
@@ -19,12 +22,16 @@ const SPARE_NODES: usize = nodes_for(OBSTACLES) + 24;
 const WHOLE_ARMS: u32 = 3;
 
 type InPlace<'a, T, S> = Option<Tree<T, S, Borrowed<'a, T, S>>>;
+type Mesh<'a, T> = Tree<T, Triangle<T>, Borrowed<'a, T, Triangle<T>>>;
 
 /// The memory that the trees borrow.
 pub struct World<T> {
     obstacles: [AnyShape<T>; OBSTACLES],
     arm: [Sphere<T>; ARM],
     arm_len: usize,
+    mesh: [Triangle<T>; FACES],
+    mesh_nodes: [Node<T>; nodes_for(FACES)],
+    placement: [[T; 3]; 4],
     obstacle_nodes: [Node<T>; nodes_for(OBSTACLES)],
     arm_nodes: [Node<T>; nodes_for(ARM)],
     spare_nodes: RefCell<[Node<T>; SPARE_NODES]>,
@@ -36,6 +43,8 @@ pub struct Trees<'a, T> {
     pub arm: &'a [Sphere<T>],
     pub of_obstacles: InPlace<'a, T, AnyShape<T>>,
     pub of_arm: InPlace<'a, T, Sphere<T>>,
+    pub of_mesh: Option<Mesh<'a, T>>,
+    placement: &'a [[T; 3]; 4],
     /// Room to build a tree that is not on the stack, which is being measured.
     pub spare_nodes: &'a RefCell<[Node<T>; SPARE_NODES]>,
 }
@@ -64,7 +73,18 @@ impl<T: Float> World<T> {
             let along = whole::<T>(k as i32 % 30) / whole(30);
             Sphere::new(from.lerp(to, along), T::one() / whole(32))
         });
+        // The mesh is a rough octahedron, and is placed with a turn, a mirror and a scale of 5/4.
+        let tips: [Vec3<T>; 6] = from_fn(|k| {
+            let along = |axis| whole::<T>(if axis == k / 2 { 1 - 2 * (k as i32 % 2) } else { 0 });
+            Vec3::from([0, 1, 2].map(along)) + s.vector() / whole::<T>(4)
+        });
+        let mesh =
+            from_fn(|k| Triangle::new(tips[k % 2], tips[2 + k / 2 % 2], tips[4 + k / 4 % 2]));
+        let columns = [[3, 4, 0], [4, -3, 0], [0, 0, 5], [1, 0, -1]];
         Self {
+            mesh,
+            mesh_nodes: Default::default(),
+            placement: columns.map(|column| column.map(|n| whole::<T>(n) / whole(4))),
             obstacles,
             arm,
             arm_len: if round < WHOLE_ARMS { ARM } else { round as usize % 4 },
@@ -81,7 +101,15 @@ impl<T: Float> World<T> {
             arm: self.arm.get(..self.arm_len).unwrap_or(&[]),
             of_obstacles: Tree::in_place(black_box(&self.obstacles), &mut self.obstacle_nodes).ok(),
             of_arm: Tree::in_place(black_box(&self.arm), &mut self.arm_nodes).ok(),
+            of_mesh: Tree::in_place(black_box(&self.mesh), &mut self.mesh_nodes).ok(),
+            placement: &self.placement,
             spare_nodes: &self.spare_nodes,
         }
+    }
+}
+
+impl<'a, T: Float> Trees<'a, T> {
+    pub fn placed_mesh(&self) -> Option<Placed<T, Mesh<'a, T>>> {
+        Placed::new(self.of_mesh?, self.placement).ok()
     }
 }

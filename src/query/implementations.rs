@@ -51,7 +51,7 @@ macro_rules! by_name {
                 self.first_ray_hit(ray, Span::up_to(max_t)?)
             }
 
-            #[inline]
+            #[cfg_attr(target_os = "none", inline(never))]
             fn for_each_contact(&self, sphere: &Sphere<T>, max_gap: T, visit: &mut dyn FnMut(Contact<T>, T)) {
                 let sides = if Self::IS_MEASURED_FROM_SPHERE { Vec3::zero() } else { self.bounds().finite_sides() };
                 visit_whole(self, sides, sphere, max_gap, visit);

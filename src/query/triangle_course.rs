@@ -118,7 +118,8 @@ pub(super) fn face_crossing<T: Float>(
 ///
 /// Along any direction, the nearest vertex is no farther than the triangle is. The direction that is
 /// tried comes from the nearest point of a long edge, which suits both slivers and distant triangles.
-#[inline(always)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn is_beyond<T: Float>(
     &Triangle { a, b, c }: &Triangle<T>,
     point: Vec3<T>,

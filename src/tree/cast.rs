@@ -43,8 +43,13 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         if is_lost(sphere, motion) {
             return None;
         }
+        // Firmware prunes by the cube alone, which gives the same answer with less stack.
+        #[cfg(target_os = "none")]
+        let probe = Along::new(sphere, motion);
+        #[cfg(not(target_os = "none"))]
+        let probe = Swept::new(sphere, motion);
         self.first_hit(
-            Swept::new(sphere, motion),
+            probe,
             T::one(),
             filter,
             #[inline(always)]

@@ -5,6 +5,8 @@
 mod crowds;
 pub mod crystal;
 #[cfg(feature = "alloc")]
+pub mod nesting;
+#[cfg(feature = "alloc")]
 pub mod pairs;
 pub mod rational;
 pub mod strategies;

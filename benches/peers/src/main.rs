@@ -23,6 +23,7 @@ mod timing;
 mod transforms;
 mod trees;
 mod upkeep;
+mod walking;
 
 use std::path::Path;
 
@@ -48,6 +49,7 @@ const SECTIONS: &[Section] = &[
     ("meshes", meshes::run),
     ("levels", levels::run),
     ("game", game::run),
+    ("walking", walking::run),
     ("upkeep", |_| upkeep::run()),
     ("choosing", |_| choosing::run()),
     ("fits", fits::run),

@@ -34,10 +34,9 @@ pub(super) fn advance<T: Float>(
     debug_assert!(skin_share > T::zero());
     let mut policy = Advance { goal: motion, skin_share, met };
     for _ in 0..=MAX_RESTARTS {
-        let mut constraints = Constraints::new();
-        match search(body, &mut policy, &mut constraints) {
+        match search(body, &mut policy) {
             Outcome::Found(step) => {
-                policy.met.add_deflecting(&constraints, motion, step);
+                policy.met.add_deflecting(body.constraints, motion, step);
                 body.shift += step;
                 return;
             }
@@ -48,7 +47,7 @@ pub(super) fn advance<T: Float>(
             Outcome::Undecided(_) | Outcome::Blocked => break,
         }
     }
-    policy.met.list_resting(body, Vec3::zero(), &|_| None);
+    policy.met.list_standing(body);
 }
 
 /// The policy of a move: get near to the goal, cross nothing, and keep the skin.
@@ -75,19 +74,29 @@ impl<T: Float> Policy<T> for Advance<'_, T> {
     fn object(&mut self, body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constraint<T>> {
         // The margin is half of the least gap that the body can have. So the sweep does not start in touch
         // or catch on the next tile of a floor, and yet it keeps the body more than rounding from a touch.
-        let (share, is_deflected) = (self.skin_share, step != self.goal);
-        let margin = body.least_skin() * share * half();
-        match body.first_hit(step, margin, Among::All) {
-            Some(surface) => Some(surface.keep(Approach::to(&surface, share).aim(&surface, share))),
-            None => self.met.list_resting(body, step, &|surface| {
-                let approach = Approach::to(surface, share);
-                let constraint = surface.keep(approach.aim(surface, share));
-                let is_too_near = constraint.is_broken_by(step)
-                    && constraint.shortfall(step) > approach.tolerance(surface, step, is_deflected);
-                (is_too_near || surface.gap <= T::zero()).then_some(constraint)
-            }),
+        let margin = body.least_skin() * self.skin_share * half();
+        if let Some(surface) = &body.first_hit(step, margin, Among::All) {
+            return Some(constraint_of(surface, self.skin_share));
         }
+        let (share, is_deflected) = (self.skin_share, step != self.goal);
+        self.met.list_resting(body, step, &move |surface| {
+            let constraint = constraint_of(surface, share);
+            let tolerance = Approach::to(surface, share).tolerance(surface, step, is_deflected);
+            let is_too_near =
+                constraint.is_broken_by(step) && constraint.shortfall(step) > tolerance;
+            (is_too_near || surface.gap <= T::zero()).then_some(constraint)
+        })
     }
+}
+
+/// What a surface demands of a move.
+#[inline(never)]
+fn constraint_of<T: Float>(surface: &Surface<T>, skin_share: T) -> Constraint<T> {
+    surface.keep(match Approach::to(surface, skin_share) {
+        Approach::FromAfar => surface.skin,
+        Approach::Resting => surface.start_gap,
+        Approach::FromBehind => surface.skin * skin_share,
+    })
 }
 
 /// Where a step starts, as seen from the tangent plane of a surface that it comes near.
@@ -114,17 +123,7 @@ impl Approach {
         }
     }
 
-    /// The gap at which the step should end.
-    #[inline]
-    fn aim<T: Float>(self, surface: &Surface<T>, skin_share: T) -> T {
-        match self {
-            Self::FromAfar => surface.skin,
-            Self::Resting => surface.start_gap,
-            Self::FromBehind => surface.skin * skin_share,
-        }
-    }
-
-    /// How far short of its aim the step may end.
+    /// By how much the step may fall short of the surface's constraint.
     #[inline]
     fn tolerance<T: Float>(self, surface: &Surface<T>, step: Vec3<T>, is_deflected: bool) -> T {
         match self {

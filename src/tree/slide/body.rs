@@ -1,12 +1,15 @@
 //! The spheres that move as one, and the surfaces that they find around them.
 
+use core::ops::Range;
+
 use num_traits::Float;
 
+use super::constraints::Constraints;
 use super::surface::{Surface, resting_gap, skin_for};
 use super::world::{Among, World};
 use crate::math::rounding::padded;
 use crate::math::scalar::{eps, larger, non_negative, smaller};
-use crate::{Contact, Hit, Sphere, Vec3};
+use crate::{Contact, Sphere, Vec3};
 
 /// A body in its world.
 pub(super) struct Body<'a, T> {
@@ -17,17 +20,36 @@ pub(super) struct Body<'a, T> {
     pub shift: Vec3<T>,
     /// The skin that is wanted, before any is added for rounding.
     pub wanted_skin: T,
-    /// The largest absolute coordinate of any point of `spheres`.
-    pub extent: T,
+    /// The [`extent`] of `spheres`.
+    extent: T,
+    /// The objections in the latest search. Every search uses this one list, to spare a firmware's stack.
+    pub constraints: &'a mut Constraints<T>,
+}
+
+/// The largest absolute coordinate of any point of the spheres.
+#[inline]
+pub(super) fn extent<T: Float>(spheres: &[Sphere<T>]) -> T {
+    spheres
+        .iter()
+        .fold(T::zero(), |most, sphere| larger(most, sphere.center.max_abs() + sphere.radius))
 }
 
 impl<'a, T: Float> Body<'a, T> {
     #[inline]
-    pub(super) fn new(world: &'a mut dyn World<T>, spheres: &'a [Sphere<T>], skin: T) -> Self {
-        let farther =
-            |most, sphere: &Sphere<T>| larger(most, sphere.center.max_abs() + sphere.radius);
-        let extent = spheres.iter().fold(T::zero(), farther);
-        Self { world, spheres, shift: Vec3::zero(), wanted_skin: skin, extent }
+    pub(super) fn new(
+        world: &'a mut dyn World<T>,
+        spheres: &'a [Sphere<T>],
+        skin: T,
+        constraints: &'a mut Constraints<T>,
+    ) -> Self {
+        Self {
+            world,
+            spheres,
+            shift: Vec3::zero(),
+            wanted_skin: skin,
+            extent: extent(spheres),
+            constraints,
+        }
     }
 
     /// The diameter of the largest sphere.
@@ -49,14 +71,18 @@ impl<'a, T: Float> Body<'a, T> {
         skin_for(self.wanted_skin, self.rounding(Vec3::zero()))
     }
 
-    /// Each sphere after `step`, with its position in the body.
-    #[inline(always)]
-    pub(super) fn members(
-        &self,
-        step: Vec3<T>,
-    ) -> impl Iterator<Item = (usize, Sphere<T>)> + use<'a, T> {
-        let shift = self.shift + step;
-        self.spheres.iter().map(move |sphere| sphere.translated(shift)).enumerate()
+    /// The positions of the spheres in the body.
+    #[inline]
+    pub(super) fn members(&self) -> Range<usize> {
+        0..self.spheres.len()
+    }
+
+    /// One sphere after `step`, grown by `margin`. A negative margin shrinks it, but not below a point.
+    #[inline(never)]
+    pub(super) fn member(&self, member: usize, step: Vec3<T>, margin: T) -> Sphere<T> {
+        self.spheres.get(member).map_or_else(Sphere::invalid, |sphere| {
+            Sphere::new(sphere.center + (self.shift + step), non_negative(sphere.radius + margin))
+        })
     }
 
     /// How much of its skin the body has where it stands, from 1 for all of it, to 0 or less if it
@@ -80,7 +106,8 @@ impl<'a, T: Float> Body<'a, T> {
         // A shape's own error widens this by 7 times that error, which is within its leeway.
         let max_gap = resting_gap(skin_for(wanted_skin, own_rounding), own_rounding);
         let mut least: Option<(T, Surface<T>)> = None;
-        for (member, sphere) in self.members(step) {
+        for member in self.members() {
+            let sphere = self.member(member, step, T::zero());
             let mut consider = |index, Contact { distance: gap, normal, .. }, error| {
                 let rounding = own_rounding + error;
                 let skin = skin_for(wanted_skin, rounding);
@@ -101,8 +128,7 @@ impl<'a, T: Float> Body<'a, T> {
         least.map(|(_, surface)| surface)
     }
 
-    /// The first surface that comes within `margin` of the body along `step`. A negative margin shrinks
-    /// the spheres, but not below points.
+    /// The first surface that comes within `margin` of the body along `step`.
     #[inline(always)]
     pub(super) fn first_hit(
         &mut self,
@@ -110,23 +136,22 @@ impl<'a, T: Float> Body<'a, T> {
         margin: T,
         among: Among,
     ) -> Option<Surface<T>> {
-        if step == Vec3::zero() {
-            return None;
-        }
-        let mut first: Option<(usize, usize, Hit<T>)> = None;
-        for (member, sphere) in self.members(Vec3::zero()) {
-            let swept = Sphere::new(sphere.center, non_negative(sphere.radius + margin));
-            if let Some((index, hit)) = self.world.sweep(&swept, step, among)
-                && first.as_ref().is_none_or(|(.., other)| hit.t < other.t)
+        // Each sphere need go only as far as those before it got.
+        let (mut free, mut first) = (step, None);
+        for member in self.members() {
+            if free != Vec3::zero()
+                && let Some((index, hit)) =
+                    self.world.sweep(&self.member(member, Vec3::zero(), margin), free, among)
             {
-                first = Some((member, index, hit));
+                first = Some((member, index, hit.normal));
+                free *= hit.t;
             }
         }
-        let (member, index, hit) = first?;
-        self.surface_of_hit(member, index, hit.normal, step * hit.t, margin)
+        let (member, index, normal) = first?;
+        Some(self.surface_of_hit(member, index, normal, free, margin))
     }
 
-    /// The surface that a sphere meets after `step`, when it is swept with `margin`.
+    /// The surface that a sphere hits after `step`, when it is swept with `margin`.
     #[inline(never)]
     fn surface_of_hit(
         &self,
@@ -135,13 +160,13 @@ impl<'a, T: Float> Body<'a, T> {
         normal: Vec3<T>,
         step: Vec3<T>,
         margin: T,
-    ) -> Option<Surface<T>> {
-        let sphere = self.spheres.get(member)?.translated(self.shift + step);
+    ) -> Surface<T> {
+        let sphere = self.member(member, step, T::zero());
         let (radius, own_rounding) = (sphere.radius, self.rounding(step));
         let gap = larger(margin, -radius);
         let max_gap = resting_gap(non_negative(gap), own_rounding);
         let rounding = own_rounding + self.world.error_at(index, &sphere, max_gap);
         let (start_gap, skin) = (gap - normal.dot(step), skin_for(self.wanted_skin, rounding));
-        Some(Surface { index, member, radius, normal, gap, start_gap, rounding, skin })
+        Surface { index, member, radius, normal, gap, start_gap, rounding, skin }
     }
 }

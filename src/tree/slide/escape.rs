@@ -17,7 +17,7 @@ use crate::math::scalar::{convert, half, int, non_negative, smaller};
 use crate::{Contact, Sphere, Vec3};
 
 /// How many lengths of detour are tried along each axis. Each is twice the one before.
-const DETOUR_LENGTHS: u8 = 8;
+const DETOUR_LENGTHS: usize = 8;
 
 /// How many times a push is slid back towards the start. One is enough among flat surfaces, and each
 /// further one follows a curved surface some way round.
@@ -55,10 +55,9 @@ fn regain_skin<T: Float>(body: &mut Body<'_, T>) {
     };
     // A passage that tapers by under half a degree counts as parallel. The body stays in it, and is not
     // thrown a long way for the sake of a skin.
-    let limit = smaller(push_limit(body, &worst), need(&worst) * convert(256_u16));
-    if let Some(step) = push(body, &worst, Vec3::zero(), limit) {
-        body.shift += step;
-    }
+    let mut policy = Push::away_from(body, &worst);
+    policy.limit = smaller(policy.limit, policy.need * convert(256_u16));
+    policy.apply(body);
 }
 
 /// Moves a body that overlaps something to about the nearest free place, or leaves it if none is found.
@@ -66,108 +65,132 @@ fn regain_skin<T: Float>(body: &mut Body<'_, T>) {
 /// The direct push fails where solids abut, since each sends the body into the next. It also overshoots
 /// between round shapes, whose tangent planes meet far away. So unless it is plainly the shortest,
 /// *detours* are tried too: pushes that head along an axis.
-#[inline(never)]
+#[inline(always)]
 fn escape<T: Float>(body: &mut Body<'_, T>, scratch: &mut Met<T>) {
-    debug_assert!(body.shift == Vec3::zero());
-    let Some(worst) = body.least_by(Vec3::zero(), &|s| Some(s.gap)) else { return };
-    let (need, limit) = (need(&worst), detour_limit(body, &worst));
-    let mut shortest = shortened_push(body, &worst, Vec3::zero(), scratch);
-    let is_shorter =
-        |length: T, than: Option<Vec3<T>>| than.is_none_or(|step| length < step.length());
-
-    let mut length = limit / int(1 << (DETOUR_LENGTHS - 1));
-    for _ in 0..DETOUR_LENGTHS {
-        // No way out is shorter than `need`, and the last detours would have found any of half `length`.
-        if !is_shorter(need * eighths(9), shortest) || !is_shorter(length * half(), shortest) {
-            break;
+    let Some(mut escape) = Escape::new(body) else { return };
+    while escape.aim_next() {
+        if escape.push.apply(body) {
+            shorten(body, escape.push.need, scratch);
+            escape.consider(body.shift);
+            body.shift = Vec3::zero();
         }
-        for side in (0..6).filter(|_| length >= need) {
-            let heading = Vec3::axis(side / 2) * if side % 2 == 0 { length } else { -length };
-            if let Some(step) = shortened_push(body, &worst, heading, scratch)
-                && step.length() <= limit
-                && is_shorter(step.length(), shortest)
+    }
+    body.shift = escape.shortest.unwrap_or(Vec3::zero());
+}
+
+/// The pushes that an escape tries: first the direct one, and then six detours of each length.
+struct Escape<T> {
+    push: Push<T>,
+    /// How many have been aimed.
+    tried: usize,
+    /// The longest detour that is believed.
+    detour_limit: T,
+    shortest: Option<Vec3<T>>,
+}
+
+impl<T: Float> Escape<T> {
+    #[inline(never)]
+    fn new(body: &mut Body<'_, T>) -> Option<Self> {
+        debug_assert!(body.shift == Vec3::zero());
+        let worst = body.least_by(Vec3::zero(), &|surface| Some(surface.gap))?;
+        let (push, depth_of_center) = (Push::away_from(body, &worst), -worst.gap - worst.radius);
+        let detour_limit = if depth_of_center < T::zero() {
+            // A body that is only squeezed may slip past an edge, but does not seek the end of a long wall.
+            body.width() * int(2)
+        } else if depth_of_center < worst.radius {
+            push.limit
+        } else {
+            // One that is buried may have to cross the whole solid.
+            push.limit + body.world.size_of(worst.index)
+        };
+        Some(Self { push, tried: 0, detour_limit, shortest: None })
+    }
+
+    fn is_shortest(&self, length: T) -> bool {
+        self.shortest.is_none_or(|step| length < step.length())
+    }
+
+    /// Sets the goal of the next push. Returns false if no other is worth trying.
+    #[inline(never)]
+    fn aim_next(&mut self) -> bool {
+        loop {
+            self.tried += 1;
+            let Some(detour) = self.tried.checked_sub(2) else { return true };
+            let Some(halvings) = (DETOUR_LENGTHS - 1).checked_sub(detour / 6) else { return false };
+            let length = self.detour_limit / int(1 << halvings);
+            // No way out is shorter than `need`, and the last detours found any of half this length.
+            if !self.is_shortest(self.push.need * eighths(9)) || !self.is_shortest(length * half())
             {
-                shortest = Some(step);
+                return false;
+            } else if length >= self.push.need {
+                let signed = if detour % 2 == 0 { length } else { -length };
+                self.push.goal = Vec3::axis(detour / 2 % 3) * signed;
+                return true;
             }
         }
-        length = length + length;
     }
-    body.shift = shortest.unwrap_or(Vec3::zero());
-}
 
-/// How far a surface alone would push the body.
-#[inline]
-fn need<T: Float>(surface: &Surface<T>) -> T {
-    surface.skin - surface.gap
-}
-
-/// The longest push that is believed. The sides of a wedge push by `need` over the sine of half its angle,
-/// so this frees a body from any wedge of 7 degrees or more, and from a sharper one that it barely overlaps.
-#[inline]
-fn push_limit<T: Float>(body: &Body<'_, T>, worst: &Surface<T>) -> T {
-    body.width() + need(worst) * int(16)
-}
-
-/// The longest detour that is believed.
-#[inline(never)]
-fn detour_limit<T: Float>(body: &Body<'_, T>, worst: &Surface<T>) -> T {
-    let depth_of_center = -worst.gap - worst.radius;
-    if depth_of_center < T::zero() {
-        // A body that is only squeezed may slip past an edge, but does not seek the end of a long wall.
-        body.width() * int(2)
-    } else if depth_of_center < worst.radius {
-        push_limit(body, worst)
-    } else {
-        // One that is buried may have to cross the whole solid.
-        push_limit(body, worst) + body.world.size_of(worst.index)
+    /// Keeps the step that the last push found, if it is the best so far.
+    #[inline(never)]
+    fn consider(&mut self, step: Vec3<T>) {
+        let is_direct = self.tried == 1;
+        if is_direct || step.length() <= self.detour_limit && self.is_shortest(step.length()) {
+            self.shortest = Some(step);
+        }
     }
 }
 
-/// A push from the start towards `goal`, whose end is then slid back as near to the start as it will go.
+/// Slides a body that has been pushed free back towards its start, as near as it will go.
 #[inline(always)]
-fn shortened_push<T: Float>(
-    body: &mut Body<'_, T>,
-    worst: &Surface<T>,
-    goal: Vec3<T>,
-    scratch: &mut Met<T>,
-) -> Option<Vec3<T>> {
-    body.shift = push(body, worst, goal, push_limit(body, worst))?;
+fn shorten<T: Float>(body: &mut Body<'_, T>, need: T, scratch: &mut Met<T>) {
+    let mut before = T::infinity();
     for _ in 0..MAX_SHORTENINGS {
+        // It stops within an eighth of `need` of the least that is possible, or of where it was.
         let length = body.shift.length();
-        if length <= need(worst) * eighths(9) {
+        if smaller(length - need, before - length) <= need * eighths(1) {
             break;
         }
+        before = length;
         let share = body.skin_share();
         advance(body, -body.shift, share, scratch);
-        if body.shift.length() > length - need(worst) * eighths(1) {
-            break;
-        }
-    }
-    Some(core::mem::replace(&mut body.shift, Vec3::zero()))
-}
-
-/// The step nearest to `goal`, and within `limit` of it, after which the body has all of its skin.
-#[inline(never)]
-fn push<T: Float>(
-    body: &mut Body<'_, T>,
-    worst: &Surface<T>,
-    goal: Vec3<T>,
-    limit: T,
-) -> Option<Vec3<T>> {
-    // The core of the worst placed sphere reaches half way from its centre to the surface.
-    let core_margin = worst.gap - non_negative(worst.radius + worst.gap) * half();
-    match search(body, &mut Push { goal, limit, core_margin }, &mut Constraints::new()) {
-        Outcome::Found(step) => Some(step),
-        Outcome::Blocked | Outcome::Undecided(_) => None,
     }
 }
 
 /// The policy of a push: stay near to the goal, take no core through a surface, and end with every skin.
 struct Push<T> {
     goal: Vec3<T>,
+    /// How far the worst surface alone would push the body.
+    need: T,
+    /// The farthest from the goal that a step is believed.
     limit: T,
     /// What is added to each radius to make the core.
     core_margin: T,
+}
+
+impl<T: Float> Push<T> {
+    /// The direct push, if this surface is the worst.
+    fn away_from(body: &mut Body<'_, T>, worst: &Surface<T>) -> Self {
+        let need = worst.skin - worst.gap;
+        // The sides of a wedge push by `need` over the sine of half its angle. So this frees a body from any
+        // wedge of 7 degrees or more, and from a sharper one that it barely overlaps.
+        let limit = body.width() + need * int(16);
+        // A core reaches half way to the nearest surface that its centre is outside of. So it touches none
+        // of those, and is still too thick for a crack in a wall.
+        let nearest =
+            body.least_by(Vec3::zero(), &|s| (s.radius + s.gap > T::zero()).then_some(s.gap));
+        let core_margin = nearest.map_or(-worst.radius, |s| s.gap - s.radius) * half();
+        Self { goal: Vec3::zero(), need, limit, core_margin }
+    }
+
+    /// Moves the body to where it has all of its skin. Returns false if no such step is found.
+    #[inline(never)]
+    fn apply(&mut self, body: &mut Body<'_, T>) -> bool {
+        let Outcome::Found(step) = search(body, self) else {
+            return false;
+        };
+        body.shift += step;
+        true
+    }
 }
 
 impl<T: Float> Policy<T> for Push<T> {
@@ -201,7 +224,8 @@ fn too_near<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constrain
 #[inline(never)]
 fn through_a_holder<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constraint<T>> {
     let mut worst: Option<Constraint<T>> = None;
-    for (_, sphere) in body.members(Vec3::zero()) {
+    for member in body.members() {
+        let sphere = body.member(member, Vec3::zero(), T::zero());
         let mut consider = |index, Contact { distance, normal, .. }: Contact<T>, _| {
             let constraint = Constraint { index, normal, least: -non_negative(distance) };
             if distance > -sphere.radius

@@ -44,6 +44,7 @@ use num_traits::Float;
 pub use result::Slide;
 
 use self::body::Body;
+use self::constraints::Constraints;
 use self::resting::Met;
 use self::world::Filtered;
 use super::{Storage, Tree};
@@ -137,20 +138,23 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         } else if !skin.is_finite() || skin < T::zero() {
             return Err(Error::InvalidSkin);
         }
-        let mut world = Filtered { tree: self, filter: &mut filter };
-        let mut body = Body::new(&mut world, spheres, skin);
-        if body.extent + motion.max_abs() + skin > max_length() {
+        if body::extent(spheres) + motion.max_abs() + skin > max_length() {
             return Err(Error::OutOfRange);
         }
 
         let mut met = Met::new();
-        let skin_share = escape::make_room(&mut body, &mut met);
-        let is_stuck = skin_share <= T::zero();
-        if is_stuck {
-            met.list_resting(&mut body, Vec3::zero(), &|_| None);
-        } else {
-            advance::advance(&mut body, motion, skin_share, &mut met);
-        }
-        Ok(Slide { center: center + body.shift, is_stuck, met })
+        let (shift, is_stuck) = {
+            let mut world = Filtered { tree: self, filter: &mut filter };
+            let mut constraints = Constraints::new();
+            let mut body = Body::new(&mut world, spheres, skin, &mut constraints);
+            let skin_share = escape::make_room(&mut body, &mut met);
+            if skin_share > T::zero() {
+                advance::advance(&mut body, motion, skin_share, &mut met);
+            } else {
+                met.list_standing(&mut body);
+            }
+            (body.shift, skin_share <= T::zero())
+        };
+        Ok(Slide { center: center + shift, is_stuck, met })
     }
 }

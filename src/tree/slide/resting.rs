@@ -6,22 +6,74 @@ use super::body::Body;
 use super::constraints::{CAPACITY, Constraint, Constraints};
 use super::surface::Surface;
 use crate::Vec3;
-use crate::math::index::At;
+use crate::math::index::{At, in_range};
 use crate::math::scalar::int;
 
-/// The surfaces that a body ends resting on, nearest first, and then those that only deflected its
-/// step. Each is a constraint through the origin, which says that a velocity may not push into it.
+/// The surfaces that a body ends resting on, nearest first, and then those that only deflected its step.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Met<T> {
-    pub surfaces: Constraints<T>,
-    /// How many of `surfaces` are resting.
-    pub resting: usize,
+    indices: [usize; CAPACITY],
+    normals: [Vec3<T>; CAPACITY],
+    len: u8,
+    /// How many of them are resting.
+    resting: u8,
+}
+
+impl<T> Met<T> {
+    #[inline]
+    fn len(&self) -> usize {
+        in_range::<{ CAPACITY + 1 }>(self.len.into())
+    }
+
+    #[inline]
+    pub(super) fn indices(&self) -> &[usize] {
+        &self.indices[..self.len()]
+    }
+
+    #[inline]
+    pub(super) fn normals(&self) -> &[Vec3<T>] {
+        &self.normals[..self.len()]
+    }
+
+    #[inline]
+    pub(super) fn resting_normals(&self) -> &[Vec3<T>] {
+        self.normals().get(..self.resting.into()).unwrap_or(&[])
+    }
 }
 
 impl<T: Float> Met<T> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn new() -> Self {
-        Self { surfaces: Constraints::new(), resting: 0 }
+        Self { indices: [0; CAPACITY], normals: [Vec3::zero(); CAPACITY], len: 0, resting: 0 }
+    }
+
+    #[inline(never)]
+    fn clear(&mut self) {
+        *self = Self::new();
+    }
+
+    /// Puts a surface in place `k`, which is in use or is the first free one.
+    #[inline]
+    fn set(&mut self, k: usize, index: usize, normal: Vec3<T>) {
+        *self.indices.at_mut(k) = index;
+        *self.normals.at_mut(k) = normal;
+        self.len = self.len.max(k as u8 + 1);
+    }
+
+    /// The constraints that a velocity should push into none of the surfaces.
+    #[inline(never)]
+    pub(super) fn constraints(&self) -> Constraints<T> {
+        let mut constraints = Constraints::new();
+        for (&index, &normal) in self.indices().iter().zip(self.normals()) {
+            constraints.push(Constraint { index, normal, least: T::zero() }, Vec3::zero());
+        }
+        constraints
+    }
+
+    /// Lists the surfaces that the body rests on where it stands.
+    #[inline(never)]
+    pub(super) fn list_standing(&mut self, body: &mut Body<'_, T>) {
+        self.list_resting(body, Vec3::zero(), &|_| None);
     }
 
     /// Lists the surfaces that the body rests on after `step`, leaving out ghosts. It stops at the first
@@ -29,19 +81,19 @@ impl<T: Float> Met<T> {
     ///
     /// A ghost is known only from a nearer surface, so each is found in a pass of its own, in order of
     /// gap. That needs no memory but the list, however many triangles are near.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn list_resting(
         &mut self,
         body: &mut Body<'_, T>,
         step: Vec3<T>,
         objection: &dyn Fn(&Surface<T>) -> Option<Constraint<T>>,
     ) -> Option<Constraint<T>> {
-        *self = Self::new();
+        self.clear();
         // For each listed surface, the sphere that rests on it and the gap.
         let mut rests = [(0, T::zero()); CAPACITY];
         loop {
             let is_new = |surface: &Surface<T>| {
-                !self.surfaces.normals().iter().zip(&rests).any(|(&normal, &(member, gap))| {
+                !self.normals().iter().zip(&rests).any(|(&normal, &(member, gap))| {
                     // What another sphere rests on hides only a surface with the same normal.
                     let nearer_by =
                         if member == surface.member { surface.gap - gap } else { T::zero() };
@@ -49,15 +101,16 @@ impl<T: Float> Met<T> {
                 })
             };
             // Once the list is full, one more pass looks for an objection from any of the rest.
-            let is_full = self.surfaces.is_full();
+            let is_full = self.len() == CAPACITY;
             let is_wanted = |surface: &Surface<T>| !is_full || objection(surface).is_some();
-            let surface = body.least_by(step, &|s| (is_new(s) && is_wanted(s)).then_some(s.gap))?;
-            let verdict = objection(&surface);
+            let nearest = body.least_by(step, &|s| (is_new(s) && is_wanted(s)).then_some(s.gap));
+            let surface = nearest.as_ref()?;
+            let verdict = objection(surface);
             if is_full || verdict.is_some() {
                 return verdict;
             }
-            *rests.at_mut(self.resting) = (surface.member, surface.gap);
-            self.surfaces.push(surface.keep(surface.start_gap), step);
+            *rests.at_mut(self.len()) = (surface.member, surface.gap);
+            self.set(self.len(), surface.index, surface.normal);
             self.resting += 1;
         }
     }
@@ -72,22 +125,19 @@ impl<T: Float> Met<T> {
     ) {
         for k in 0..constraints.len() {
             let surface = Constraint { least: T::zero(), ..constraints.get(k) };
-            if !self.surfaces.is_full() {
-                if !self
-                    .surfaces
-                    .normals()
-                    .iter()
-                    .any(|&listed| is_one_surface(listed, surface.normal))
-                {
-                    self.surfaces.push(surface, step);
+            if self.len() < CAPACITY {
+                if !self.normals().iter().any(|&listed| is_one_surface(listed, surface.normal)) {
+                    self.set(self.len(), surface.index, surface.normal);
                 }
-            } else if step == Vec3::zero()
-                && let Some(clipped) = self.surfaces.nearest_to(motion)
-                && surface.is_broken_by(clipped)
-            {
+            } else if step == Vec3::zero() {
                 // The body sits in a pit with more sides than the list holds. It must have the sides that
                 // stopped the body, or `clip` would let the velocity build up against them.
-                self.surfaces.push(surface, clipped);
+                let mut listed = self.constraints();
+                if let Some(clipped) = listed.nearest_to(motion)
+                    && surface.is_broken_by(clipped)
+                {
+                    self.set(listed.push(surface, clipped), surface.index, surface.normal);
+                }
             }
         }
     }

@@ -52,7 +52,7 @@ impl<T> Slide<T> {
     #[inline]
     #[must_use]
     pub fn normals(&self) -> &[Vec3<T>] {
-        self.met.surfaces.normals()
+        self.met.normals()
     }
 
     /// The first few of the [`normals`](Self::normals): those of the surfaces that the body ends within
@@ -76,7 +76,7 @@ impl<T> Slide<T> {
     #[inline]
     #[must_use]
     pub fn resting_normals(&self) -> &[Vec3<T>] {
-        self.normals().get(..self.met.resting).unwrap_or(&[])
+        self.met.resting_normals()
     }
 
     /// The index of the shape behind each of the [`normals`](Self::normals). One shape may be there more
@@ -96,7 +96,7 @@ impl<T> Slide<T> {
     #[inline]
     #[must_use]
     pub fn indices(&self) -> &[usize] {
-        self.met.surfaces.indices()
+        self.met.indices()
     }
 }
 
@@ -116,9 +116,10 @@ impl<T: Float> Slide<T> {
     /// assert_eq!(slide.clip(velocity), Vec3::X * 3.0);
     /// # Ok::<(), spherule::Error>(())
     /// ```
+    #[inline(never)]
     #[must_use]
     pub fn clip(&self, velocity: Vec3<T>) -> Vec3<T> {
-        self.met.surfaces.nearest_to(velocity).unwrap_or(Vec3::zero())
+        self.met.constraints().nearest_to(velocity).unwrap_or(Vec3::zero())
     }
 }
 
@@ -129,7 +130,7 @@ impl<T: fmt::Debug> fmt::Debug for Slide<T> {
             .field("is_stuck", &self.is_stuck)
             .field("normals", &self.normals())
             .field("indices", &self.indices())
-            .field("resting", &self.met.resting)
+            .field("resting", &self.resting_normals().len())
             .finish()
     }
 }

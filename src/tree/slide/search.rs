@@ -29,21 +29,18 @@ pub(super) enum Outcome<T> {
     Undecided(Vec3<T>),
 }
 
-/// Proposes steps until nothing objects. `constraints` gathers the objections.
+/// Proposes steps until nothing objects. It leaves the objections in the body's `constraints`.
 #[inline(always)]
-pub(super) fn search<T: Float>(
-    body: &mut Body<'_, T>,
-    policy: &mut impl Policy<T>,
-    constraints: &mut Constraints<T>,
-) -> Outcome<T> {
+pub(super) fn search<T: Float>(body: &mut Body<'_, T>, policy: &mut impl Policy<T>) -> Outcome<T> {
+    body.constraints.clear();
     let mut refused = Vec3::zero();
     for round in 0..MAX_ROUNDS {
-        let Some(step) = policy.propose(constraints) else { return Outcome::Blocked };
+        let Some(step) = policy.propose(body.constraints) else { return Outcome::Blocked };
         if round > 0 && step == refused {
             break;
         }
         let Some(objection) = policy.object(body, step) else { return Outcome::Found(step) };
-        constraints.push(objection, step);
+        body.constraints.push(objection, step);
         refused = step;
     }
     Outcome::Undecided(refused)

@@ -82,7 +82,7 @@ impl<T: Float> Surface<T> {
     /// A key to choose between surfaces that are equally near. It goes by the normal, and only then by the
     /// index, so that the order and the nesting of the shapes make no difference. A normal along an axis
     /// comes first, so a level floor wins over its ghosts.
-    #[inline]
+    #[inline(never)]
     pub(super) fn tie_break(&self) -> (T, [T; 3], usize) {
         (self.normal.sum_abs(), self.normal.to_array(), self.index)
     }

@@ -7,7 +7,7 @@
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::index::{At, in_range};
+use crate::math::index::At;
 use crate::math::scalar::{eps, int, larger, min, smaller};
 
 /// At most three constraints decide a step. The others spare the search from meeting them again.
@@ -54,75 +54,51 @@ fn noise<T: Float>(v: Vec3<T>) -> T {
     v.sum_abs() * eps(8)
 }
 
-/// A list of up to [`CAPACITY`] constraints. Each field is an array, so that it can be lent as a slice.
-#[derive(Clone, Copy, PartialEq)]
+/// A list of up to [`CAPACITY`] constraints.
 pub(super) struct Constraints<T> {
-    indices: [usize; CAPACITY],
-    normals: [Vec3<T>; CAPACITY],
-    leasts: [T; CAPACITY],
+    list: [Constraint<T>; CAPACITY],
     len: usize,
 }
 
-impl<T> Constraints<T> {
+impl<T: Float> Constraints<T> {
+    #[inline(never)]
+    pub(super) fn new() -> Self {
+        let unused = Constraint { index: 0, normal: Vec3::zero(), least: T::zero() };
+        Self { list: [unused; CAPACITY], len: 0 }
+    }
+
     #[inline]
     pub(super) fn len(&self) -> usize {
-        in_range::<{ CAPACITY + 1 }>(self.len)
-    }
-
-    #[inline]
-    pub(super) fn is_full(&self) -> bool {
-        self.len == CAPACITY
-    }
-
-    #[inline]
-    pub(super) fn indices(&self) -> &[usize] {
-        &self.indices[..self.len()]
-    }
-
-    #[inline]
-    pub(super) fn normals(&self) -> &[Vec3<T>] {
-        &self.normals[..self.len()]
-    }
-}
-
-impl<T: Float> Constraints<T> {
-    #[inline]
-    pub(super) fn new() -> Self {
-        Self {
-            indices: [0; CAPACITY],
-            normals: [Vec3::zero(); CAPACITY],
-            leasts: [T::zero(); CAPACITY],
-            len: 0,
-        }
+        self.len
     }
 
     #[inline]
     pub(super) fn get(&self, k: usize) -> Constraint<T> {
-        Constraint {
-            index: *self.indices.at(k),
-            normal: *self.normals.at(k),
-            least: *self.leasts.at(k),
-        }
+        *self.list.at(k)
     }
 
-    /// Adds a constraint. If the list is full, it replaces the one that `step` meets most easily, which
-    /// is the least likely to decide the next step.
+    /// Adds a constraint, and returns its place. If the list is full, it replaces the one that `step` meets
+    /// most easily, which is the least likely to decide the next step.
     #[inline(never)]
-    pub(super) fn push(&mut self, new: Constraint<T>, step: Vec3<T>) {
+    pub(super) fn push(&mut self, new: Constraint<T>, step: Vec3<T>) -> usize {
         let shortfall = |k: usize| self.get(k).shortfall(step);
         let looser = |a: usize, b: usize| if shortfall(b) < shortfall(a) { b } else { a };
-        let k = if self.is_full() { (1..CAPACITY).fold(0, looser) } else { self.len };
-        *self.indices.at_mut(k) = new.index;
-        *self.normals.at_mut(k) = new.normal;
-        *self.leasts.at_mut(k) = new.least;
+        let k = if self.len < CAPACITY { self.len } else { (1..CAPACITY).fold(0, looser) };
+        *self.list.at_mut(k) = new;
         self.len = self.len.max(k + 1);
+        k
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
     }
 
     /// Loosens the constraints until standing still meets them.
     #[inline]
     pub(super) fn allow_standing_still(&mut self) {
-        for least in &mut self.leasts {
-            *least = min(*least, T::zero());
+        for constraint in &mut self.list {
+            constraint.least = min(constraint.least, T::zero());
         }
     }
 

@@ -15,7 +15,7 @@ fn vector(rng: &mut Rng) -> V {
 
 fn list_of(constraints: &[Constraint<f64>]) -> Constraints<f64> {
     let mut list = Constraints::new();
-    constraints.iter().for_each(|&constraint| list.push(constraint, V::ZERO));
+    constraints.iter().for_each(|&constraint| _ = list.push(constraint, V::ZERO));
     list
 }
 
@@ -104,6 +104,6 @@ fn a_full_list_gives_up_its_loosest_constraint() {
         list.push(all[CAPACITY], step);
         let room = |c: &Constraint<f64>| c.normal.dot(step) - c.least;
         all[..CAPACITY].sort_by(|a, b| room(b).total_cmp(&room(a)));
-        assert!(all[1..].iter().all(|kept| list.indices().contains(&kept.index)));
+        assert!(all[1..].iter().all(|kept| list.list.iter().any(|c| c.index == kept.index)));
     }
 }

@@ -1,0 +1,276 @@
+//! G10: a body that is pushed into surfaces comes to rest, stays there, and knows what it rests on.
+
+#[macro_use]
+mod common;
+
+use std::f64::consts::TAU;
+
+use common::strategies::scenes;
+use common::*;
+use fastrand::Rng;
+use spherule::tree::{Node, nodes_for};
+use spherule::{Aabb, AnyShape, Capsule, HalfSpace, Obb, Slide, Sphere, Tree, Triangle, Vec3};
+
+in_both_scalars!(
+    a_corner_does_not_buzz,
+    a_far_floor_is_rested_on,
+    a_far_wedge_is_rested_in,
+    a_floor_and_a_wall_are_both_reported,
+    a_narrow_wedge_pushes_the_shortest_way,
+    a_ledge_that_was_passed_is_not_ground,
+    any_pit_brings_a_body_to_rest,
+    a_rough_mesh_brings_a_body_to_rest,
+    a_many_sided_pit_stops_the_velocity,
+);
+
+type V = Vec3<f64>;
+
+const SKIN: f64 = 0.005;
+
+/// How a body is pushed.
+#[derive(Clone, Copy, Debug)]
+enum Push {
+    /// By the same motion in every frame.
+    Motion(V),
+    /// By this acceleration, with the velocity clipped after each frame of `dt`.
+    Force { acceleration: V, dt: f64 },
+}
+
+/// The slide of each frame. Every one must leave the body clear of every shape.
+fn frames<T: Real>(
+    shapes: &[AnyShape<T>],
+    body: &[Sphere<T>],
+    push: Push,
+    skin: f64,
+    count: usize,
+) -> Vec<Slide<T>> {
+    let mut nodes = vec![Node::EMPTY; nodes_for(shapes.len())];
+    let tree = Tree::in_place(shapes, &mut nodes).unwrap();
+    let (mut center, mut velocity) = (body[0].center, Vec3::ZERO);
+    let placed = |center: Vec3<T>| -> Vec<_> {
+        body.iter().map(|s| Sphere::new(center + (s.center - body[0].center), s.radius)).collect()
+    };
+    let frame = |_| {
+        let motion = match push {
+            Push::Motion(motion) => motion.cast(),
+            Push::Force { acceleration, dt } => {
+                velocity += (acceleration * dt).cast();
+                velocity * T::of(dt)
+            }
+        };
+        let slide = tree.slide_all(&placed(center), motion, T::of(skin), |_| true).unwrap();
+        (center, velocity) = (slide.center, slide.clip(velocity));
+        assert!(
+            !slide.is_stuck && placed(center).iter().all(|s| !tree.any_intersecting(s, |_| true))
+        );
+        slide
+    };
+    (0..count).map(frame).collect()
+}
+
+#[track_caller]
+fn assert_still<T: Real>(slides: &[Slide<T>]) {
+    let moved = slides.iter().find(|slide| slide.center != slides[0].center);
+    assert!(moved.is_none(), "from {:?} to {moved:?}", slides[0]);
+}
+
+fn solid<T: Real>(normal: V, offset: f64) -> AnyShape<T> {
+    HalfSpace::new(normal.try_normalize().unwrap().cast(), T::of(offset)).into()
+}
+
+fn a_corner_does_not_buzz<T: Real>() {
+    let corner =
+        [v(-1.0, 0.0, 2.0), v(-1.0, 0.0, -2.0), V::Y].map(|normal| solid::<T>(normal, 0.0));
+    let start = ball(-1.1292144, 0.505, 0.0, 0.5);
+    for slide in frames(&corner, &[start], Push::Motion(v(0.1, -0.003, 0.02)), SKIN, 100) {
+        assert_eq!((slide.center, slide.resting_normals().len()), (start.center, 3));
+    }
+}
+
+fn a_far_floor_is_rested_on<T: Real>() {
+    for (x, skin, rate) in [(5000.0, SKIN, 60), (20.0, 0.0, 1000)] {
+        let gravity = Push::Force { acceleration: V::Y * -9.8, dt: 1.0 / rate as f64 };
+        let slides =
+            frames::<T>(&[solid(V::Y, 0.0)], &[ball(x, 1.0, 0.0, 0.5)], gravity, skin, 2 * rate);
+        assert_still(&slides[rate..]);
+        assert!(slides[rate..].iter().all(|slide| slide.resting_normals() == [Vec3::Y]));
+        assert_near(slides[rate].center.y, 0.5, 1.25 * skin.max(17.0 * T::EPS * x));
+    }
+}
+
+fn a_far_wedge_is_rested_in<T: Real>() {
+    let wall =
+        |z| Triangle::new(v(5000.0, 20.0, 0.0), v(5000.0, -20.0, 0.0), v(4980.0, 0.0, z)).into();
+    let wedge = [solid::<T>(V::Y, 0.0), wall(1.0), wall(-1.0)];
+    let slides =
+        frames(&wedge, &[ball(4985.0, 0.51, 0.0, 0.5)], Push::Motion(V::X * 0.1), SKIN, 200);
+    assert_still(&slides[60..]);
+    assert_near(slides[60].center.x, 4989.8, 0.15);
+}
+
+fn a_floor_and_a_wall_are_both_reported<T: Real>() {
+    let wall = Aabb::<T>::new(v(2.0, 0.0, -50.0), v(3.0, 3.0, 50.0)).into();
+    let floor = Aabb::new(v(-50.0, -1.0, -50.0), v(50.0, 0.0, 50.0)).into();
+    for (shapes, floor_index) in [([wall, floor], 1), ([floor, wall], 0)] {
+        let slide =
+            frames(&shapes, &[ball(1.495, 0.505, 0.0, 0.5)], Push::Motion(V::ZERO), SKIN, 1)[0];
+        assert_eq!(slide.resting_normals().len(), 2);
+        for (&index, &normal) in slide.indices().iter().zip(slide.normals()) {
+            assert_eq!(normal, if index == floor_index { Vec3::Y } else { -Vec3::X });
+        }
+    }
+}
+
+fn a_narrow_wedge_pushes_the_shortest_way<T: Real>() {
+    for angle in [0.1_f64, 0.02, 0.5, 1.2] {
+        let wedge =
+            [1.0, -1.0].map(|side| solid::<T>(v(angle.sin(), side * angle.cos(), 0.0), -0.499));
+        let slide = frames(&wedge, &[ball(0.0, 0.0, 0.0, 0.5)], Push::Motion(V::ZERO), SKIN, 1)[0];
+        assert_near(slide.center.distance(v(0.006 / angle.sin(), 0.0, 0.0)), 0.0, 1e-4);
+        assert_eq!(slide.resting_normals().len(), 2);
+    }
+}
+
+fn a_ledge_that_was_passed_is_not_ground<T: Real>() {
+    let ledge = [Aabb::<T>::new(-Vec3::ONE, v(1.0, 0.0, 1.0)).into()];
+    let slide =
+        frames(&ledge, &[ball(0.0, 0.505, 0.0, 0.5)], Push::Motion(v(9.0, -0.5, 0.0)), SKIN, 1)[0];
+    assert_eq!((slide.normals(), slide.resting_normals()), (&[Vec3::Y][..], &[][..]));
+}
+
+/// A shape of some kind whose surface has this normal at `point`. A flat one is 40 wide.
+fn side<T: Real>(rng: &mut Rng, kind: u8, point: V, normal: V) -> AnyShape<T> {
+    let across = normal.cross(shapes::on_sphere(rng)).try_normalize().unwrap();
+    let (along, radius) = (normal.cross(across), 2.0 + 20.0 * rng.f64());
+    let core = point - normal * radius;
+    match kind {
+        0 => solid(normal, normal.dot(point)),
+        1 => {
+            let [a, b, c] = [across, along - across * 0.6, -along - across * 0.6]
+                .map(|to| (point + to * 40.0).cast());
+            Triangle::new(a, b, c).into()
+        }
+        2 => Obb::new(core.cast(), [across, along, normal].map(V::cast), v(20.0, 20.0, radius))
+            .into(),
+        3 => Sphere::new(core.cast(), T::of(radius)).into(),
+        _ => Capsule::new((core - along * 9.0).cast(), (core + along * 9.0).cast(), T::of(radius))
+            .into(),
+    }
+}
+
+/// The normals of a room's corner, of a sharp wedge over a floor, or of a pit, turned by any yaw.
+fn pit_normals(rng: &mut Rng) -> Vec<V> {
+    let yaw = TAU * rng.f64();
+    let leaning = |heading: f64, lean: f64| {
+        V::new((yaw + heading).cos() * lean.sin(), lean.cos(), (yaw + heading).sin() * lean.sin())
+    };
+    match rng.u8(..3) {
+        0 => vec![V::Y, leaning(0.0, TAU / 4.0), leaning(0.7 + 1.3 * rng.f64(), TAU / 4.0)],
+        1 => vec![V::Y, leaning(0.0, TAU / 4.0), leaning(2.4 + 0.55 * rng.f64(), TAU / 4.0)],
+        _ => {
+            let count = rng.u8(3..6);
+            let mut one = |k: u8| {
+                leaning(
+                    TAU * (f64::from(k) + 0.3 * rng.f64()) / f64::from(count),
+                    0.5 + 0.8 * rng.f64(),
+                )
+            };
+            (0..count).map(&mut one).collect()
+        }
+    }
+}
+
+fn any_pit_brings_a_body_to_rest<T: Real>() {
+    check(500, scenes::<T, _>(|s| s.rng.u64(..)), |seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let place = shapes::on_sphere(rng) * [0.0, 20.0, 500.0, 5000.0][rng.usize(..4)];
+        let (normals, is_flat) = (pit_normals(rng), rng.bool());
+        // Every side is 0.55 from `place`, where the first sphere starts.
+        let mut shapes: Vec<AnyShape<T>> = Vec::new();
+        for &normal in &normals {
+            let kind = rng.u8(..if is_flat { 3 } else { 5 });
+            shapes.push(side(rng, kind, place - normal * 0.55, normal));
+        }
+        let into = -normals.iter().map(|&normal| normal * (0.7 + rng.f64())).sum::<V>();
+        let body = [(place, 0.5), (place + V::Y * 0.6, 0.4)]
+            .map(|(at, r)| Sphere::new(at.cast(), T::of(r)));
+        let (body, skin) = (&body[..rng.usize(1..=2)], [0.0, 1e-4, SKIN, 0.03][rng.usize(..4)]);
+        let rate = [30, 60, 240, 1000][rng.usize(..4)];
+        let (into, dt) = (into.try_normalize().unwrap(), 1.0 / rate as f64);
+        let push = if rng.bool() {
+            Push::Motion(into * (3.0 * 100_f64.powf(rng.f64()) * dt))
+        } else {
+            Push::Force { acceleration: into * 40.0, dt }
+        };
+
+        let settled = rate * 3 / 2;
+        let slides = frames(&shapes, body, push, skin, settled + rate);
+        let end = slides[settled];
+        // Round sides can let a body slip out, and then it is in no pit.
+        if !is_flat && end.center.cast().distance(place) > 1.0 {
+            return;
+        }
+        if let Push::Motion(_) = push {
+            assert_still(&slides[settled..]);
+        }
+        // A force moves a clipped body very slowly, so it may still be closing the last rounding of a gap.
+        let rounding = 32.0 * T::EPS * (1.0 + place.length());
+        for slide in &slides[settled..] {
+            assert_near(slide.center.distance(end.center), 0.0, rounding);
+            assert!(!slide.resting_normals().is_empty());
+        }
+        if is_flat && normals.len() == 3 && (T::EPS < 1e-10 || place.length() < 100.0) {
+            rng.shuffle(&mut shapes);
+            let shuffled = frames(&shapes, body, push, skin, settled)[settled - 1];
+            assert_near(
+                shuffled.center.distance(end.center),
+                0.0,
+                4.0 * skin + 1e4 * T::EPS * (1.0 + place.length()),
+            );
+            for slide in [end, shuffled] {
+                assert_eq!(
+                    (slide.resting_normals().len(), slide.clip(into.cast())),
+                    (3, Vec3::ZERO)
+                );
+            }
+        }
+    });
+}
+
+/// The ground is a dish of bumps, so the body ends among faces, edges and vertices.
+fn a_rough_mesh_brings_a_body_to_rest<T: Real>() {
+    check(60, scenes::<T, _>(|s| s.rng.u64(..)), |seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let place = shapes::on_sphere(rng) * [0.0, 20.0, 5000.0][rng.usize(..3)];
+        let (side, bump) = (0.15 + rng.f64(), 0.3 * rng.f64());
+        let bumps: Vec<_> = (0..21 * 21).map(|_| rng.f64() * side * bump).collect();
+        let dish = shapes::sheet([20, 20], |i, j| {
+            let (x, z) = ((f64::from(i) - 10.0) * side, (f64::from(j) - 10.0) * side);
+            (place + V::new(x, 0.3 * (x * x + z * z) + bumps[(21 * i + j) as usize], z)).cast()
+        });
+        let dish: Vec<AnyShape<T>> = dish.into_iter().map(AnyShape::from).collect();
+        let start =
+            Sphere::new((place + V::Y * 2.0 + shapes::in_cube(rng) * 0.5).cast(), T::of(0.5));
+        let (push, skin) = (Push::Motion(V::Y * -(0.05 + rng.f64())), [0.0, SKIN][rng.usize(..2)]);
+        assert_still(&frames(&dish, &[start], push, skin, 1530)[1500..]);
+    });
+}
+
+/// It has more sides than a slide can list.
+fn a_many_sided_pit_stops_the_velocity<T: Real>() {
+    let mut rng = Rng::with_seed(1);
+    for count in 7..40 {
+        let side = |k: u8| {
+            let (sin, cos) = (TAU * f64::from(k) / f64::from(count)).sin_cos();
+            solid::<T>(V::new(cos, 1.0, sin), -0.505)
+        };
+        let (pit, into) =
+            ((0..count).map(side).collect::<Vec<_>>(), shapes::in_cube(&mut rng) * 0.3 - V::Y);
+        let slide = frames(&pit, &[ball(0.0, 0.0, 0.0, 0.5)], Push::Motion(into), SKIN, 1)[0];
+        assert_eq!(
+            (slide.center, slide.clip(into.cast())),
+            (Vec3::ZERO, Vec3::ZERO),
+            "{count} sides"
+        );
+    }
+}
