@@ -22,7 +22,9 @@
 //! | Find a moving sphere's first hit | [`Sphere::sweep`] |
 //! | Cull against a camera | [`Frustum`] |
 //! | Ask a whole mesh or level | [`Tree`], over triangles, [`AnyShape`]s or your own [`Shape`] |
-//! | Move a ball along floors and walls | [`Tree::slide`] |
+//! | Use one mesh in many places | [`Placed`] |
+//! | Know whether a point is inside a mesh | [`Tree::encloses`] |
+//! | Move a ball or a person along floors and walls | [`Tree::slide`], [`Tree::slide_all`] |
 //! | Keep a tool clear of obstacles, with no allocator | [`Tree::in_place`], [`Tree::clearance`] |
 //! | Test a few hundred spheres at once | [`SphereSet`] |
 //! | Find every touching pair | [`PairFinder::pairs`], or [`broad_phase::for_each_pair`] with no allocator |
@@ -112,6 +114,7 @@ pub mod guarantees {}
 #[doc = include_str!("../docs/interop.md")]
 #[doc = include_str!("../docs/embedded.md")]
 #[doc = include_str!("../docs/tree.md")]
+#[doc = include_str!("../docs/sliding.md")]
 #[doc = include_str!("../docs/fits.md")]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/neighbors.md"))]
 #[cfg_attr(feature = "alloc", doc = include_str!("../README.md"))]

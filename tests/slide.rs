@@ -29,6 +29,8 @@ in_both_scalars!(
     a_push_is_about_the_shortest,
     a_crushed_body_stays_on_its_side,
     a_bounce_leaves_the_surface,
+    a_body_gets_out_of_stacked_solids,
+    a_snug_tiled_corridor_costs_no_speed,
 );
 
 const SKIN: f64 = 0.005;
@@ -416,4 +418,55 @@ fn a_bounce_leaves_the_surface<T: Real>() {
     }
     assert_eq!(bounces, 1);
     assert_near(highest, 0.64 * 4.0, 0.02);
+}
+
+/// The nearest face of the solid that holds the centre lies against another solid.
+fn a_body_gets_out_of_stacked_solids<T: Real>() {
+    let push = |shapes: &[AnyShape<T>], start: Sphere<T>| {
+        let slide = end(shapes, start, Vec3::ZERO, SKIN, 1);
+        assert!(!slide.is_stuck, "{start}");
+        (slide.center - start.center).length().wide()
+    };
+    let sheet = Triangle::new(v(-99.0, 0.0, -99.0), v(99.0, 0.0, -99.0), v(0.0, 0.0, 99.0));
+    for floor in [HalfSpace::new(Vec3::Y, T::ZERO).into(), sheet.into()] {
+        assert!(
+            push(&[floor, cuboid([-0.5, 0.0, -0.5], [0.5, 1.0, 0.5])], ball(0.0, 0.45, 0.0, 0.5))
+                < 1.1
+        );
+    }
+    let voxel = |k: i32| {
+        let min = [k % 8 - 4, k / 64 - 2, k / 8 % 8 - 4].map(f64::from);
+        cuboid(min, min.map(|x| x + 1.0))
+    };
+    let slabs = [-1.0, -2.0].map(|y| cuboid([-9.0, y, -9.0], [9.0, y + 1.0, 9.0]));
+    let (voxels, mut rng) = ((0..128).map(voxel).collect::<Vec<_>>(), fastrand::Rng::with_seed(3));
+    for _ in 0..300 {
+        let start = Vec3 { y: -0.99 * rng.f64(), ..shapes::in_cube(&mut rng) };
+        for shapes in [&slabs[..], &voxels] {
+            assert_near(push(shapes, Sphere::new(start.cast(), T::of(0.5))), 0.505 - start.y, 0.1);
+        }
+    }
+}
+
+/// The body rests on both walls at once, and many of its steps end on a seam.
+fn a_snug_tiled_corridor_costs_no_speed<T: Real>() {
+    for turn in 0..40 {
+        let matrix = level::placement(
+            0.157 * f64::from(turn),
+            1.0,
+            v(10.0, 0.0, 10.0) * [1.0, 10.0][turn as usize % 2],
+        );
+        let [x, y, z, origin] = matrix.map(Vec3::<f64>::from);
+        let wall = |side: f64| {
+            shapes::sheet([40, 1], |i, j| {
+                (origin + x * (0.5 * f64::from(i) - 2.0) + y * 2.0 * f64::from(j) + z * side).cast()
+            })
+        };
+        let mut shapes: Vec<_> =
+            [wall(0.506), wall(-0.506)].concat().into_iter().map(AnyShape::<T>::from).collect();
+        shapes.push(HalfSpace::new(Vec3::Y, T::ZERO).into());
+        let start = Sphere::new((origin + y * 0.505).cast(), T::of(0.5));
+        let slide = end(&shapes, start, ((x * 4.0 - y * 2.0 + z) / 60.0).cast(), SKIN, 240);
+        assert_near((slide.center.cast() - origin).dot(x), 16.0, 0.02);
+    }
 }

@@ -1,5 +1,5 @@
-//! A character controller to copy. The body floats a step above the feet, so that it passes over stairs,
-//! and a ray finds the ground under it. Up is y, and lengths are metres.
+// A character controller to copy. The body floats a step above the feet, so that it passes over stairs,
+// and a ray finds the ground under it. Up is y, and lengths are metres.
 
 use spherule::{Error, Hit, Ray, Shape, Sphere, Tree, Vec3, tree};
 
@@ -32,32 +32,42 @@ impl Walker {
             Ok::<_, Error>((feet + (slide.center - body[0].center), slide))
         };
         let ground_under = |feet: Vec3<f32>, depth: f32| -> Option<(usize, Hit<f32>)> {
-            level.cast_ray(&Ray::new(feet + Vec3::Y * STEP, -Vec3::Y), STEP + depth, |_| true)
+            // The second ray is for when the first falls into a crack.
+            let knees = [Vec3::new(0.0, STEP, 0.0), Vec3::new(0.03, STEP, 0.02)];
+            let cast =
+                |knee| level.cast_ray(&Ray::new(feet + knee, -Vec3::Y), STEP + depth, |_| true);
+            knees.into_iter().find_map(cast)
         };
 
-        // Walk. If that would climb something too steep, take it for an upright wall and walk again.
-        let motion = Vec3 { y: 0.0, ..velocity } * dt;
-        let (mut feet, walked) = slide(self.feet, motion)?;
-        let ahead = ground_under(feet, 0.0).map(|(_, hit)| hit.normal);
-        let is_steep = |normal: &Vec3<f32>| 0.01 < normal.y && normal.y < LEAST_UP;
-        if let Some(steep) = walked.normals().iter().copied().chain(ahead).find(is_steep) {
-            let wall = Vec3 { y: 0.0, ..steep }.try_normalize().unwrap_or(Vec3::ZERO);
-            feet = slide(self.feet, motion - wall * motion.dot(wall).min(0.0))?.0;
+        // Walk. Whatever would lift the body or press it down is taken for an upright wall, and so is ground
+        // that is too steep. If the way along that wall is no better, stay.
+        let (mut feet, mut motion) = (self.feet, Vec3 { y: 0.0, ..velocity } * dt);
+        for _ in 0..2 {
+            let (ahead, walked) = slide(self.feet, motion)?;
+            let slope =
+                ground_under(ahead, 0.0).map(|(_, hit)| hit.normal).filter(|n| n.y < LEAST_UP);
+            let leans =
+                |n: &Vec3<f32>| n.y.abs() > 0.01 && n.dot(motion) < -0.001 * motion.length();
+            let Some(normal) = walked.normals().iter().copied().chain(slope).find(leans) else {
+                feet = ahead;
+                break;
+            };
+            let wall = Vec3 { y: 0.0, ..normal }.try_normalize().unwrap_or(Vec3::ZERO);
+            motion -= wall * motion.dot(wall);
         }
 
-        // Keep to the ground, up or down by a step. With none there, fall, or slip down a steep slope.
+        // Keep to the ground, up or down by a step. With none there, fall, and slide off anything steep.
         self.fall_speed += 9.8 * dt;
-        let fall = Vec3::Y * (-self.fall_speed * dt);
-        let under = ground_under(feet, if self.ground.is_some() { STEP } else { -fall.y });
-        self.ground = under.filter(|(_, hit)| hit.normal.y >= LEAST_UP).map(|(index, _)| index);
-        let motion = under.map_or(fall, |(_, Hit { point, normal, .. })| {
-            let slip =
-                if self.ground.is_some() { Vec3::ZERO } else { fall - normal * fall.dot(normal) };
-            Vec3::Y * (point.y - feet.y) + slip
-        });
-        let (feet, fell) = slide(feet, motion)?;
-        self.feet = feet;
-        if self.ground.is_some() || fell.clip(fall).y / fall.y < 0.5 {
+        let fall = -self.fall_speed * dt;
+        let under = ground_under(feet, if self.ground.is_some() { STEP } else { -fall });
+        let ground = under.filter(|(_, hit)| hit.normal.y >= LEAST_UP);
+        let rise = ground.map_or(fall, |(_, hit)| hit.point.y - feet.y);
+        let (end, fell) = slide(feet, Vec3::Y * rise)?;
+        let has_headroom = ground.is_none() || end.y > feet.y + rise - 0.01;
+        if has_headroom {
+            (self.feet, self.ground) = (end, ground.map(|(index, _)| index));
+        }
+        if ground.is_some() || fell.clip(Vec3::Y * fall).y == 0.0 {
             self.fall_speed = 0.0; // It is on the ground, is wedged, or has hit its head.
         }
         Ok(())

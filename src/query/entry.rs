@@ -48,7 +48,7 @@ impl<T: Float> Span<T> {
     }
 
     /// The part in which `t * motion` is in `ball`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ball(self, ball: Sphere<T>, motion: Vec3<T>) -> Option<Self> {
         self.between(ball.ray_span(&Ray::new(Vec3::zero(), motion))?)
     }

@@ -236,7 +236,8 @@ impl<T: Float> Target<T> for Sphere<T> {
     }
 
     /// The time is that of [`Sphere::cast_ray`], even where a grazing sweep would retreat from it.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn first_ray_hit(&self, ray: &Ray<T>, whole: Span<T>) -> Option<Hit<T>> {
         let t = self.cast_ray(ray).filter(|&t| t <= whole.leave)?;
         let hit = Self::point(ray.origin).hit(ray.direction, t, |at| at.contact_sphere(self))?;
@@ -291,10 +292,10 @@ impl<T: Float> Target<T> for Capsule<T> {
 impl<T: Float> Target<T> for Triangle<T> {
     #[inline(always)]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        match course(sphere, motion, self) {
-            Course::Clear => None,
-            Course::ThroughFace => self.face_hit(sphere, motion, whole),
-            Course::Near => self.near_hit(sphere, motion, whole),
+        match self.quick_hit(sphere, motion, whole) {
+            Crossing::At(hit) => Some(hit),
+            Crossing::Miss => None,
+            Crossing::Unsure => self.near_hit(sphere, motion, whole),
         }
     }
 
@@ -311,13 +312,14 @@ impl<T: Float> Target<T> for Triangle<T> {
 }
 
 impl<T: Float> Triangle<T> {
-    /// The hit of a point whose line passes through the face.
-    #[inline(always)]
-    fn face_hit(&self, point: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        match face_crossing(point.center, motion, whole, self) {
-            Crossing::At(hit) => Some(hit),
-            Crossing::OutOfSpan => None,
-            Crossing::Unsure => self.near_hit(point, motion, whole),
+    /// The answer of the shortcuts, which settle a clear miss and a point's clear hit on the face.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn quick_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Crossing<T> {
+        match course(sphere, motion, self) {
+            Course::Clear => Crossing::Miss,
+            Course::ThroughFace => face_crossing(sphere.center, motion, whole, self),
+            Course::Near => Crossing::Unsure,
         }
     }
 

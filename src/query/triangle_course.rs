@@ -68,8 +68,8 @@ pub(super) fn course<T: Float>(
 /// Where a point whose line passes through a triangle's face meets it.
 pub(super) enum Crossing<T> {
     At(Hit<T>),
-    /// Before the span of time, or after it.
-    OutOfSpan,
+    /// It passes by, or crosses outside the span of time.
+    Miss,
     /// Rounding could decide.
     Unsure,
 }
@@ -93,7 +93,7 @@ pub(super) fn face_crossing<T: Float>(
     }
     let on_plane = -height / rate;
     if on_plane < T::zero() || on_plane > whole.leave {
-        return Crossing::OutOfSpan;
+        return Crossing::Miss;
     }
 
     // The point at that time is rounded, and half the time it falls behind the face. Then the hit is

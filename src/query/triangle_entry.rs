@@ -26,8 +26,7 @@ struct Path<'a, T> {
 }
 
 /// When the sphere first touches `triangle`, whose own coordinates are `flat`.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[inline(always)]
 pub(super) fn triangle_entry<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,

@@ -6,17 +6,21 @@
 //! ground along the motion, so a body that is pushed in a fixed way can never go round in a cycle. When it
 //! is resting on surfaces that leave no way forward, their constraints all pass through the origin, and
 //! the step is exactly zero.
+//!
+//! Only making room can lose ground, and the limits in [`surface`](super::surface) keep a resting body from
+//! needing that. One that slides round a curve may lose half a rounding of its gap in a frame, and is pushed
+//! out when that has come to a quarter of the skin. But it is not at rest then.
 
 use num_traits::Float;
 
 use super::body::Body;
-use super::constraints::{Constraint, Constraints};
+use super::constraints::{Constraint, Constraints, normal_error};
 use super::resting::Met;
 use super::search::{Outcome, Policy, search};
 use super::surface::{Surface, eighths};
 use super::world::Among;
 use crate::Vec3;
-use crate::math::scalar::{half, smaller, sqrt};
+use crate::math::scalar::{half, smaller};
 
 /// The most times that a move starts again with a shorter goal. It then stands still.
 const MAX_RESTARTS: usize = 4;
@@ -81,7 +85,8 @@ impl<T: Float> Policy<T> for Advance<'_, T> {
         let (share, is_deflected) = (self.skin_share, step != self.goal);
         self.met.list_resting(body, step, &move |surface| {
             let constraint = constraint_of(surface, share);
-            let tolerance = Approach::to(surface, share).tolerance(surface, step, is_deflected);
+            let graze = if is_deflected { step.sum_abs() * normal_error() } else { T::zero() };
+            let tolerance = tolerance_of(surface, share, graze);
             let is_too_near =
                 constraint.is_broken_by(step) && constraint.shortfall(step) > tolerance;
             (is_too_near || surface.gap <= T::zero()).then_some(constraint)
@@ -97,6 +102,22 @@ fn constraint_of<T: Float>(surface: &Surface<T>, skin_share: T) -> Constraint<T>
         Approach::Resting => surface.start_gap,
         Approach::FromBehind => surface.skin * skin_share,
     })
+}
+
+/// By how much a step may fall short of a surface's constraint.
+///
+/// A deflected step's direction is only as good as the normals that gave it, so it may seem to `graze` into a
+/// surface that it runs along. That is let pass for as long as the gap itself holds.
+#[inline]
+fn tolerance_of<T: Float>(surface: &Surface<T>, skin_share: T, graze: T) -> T {
+    let rounding = surface.rounding * half();
+    match Approach::to(surface, skin_share) {
+        Approach::FromAfar => surface.skin * eighths(1),
+        Approach::Resting => {
+            smaller(graze, surface.start_gap - surface.skin * skin_share + rounding)
+        }
+        Approach::FromBehind => rounding,
+    }
 }
 
 /// Where a step starts, as seen from the tangent plane of a surface that it comes near.
@@ -120,22 +141,6 @@ impl Approach {
             Self::Resting
         } else {
             Self::FromBehind
-        }
-    }
-
-    /// By how much the step may fall short of the surface's constraint.
-    #[inline]
-    fn tolerance<T: Float>(self, surface: &Surface<T>, step: Vec3<T>, is_deflected: bool) -> T {
-        match self {
-            Self::FromAfar => surface.skin * eighths(1),
-            // A deflected step's direction is only as good as the normals that gave it, which on a mesh
-            // may have lost half their digits. Without this, the two walls of a tight passage would
-            // differ by enough to make a dead end.
-            Self::Resting if is_deflected => {
-                smaller(step.sum_abs() * sqrt(T::epsilon()), surface.rounding * half())
-            }
-            Self::Resting => T::zero(),
-            Self::FromBehind => surface.rounding * half(),
         }
     }
 }

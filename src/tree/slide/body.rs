@@ -59,7 +59,8 @@ impl<'a, T: Float> Body<'a, T> {
     }
 
     /// The rounding that every gap has after `step`. Placing a centre costs up to √3/2 eps of its
-    /// largest coordinate, and measuring from it to a plane about three times as much.
+    /// largest coordinate, and measuring from it to a plane about three times as much. The padding is for
+    /// underflow, and keeps the result above zero.
     #[inline(never)]
     fn rounding(&self, step: Vec3<T>) -> T {
         padded((self.extent + self.shift.max_abs() + step.max_abs()) * eps(4), 0)
@@ -103,7 +104,7 @@ impl<'a, T: Float> Body<'a, T> {
         score: &dyn Fn(&Surface<T>) -> Option<T>,
     ) -> Option<Surface<T>> {
         let (wanted_skin, own_rounding) = (self.wanted_skin, self.rounding(step));
-        // A shape's own error widens this by 7 times that error, which is within its leeway.
+        // A shape's own error adds up to 5/4 × 4 + 2 = 7 times itself to this. `for_each_contact` allows 8.
         let max_gap = resting_gap(skin_for(wanted_skin, own_rounding), own_rounding);
         let mut least: Option<(T, Surface<T>)> = None;
         for member in self.members() {

@@ -13,7 +13,7 @@ use super::resting::Met;
 use super::search::{Outcome, Policy, search};
 use super::surface::{Surface, eighths};
 use super::world::Among;
-use crate::math::scalar::{convert, half, int, non_negative, smaller};
+use crate::math::scalar::{convert, half, int, smaller};
 use crate::{Contact, Sphere, Vec3};
 
 /// How many lengths of detour are tried along each axis. Each is twice the one before.
@@ -32,7 +32,8 @@ pub(super) fn make_room<T: Float>(body: &mut Body<'_, T>, scratch: &mut Met<T>) 
         return share;
     }
     let wanted_skin = body.wanted_skin;
-    // The skin is left out at first, since a body fits in places where its skin does not.
+    // A body fits in places where its skin does not. So it first gets clear by just the least skin that
+    // rounding allows, which it keeps even if the second push, for the wanted skin, finds no room.
     body.wanted_skin = T::zero();
     if share <= T::zero() {
         escape(body, scratch);
@@ -114,6 +115,8 @@ impl<T: Float> Escape<T> {
     #[inline(never)]
     fn aim_next(&mut self) -> bool {
         loop {
+            // The first try is the direct push. Detour `k` then has the side `k % 6` of +x, -x, +y and so
+            // on, and the length `k / 6`, counting from the shortest.
             self.tried += 1;
             let Some(detour) = self.tried.checked_sub(2) else { return true };
             let Some(halvings) = (DETOUR_LENGTHS - 1).checked_sub(detour / 6) else { return false };
@@ -218,25 +221,60 @@ fn too_near<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constrain
 
 /// The objection of a shape that holds a centre, and so cannot be swept against.
 ///
-/// The centre may not go deeper into a part that it is in, or cross the tangent plane of another part.
-/// That keeps it on its own side of a thin wall. But a part in which the whole sphere is buried has no
-/// near side, and may be left in any direction.
+/// The centre may not cross the tangent plane of a part that it is outside. It may go deeper into one that it
+/// is in by only a radius, which is too little to come clear on the far side. That keeps it on its own side of
+/// a thin wall. But a sphere that is buried has no side of its own, and may leave in any direction.
 #[inline(never)]
 fn through_a_holder<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constraint<T>> {
-    let mut worst: Option<Constraint<T>> = None;
-    for member in body.members() {
+    body.members().find_map(|member| {
         let sphere = body.member(member, Vec3::zero(), T::zero());
-        let mut consider = |index, Contact { distance, normal, .. }: Contact<T>, _| {
-            let constraint = Constraint { index, normal, least: -non_negative(distance) };
-            if distance > -sphere.radius
-                && constraint.is_broken_by(step)
-                && worst.is_none_or(|other| constraint.shortfall(step) > other.shortfall(step))
-            {
-                worst = Some(constraint);
+        let (index, contact) = part_most_crossed(body, &sphere, step)?;
+        (!is_buried(body, sphere.radius, &contact))
+            .then(|| limit_of(index, &contact, sphere.radius))
+    })
+}
+
+/// How far a centre may go against the normal of its contact with a part of a holder.
+#[inline]
+fn limit_of<T: Float>(index: usize, contact: &Contact<T>, radius: T) -> Constraint<T> {
+    let room = if contact.distance > T::zero() { contact.distance } else { radius };
+    Constraint { index, normal: contact.normal, least: -room }
+}
+
+/// Of the parts of the shapes that hold a sphere's centre, the one whose limit `step` passes by most.
+#[inline(never)]
+fn part_most_crossed<T: Float>(
+    body: &mut Body<'_, T>,
+    sphere: &Sphere<T>,
+    step: Vec3<T>,
+) -> Option<(usize, Contact<T>)> {
+    let (mut worst, mut most) = (None, T::zero());
+    let center = Sphere::point(sphere.center);
+    body.world.for_each_contact(
+        &center,
+        step.length(),
+        Among::Holders,
+        &mut |index, contact, _| {
+            let limit = limit_of(index, &contact, sphere.radius);
+            if limit.is_broken_by(step) && limit.shortfall(step) > most {
+                worst = Some((index, contact));
+                most = limit.shortfall(step);
             }
-        };
-        let center = Sphere::point(sphere.center);
-        body.world.for_each_contact(&center, step.length(), Among::Holders, &mut consider);
-    }
+        },
+    );
     worst
+}
+
+/// Whether a sphere is buried, given its centre's contact with a part. It is if it is wholly inside that. It
+/// is also if the nearest face lies against another solid, as in a stack of blocks, unless the part is thin.
+#[inline(never)]
+fn is_buried<T: Float>(body: &mut Body<'_, T>, radius: T, contact: &Contact<T>) -> bool {
+    let mut is_solid_at = |height: T| {
+        let (point, mut is_solid) = (Sphere::point(contact.point + contact.normal * height), false);
+        body.world
+            .for_each_contact(&point, T::zero(), Among::Holders, &mut |_, _, _| is_solid = true);
+        is_solid
+    };
+    contact.distance <= -radius
+        || contact.distance <= T::zero() && is_solid_at(radius * eighths(1)) && is_solid_at(-radius)
 }

@@ -12,6 +12,8 @@
 //! | 3/4 | Below this, the body is pushed back out |
 //! | 1/2 | The nearest that the body may come in passing |
 //!
+//! A body in a tight passage has only a share of its skin, and need keep only half of that in passing.
+//!
 //! The first and the fourth are at least one rounding from the aim. So a body that has landed is always
 //! found to be resting, and is never pushed out again, however the next frame's gap is rounded.
 
@@ -71,9 +73,10 @@ impl<T: Float> Surface<T> {
     /// *ghosts*: they lie in the floor's own plane, and would only make the ball stumble.
     #[inline]
     pub(super) fn is_hidden_by(&self, normal: Vec3<T>, nearer_by: T) -> bool {
-        // At an angle `a` from the normal, a point of the plane is farther by `reach (1 - cos a)`, which is
-        // the square of `lean`. The nearer surface may be a ghost itself, if their gaps are within rounding,
-        // and its normal is then off by as much as the second root.
+        // A point of a plane that is seen at an angle `a` from its normal is farther than the plane by
+        // `reach (1 - cos a)`, which is `lean` squared. So roots of gaps measure angles, and can be added. One
+        // angle is that of `nearer_by`. The other is that of one rounding, since the nearer surface may be a
+        // ghost itself, which tied with the true face.
         let reach = non_negative(self.radius + self.gap);
         let lean = sqrt(reach * self.normal.distance_squared(normal) * half());
         lean <= sqrt(non_negative(nearer_by)) + sqrt(self.rounding)

@@ -8,7 +8,7 @@ use num_traits::Float;
 
 use crate::Vec3;
 use crate::math::index::At;
-use crate::math::scalar::{eps, int, larger, min, smaller};
+use crate::math::scalar::{eps, int, larger, min, smaller, sqrt};
 
 /// At most three constraints decide a step. The others spare the search from meeting them again.
 pub(super) const CAPACITY: usize = 6;
@@ -54,6 +54,13 @@ fn noise<T: Float>(v: Vec3<T>) -> T {
     v.sum_abs() * eps(8)
 }
 
+/// How far a mesh's normal can be off, in radians. Beside a seam, the gap to the next tile's edge is longer than
+/// that to the face by only the square of the angle between their normals. So either may be found.
+#[inline]
+pub(super) fn normal_error<T: Float>() -> T {
+    sqrt(eps(16))
+}
+
 /// A list of up to [`CAPACITY`] constraints.
 pub(super) struct Constraints<T> {
     list: [Constraint<T>; CAPACITY],
@@ -84,6 +91,12 @@ impl<T: Float> Constraints<T> {
         let shortfall = |k: usize| self.get(k).shortfall(step);
         let looser = |a: usize, b: usize| if shortfall(b) < shortfall(a) { b } else { a };
         let k = if self.len < CAPACITY { self.len } else { (1..CAPACITY).fold(0, looser) };
+        // The two walls of a snug passage would meet in a dead end, if their normals differed at all.
+        for old in &mut self.list {
+            if (old.normal + new.normal).max_abs() <= normal_error() {
+                old.normal = -new.normal;
+            }
+        }
         *self.list.at_mut(k) = new;
         self.len = self.len.max(k + 1);
         k
