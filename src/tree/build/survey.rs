@@ -10,7 +10,7 @@ use num_traits::Float;
 use super::entries::{Entry, Key, Workspace};
 use crate::Aabb;
 use crate::math::index::At;
-use crate::math::scalar::{half, int, sqrt};
+use crate::math::scalar::{eps, half, int, larger, sqrt};
 use crate::math::select::extent;
 use crate::tree::area::{area, clamped, joined};
 use crate::tree::link::Link;
@@ -63,12 +63,8 @@ fn judge<T: Float>(boxes: &[Aabb<T>]) -> Survey<T> {
             at_median = *costs.at(boxes.len() / 2);
         }
         for k in 1..boxes.len() {
-            let (low, high) = (sorted.key(k - 1), sorted.key(k));
-            if *costs.at(k) < least && low < high {
-                // The entries that were not sampled are parted in the middle of the gap. Sizes differ
-                // by factors, so theirs is the geometric mean.
-                let limit = if key == Key::Size { sqrt(low * high) } else { (low + high) * half() };
-                best = Some((key, limit));
+            if *costs.at(k) < least && sorted.key(k - 1) < sorted.key(k) {
+                best = Some((key, sorted.limit_before(k, boxes, key)));
                 least = *costs.at(k);
             }
         }
@@ -131,9 +127,33 @@ impl<T: Float> Sorted<T> {
         *self.keys.at(usize::from(*self.order.at(place)))
     }
 
+    /// The box at a place in the order.
+    fn box_at<'a>(&self, place: usize, boxes: &'a [Aabb<T>]) -> Option<&'a Aabb<T>> {
+        boxes.get(usize::from(*self.order.get(place)?)).filter(|_| place < boxes.len())
+    }
+
+    /// Where a cut before a place parts the entries that were not sampled.
+    ///
+    /// That is the middle of the gap, unless one side has twins. A few other shapes among thousands of twins
+    /// would each meet all of those before their true neighbours, so the cut then keeps close to the twins.
+    fn limit_before(&self, place: usize, boxes: &[Aabb<T>], key: Key) -> T {
+        let (low, high) = (self.key(place - 1), self.key(place));
+        let are_twins = |a: usize, b: usize| self.box_at(a, boxes) == self.box_at(b, boxes);
+        if place > 1 && are_twins(place - 2, place - 1) {
+            low
+        } else if are_twins(place, place + 1) {
+            larger(low, high - (high.abs() + (high - low)) * eps(2))
+        } else if key == Key::Size {
+            // Sizes differ by factors, so their middle is the geometric mean.
+            sqrt(low * high)
+        } else {
+            (low + high) * half()
+        }
+    }
+
     /// Finds the cost of a cut before each place in the order.
     fn find_costs(&self, boxes: &[Aabb<T>], costs: &mut [T; SAMPLE]) {
-        let at = |place: usize| boxes.get(usize::from(*self.order.at(place)));
+        let at = |place: usize| self.box_at(place, boxes);
         let (mut first, mut last) = (nothing(), nothing());
         costs.fill(T::zero());
         for count in 1..boxes.len() {
