@@ -139,9 +139,10 @@ impl<T: Float> Sorted<T> {
     fn limit_before(&self, place: usize, boxes: &[Aabb<T>], key: Key) -> T {
         let (low, high) = (self.key(place - 1), self.key(place));
         let are_twins = |a: usize, b: usize| self.box_at(a, boxes) == self.box_at(b, boxes);
-        if place > 1 && are_twins(place - 2, place - 1) {
+        // It takes three to show twins, since the outlier may be in the sample twice.
+        if place > 2 && are_twins(place - 3, place - 1) {
             low
-        } else if are_twins(place, place + 1) {
+        } else if are_twins(place, place + 2) {
             larger(low, high - (high.abs() + (high - low)) * eps(2))
         } else if key == Key::Size {
             // Sizes differ by factors, so their middle is the geometric mean.
