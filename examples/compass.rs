@@ -3,7 +3,7 @@
 //! `cargo run --release --example compass [FILE]`, where the file has x, y and z on each line.
 //!
 //! This corrects *hard iron*, which shifts every reading alike. *Soft iron* stretches the samples into
-//! an ellipsoid, which a sphere cannot correct. That shows as a large residual.
+//! an ellipsoid, which a sphere cannot correct. The fit has a doubt if that matters.
 
 mod support;
 
@@ -67,6 +67,7 @@ fn report(fit: &Fit<f32>, total: usize) -> Result<(), String> {
         Doubt::FewSamples => "the log is too short, or the device was never moved",
         Doubt::PoorCoverage => "tilt the device further and sample again",
         Doubt::LargeResidual => "the device was never moved, or there are glitches or soft iron",
+        Doubt::NotSpherical => "there is soft iron, which needs an ellipsoid's calibration",
         _ => "turn the device steadily, every way, and sample again",
     };
     Err(format!("do not use this calibration: {doubt}; {advice}"))

@@ -85,6 +85,12 @@ pub enum Error {
     ShiftOverflow,
     /// A matrix shears, scales unevenly, or has a scale that is zero or too extreme to square.
     InvalidPlacement,
+    /// A count is below the least that the function takes.
+    #[non_exhaustive]
+    CountTooLow {
+        /// The least count.
+        least: usize,
+    },
 }
 
 /// Writes an error's message to `$f`, with core's `write!` or with defmt's.
@@ -115,6 +121,7 @@ macro_rules! describe {
             Error::InvalidCutoff => $write!($f, "the cutoff is negative, NaN or infinite"),
             Error::TooManyImages => $write!($f, "the cutoff spans more than 10 million images"),
             Error::ShiftOverflow => $write!($f, "the points are too many cells apart for an i32"),
+            Error::CountTooLow { least } => $write!($f, "the count must be at least {}", least),
             Error::InvalidPlacement => {
                 $write!($f, "the matrix shears, or its scale is uneven, zero or extreme")
             }

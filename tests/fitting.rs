@@ -17,6 +17,8 @@ in_both_scalars!(
     shallow_caps_are_fitted,
     any_bits_give_a_valid_fit_or_an_error,
     the_documented_figures_hold,
+    errors_allow_for_the_unknowns,
+    the_covariance_is_that_of_repeated_fits,
 );
 
 /// A direction within `degrees` of `axes[2]`, from two fractions.
@@ -269,5 +271,55 @@ fn the_documented_figures_hold<T: Real>() {
     for fit in [Sphere::fit(&blob).unwrap(), fitter(&blob).fit().unwrap()] {
         assert!(fit.coverage.wide() > 0.9);
         assert_near(fit.rms / fit.sphere.radius, 0.4, 0.04);
+    }
+}
+
+/// The residuals' squares sum to 0.12, and each axis has two of the six directions.
+fn errors_allow_for_the_unknowns<T: Real>() {
+    let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, v::<T>(0.0, 0.0, 1.3), v(0.0, 0.0, -1.3)];
+    for (options, noise, radius) in [
+        (FitOptions::new(), 0.12 / 2.0, 0.12 / 2.0 / 6.0),
+        (FitOptions::new().radius(T::of(1.1)), 0.12 / 3.0, 0.0),
+    ] {
+        let covariance = Sphere::fit_with(&points, &options).unwrap().covariance();
+        for (k, &entry) in covariance.as_flattened().iter().enumerate() {
+            let expected = if k == 15 {
+                radius
+            } else if k % 5 == 0 {
+                noise / 2.0
+            } else {
+                0.0
+            };
+            assert_near(entry, expected, 8.0 * T::EPS);
+        }
+    }
+    let exact = Sphere::fit(&points[1..5]).unwrap().covariance();
+    assert!(exact[3][3].is_infinite() && !exact.as_flattened().iter().any(|entry| entry.is_nan()));
+}
+
+/// Over 2,000 fits, a covariance has a deviation of at most 3.2% of the product of the two errors.
+fn the_covariance_is_that_of_repeated_fits<T: Real>() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let axis = Vec3::new(2.0, -3.0, 6.0) / 7.0;
+    let exact: Vec<_> = (0..50).map(|_| shapes::on_cap(&mut rng, axis, 60.0)).collect();
+    let (mut seen, mut stated) = ([[0.0; 16]; 2], [[0.0; 16]; 2]);
+    for _ in 0..2000 {
+        let noisy: Vec<_> =
+            exact.iter().map(|&p| (p + shapes::noise(&mut rng) * 3e-3).cast::<T>()).collect();
+        for (method, fit) in
+            [Sphere::fit(&noisy), fitter(&noisy).fit()].map(Result::unwrap).iter().enumerate()
+        {
+            let Vec3 { x, y, z } = fit.sphere.center.cast::<f64>();
+            let errors = [x, y, z, fit.sphere.radius.wide() - 1.0];
+            for k in 0..16 {
+                seen[method][k] += errors[k / 4] * errors[k % 4];
+                stated[method][k] += fit.covariance()[k / 4][k % 4].wide();
+            }
+        }
+    }
+    for (seen, stated) in seen.iter().zip(stated) {
+        (0..16).for_each(|k| {
+            assert_near(seen[k], stated[k], 0.15 * (stated[k / 4 * 5] * stated[k % 4 * 5]).sqrt())
+        });
     }
 }

@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use spherule::{Doubt, FitOptions, Sphere};
+use spherule::{Doubt, FitOptions, Sphere, Vec3};
 
 /// Each file's name, count and minimum radius, by CGAL in rational arithmetic.
 fn minimum_spheres() -> Vec<(String, usize, f64)> {
@@ -164,6 +164,51 @@ fn assert_targets_are_found<T: Real>() {
 fn raw_scans_give_their_targets() {
     assert_targets_are_found::<f32>();
     assert_targets_are_found::<f64>();
+}
+
+/// The matrix is `s² (JᵀJ)⁻¹` from `scipy.optimize.least_squares`, in square micrometres.
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+fn a_scan_has_the_covariance_that_scipy_gives() {
+    let expected = [
+        [156.949, -82.004, 35.384, -140.683],
+        [-82.004, 73.199, -21.751, 85.998],
+        [35.384, -21.751, 32.266, -37.159],
+        [-140.683, 85.998, -37.159, 136.203],
+    ];
+    let trimmed = data("scans/SPH101-trimmed.xyz").points().unwrap();
+    let narrow = Sphere::fit(&shapes::cast::<f32>(&trimmed)).unwrap().covariance();
+    let wide = Sphere::fit(&trimmed).unwrap().covariance();
+    for (k, &expected) in expected.as_flattened().iter().enumerate() {
+        assert_near(wide.as_flattened()[k] * 1e12, expected, 0.002);
+        assert_near(narrow.as_flattened()[k] * 1e12, expected, 0.2);
+    }
+}
+
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+fn a_room_gives_its_four_targets_and_nothing_else() {
+    let scans = ["101", "102", "105", "110"]
+        .map(|number| data(&format!("scans/SPH{number}.xyz")).points().unwrap());
+    let options = FitOptions::new().tolerance(0.001);
+    let alone = scans.each_ref().map(|scan| Sphere::fit_with(scan, &options).unwrap().sphere);
+
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut room: Vec<_> = scans.concat().into_iter().map(Vec3::from).collect();
+    // The floor is just under the lowest target, and one pipe passes a hand's width from another.
+    let on_floor =
+        |_| Vec3 { z: -1.64, ..shapes::in_cube(&mut rng) * 8.0 } + shapes::noise(&mut rng) * 2e-4;
+    room.extend((0..60_000).map(on_floor));
+    for foot in [Vec3::new(1.0, 1.0, -1.64), Vec3 { z: -1.64, ..alone[2].center + Vec3::X * 0.2 }] {
+        room.extend(shapes::pipe(&mut rng, foot, 0.05, 2.5, 60_000));
+    }
+    rng.shuffle(&mut room);
+
+    let found = targets::find(&room);
+    assert_eq!(found.len(), 4);
+    for target in alone {
+        assert!(found.iter().any(|fit| fit.sphere.center.distance(target.center) < 2e-4));
+    }
 }
 
 /// The meshes that are closed, at unit size.

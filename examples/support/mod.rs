@@ -8,4 +8,5 @@ pub mod program;
 pub mod reader;
 pub mod shapes;
 pub mod slide_picture;
+pub mod targets;
 pub mod walker;

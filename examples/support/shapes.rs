@@ -44,6 +44,22 @@ pub fn scan(rng: &mut Rng, target: &Sphere<f64>, count: usize) -> Vec<Vec3<f64>>
     (0..count).map(&mut point).collect()
 }
 
+/// A scan of an upright pipe that stands at `foot`. The noise is 0.5% of the radius.
+pub fn pipe(
+    rng: &mut Rng,
+    foot: Vec3<f64>,
+    radius: f64,
+    height: f64,
+    count: usize,
+) -> Vec<Vec3<f64>> {
+    let point = |_| {
+        let (sin, cos) = (TAU * rng.f64()).sin_cos();
+        foot + (Vec3::new(cos, sin, 0.0) + noise(rng) * 0.005) * radius
+            + Vec3::Z * height * rng.f64()
+    };
+    (0..count).map(point).collect()
+}
+
 /// `count` points from `draw`, the same on every run.
 pub fn cloud(count: usize, mut draw: impl FnMut(&mut Rng) -> Vec3<f64>) -> Vec<[f64; 3]> {
     let mut rng = Rng::with_seed(1);

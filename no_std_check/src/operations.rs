@@ -177,6 +177,8 @@ operations! { i;
     },
     fitter_fit: i.fitters[0].fit(),
     doubt: i.fitters[0].fit().as_ref().ok().and_then(|fit| fit.doubt()),
+    fit_with_min_count: Sphere::<T>::fit_with(i.scan(), &FitOptions::new().tolerance(i.tolerance).min_count(12)),
+    covariance: i.fitters[0].fit().as_ref().ok().map(|fit| fit.covariance()),
     fitter_merge: {
         let mut fitter = i.fitters[1].clone();
         fitter.merge(&i.fitters[0]);

@@ -1,78 +1,125 @@
 //! Finding a sphere that many points lie on, when many others do not.
 //!
-//! This is random sample consensus (RANSAC), scored by truncated squares. Each *guess* is the sphere
-//! through four of the points. Its *cost* is the sum of the squared distances of points from its
-//! surface, with each distance capped at the tolerance. The samples follow one fixed sequence, so the
-//! result is the same on every run.
+//! This is random sample consensus (RANSAC). Each *guess* is the sphere through four of the points, and is
+//! scored on a *panel* of them. The draws follow one fixed sequence, so the result is the same on every run.
+//!
+//! Four points from all over the input are seldom on one sphere that has a small share of them. So if no
+//! large sphere turns up, *local* guesses follow, whose other three points are each the nearest to the first
+//! of several draws. The number of draws takes turns, since the sphere's share is not known.
 
 use num_traits::Float;
 
 use super::FitOptions;
-use crate::math::scalar::{convert, half, int, smaller, sqrt};
+use crate::math::scalar::{convert, eps, half, int, sqrt};
 use crate::{Sphere, Vec3};
 
-/// A guess is scored on at most this many points, so that its cost does not grow with the input.
+/// The least panel. Its size does not grow with the input, so neither does the cost of a guess.
 const PANEL: usize = 256;
 
-/// The most guesses. With 70% outliers, about 30 of this many are through four inliers.
-const MAX_GUESSES: u16 = 4000;
+/// The most guesses from all over the input. With 70% outliers, about 30 are through four inliers.
+const MAX_GUESSES: usize = 4000;
 
 /// The search stops once this many guesses should have been through four inliers. One would do on
 /// exact points, but noise spoils most guesses from points that are close together.
 const CLEAN_GUESSES: u8 = 40;
 
-/// The guess with the least cost, or `None` if no four points give a sphere of about an allowed radius.
+/// The search is sized for a sphere with one point in this many at the least. Its time goes with the square.
+const MAX_RARITY: usize = 200;
+
+/// The best guess, or `None` if no four points give a sphere of about an allowed radius. The sphere that is
+/// sought has at least `needed` of the points.
 #[inline(never)]
 pub(super) fn best_guess<T: Float, P: Copy + Into<[T; 3]>>(
     points: &[P],
     tolerance: T,
+    needed: usize,
     options: &FitOptions<T>,
 ) -> Option<Sphere<T>> {
-    let (mut draws, mut best, mut least_cost, mut clean_share) =
-        (Draws(1), None, T::infinity(), T::zero());
-    let panel = points.len().min(PANEL);
+    let rarity = (points.len() / needed.max(1)).clamp(1, MAX_RARITY);
+    // The panel has about 24 of that sphere's points.
+    let panel = PANEL.max(24 * rarity).min(points.len());
     // A short input has few sets of four to try.
-    let most = panel.saturating_mul(panel).saturating_mul(4).min(MAX_GUESSES.into());
-    for guesses in 0..most {
-        if clean_share * convert(guesses) >= int(CLEAN_GUESSES) {
+    let wide_guesses = panel.saturating_mul(panel).saturating_mul(4).min(MAX_GUESSES);
+    // One local guess in `rarity` starts on that sphere, and each takes 2, 4, 8 or more draws for a point.
+    let turns = rarity.ilog2() as usize + 2;
+    let local_guesses =
+        (usize::from(CLEAN_GUESSES) * rarity * turns / 2).min(panel.saturating_mul(8 * turns));
+
+    let (mut draws, mut best) = (Draws(1), None);
+    let (mut best_score, mut clean_share) = (T::neg_infinity(), T::zero());
+    for number in 0..wide_guesses + local_guesses {
+        if clean_share * convert(number.min(wide_guesses)) >= int(CLEAN_GUESSES) {
             break;
         }
-        let mut draw = || points.get(draws.below(points.len())).map(|&p| Vec3::of(p));
-        let Some(guess) = guess_through([draw()?, draw()?, draw()?, draw()?], options) else {
+        let tries = if number < wide_guesses { 1 } else { 2 << (number % turns) };
+        let Some(guess) = guess_through(&draws.four_of(points, tries)?, tolerance, options) else {
             continue;
         };
-
-        // The panel has one point from each equal part of the input, and is the same for every guess.
-        let (mut cost, mut inliers, mut jitter) = (T::zero(), 0_u16, Draws(2));
-        for part in 0..panel {
-            let bound = |part: usize| (part as u64 * points.len() as u64 / PANEL as u64) as usize;
-            let index = if panel < PANEL {
-                part
-            } else {
-                bound(part) + jitter.below(bound(part + 1) - bound(part))
-            };
-            let distance = (guess.center.distance(Vec3::of(*points.get(index)?)) - guess.radius)
-                .abs()
-                / tolerance;
-            inliers += u16::from(distance <= T::one());
-            cost = cost + smaller(T::one(), distance * distance);
+        // Most guesses are far from the best, and an eighth of the panel shows that.
+        if panel >= PANEL && score(&guess, points, panel / 8, tolerance)?.0 * int(24) < best_score {
+            continue;
         }
-        if cost < least_cost {
-            let share = convert::<T>(inliers) / convert(panel);
-            (best, least_cost, clean_share) =
-                (Some(guess), cost, (share * share) * (share * share));
+        let (score, share) = score(&guess, points, panel, tolerance)?;
+        if score > best_score {
+            best = Some(guess);
+            best_score = score;
+            clean_share = (share * share) * (share * share);
         }
     }
     best
 }
 
+/// A guess's score, and the share of the panel that is within the tolerance.
+///
+/// An inlier at `d` tolerances from the surface scores `1 - d²`. Points in the fuller shell beside the band
+/// count against it, by as much as makes evenly spread points score nothing. So a sphere that only cuts
+/// through a dense wall does not hide a true one.
+#[inline(never)]
+fn score<T: Float, P: Copy + Into<[T; 3]>>(
+    guess: &Sphere<T>,
+    points: &[P],
+    panel: usize,
+    tolerance: T,
+) -> Option<(T, T)> {
+    let (mut total, mut inliers, mut shells) = (T::zero(), 0_u16, [0_u16; 2]);
+    // The panel has one point from each equal part of the input, and is the same for every guess.
+    let (length, longer_parts) =
+        (points.len().checked_div(panel)?, points.len().checked_rem(panel)?);
+    let (mut start, mut owed, mut jitter) = (0, 0, Draws(2));
+    for _ in 0..panel {
+        owed += longer_parts;
+        let is_longer = owed >= panel;
+        owed -= if is_longer { panel } else { 0 };
+        let length = length + usize::from(is_longer);
+        let point = Vec3::of(*points.get(start + jitter.below(length))?);
+        start += length;
+
+        let distance = (guess.center.distance(point) - guess.radius) / tolerance;
+        if distance.abs() <= T::one() {
+            inliers += 1;
+            total = total + T::one() - distance * distance;
+        } else if distance.abs() <= int(2) {
+            shells[usize::from(distance > T::zero())] += 1;
+        }
+    }
+    let against = convert::<T>(shells[0].max(shells[1])) * int(4) / int(3);
+    Some((total - against, convert::<T>(inliers) / convert(panel)))
+}
+
 /// The sphere through four points. If its radius is not allowed, but is within a factor of two, this
 /// is the sphere of the nearest allowed radius through the first three, on the same side of them.
 #[inline(never)]
-fn guess_through<T: Float>(points: [Vec3<T>; 4], options: &FitOptions<T>) -> Option<Sphere<T>> {
-    let free = Sphere::through(&points).ok()?;
+fn guess_through<T: Float>(
+    points: &[Vec3<T>; 4],
+    tolerance: T,
+    options: &FitOptions<T>,
+) -> Option<Sphere<T>> {
+    let free = Sphere::through(points).ok()?;
     let radius = options.clamped(free.radius);
-    if radius == free.radius {
+    // Points that are nearly flat give a huge sphere, from which every distance may round to zero.
+    if radius * eps(4) > tolerance && radius > points[0].distance(points[1]) * int(16) {
+        return None;
+    } else if radius == free.radius {
         return Some(free);
     } else if radius < free.radius * half() || free.radius < radius * half() {
         return None;
@@ -94,5 +141,29 @@ impl Draws {
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         ((u128::from(mixed) * limit as u128) >> 64) as usize
+    }
+
+    /// Four of the points. Each of the last three is the nearest to the first of so many `tries`.
+    #[inline(never)]
+    fn four_of<T: Float, P: Copy + Into<[T; 3]>>(
+        &mut self,
+        points: &[P],
+        tries: usize,
+    ) -> Option<[Vec3<T>; 4]> {
+        let mut draw = || points.get(self.below(points.len())).map(|&p| Vec3::of(p));
+        let first = draw()?;
+        let mut four = [first; 4];
+        for chosen in &mut four[1..] {
+            let mut least = T::infinity();
+            for _ in 0..tries {
+                let point = draw()?;
+                let distance = point.distance_squared(first);
+                if T::zero() < distance && distance < least {
+                    *chosen = point;
+                    least = distance;
+                }
+            }
+        }
+        Some(four)
     }
 }

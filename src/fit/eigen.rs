@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use super::moments::Moments;
+use super::powers::Powers;
 use crate::Vec3;
 use crate::math::index::At;
 use crate::math::scalar::{eps, max, min, non_negative, sqrt};
@@ -19,15 +19,15 @@ pub(super) struct Spread<T> {
 }
 
 impl<T: Float> Spread<T> {
-    pub(super) fn of(moments: &Moments<T>) -> Self {
-        Self::with_mean(moments, Vec3::zero())
+    /// The spread of the points that these sums are of.
+    pub(super) fn of(powers: &Powers<T>) -> Self {
+        Self::new(&|i, j| powers.covariance(i, j), powers.mean_square())
     }
 
-    /// The spread about zero, of rows that have these moments but have been moved to this mean.
+    /// The spread of the matrix with these entries, whose rows are numbered from 1. They were found from
+    /// sums whose mean square is `size`.
     #[inline(never)]
-    pub(super) fn with_mean(moments: &Moments<T>, mean: Vec3<T>) -> Self {
-        let mean_of = |k: usize| *mean.to_array().at(k - 1);
-        let entry = |i, j| moments.covariance(i, j) + mean_of(i) * mean_of(j);
+    pub(super) fn new(entry: &dyn Fn(usize, usize) -> T, size: T) -> Self {
         let mut diagonal = [entry(1, 1), entry(2, 2), entry(3, 3)];
         // Entry `r` couples the two axes that are not `r`.
         let mut coupling = [entry(2, 3), entry(3, 1), entry(1, 2)];
@@ -52,11 +52,7 @@ impl<T: Float> Spread<T> {
             (axes[p], axes[q]) = (axes[p] * cos - axes[q] * sin, axes[p] * sin + axes[q] * cos);
         }
         // Each covariance is off by about 8u of the mean square, and the rotations add as much.
-        Self {
-            variances: diagonal.into(),
-            axes,
-            noise: (moments.mean_square() + mean.length_squared()) * eps(8),
-        }
+        Self { variances: diagonal.into(), axes, noise: size * eps(8) }
     }
 
     pub(super) fn least(&self) -> T {
@@ -79,10 +75,16 @@ impl<T: Float> Spread<T> {
         if most > T::zero() { sqrt(non_negative(self.least()) / most) } else { T::zero() }
     }
 
-    /// The diagonal of the covariance matrix's inverse.
-    pub(super) fn inverse_diagonal(&self) -> Vec3<T> {
-        let [x, y, z] = self.axes;
-        x * x / self.variances.x + y * y / self.variances.y + z * z / self.variances.z
+    /// The spread of the same points, in a unit of this length.
+    pub(super) fn in_unit(self, unit: T) -> Self {
+        let area = unit * unit;
+        Self { variances: self.variances / area, noise: self.noise / area, ..self }
+    }
+
+    /// The principal axes, with the thinnest last.
+    pub(super) fn frame(&self) -> [Vec3<T>; 3] {
+        let thinnest = self.variances.map(T::recip).largest_axis();
+        [1, 2, 0].map(|k| *self.axes.at((thinnest + k) % 3))
     }
 
     /// The vector that the covariance matrix takes to `product`.

@@ -2,11 +2,13 @@
 
 use num_traits::{ConstZero, Float};
 
-use super::doubt::Evidence;
+use super::Fit;
 use super::eigen::Spread;
-use super::moments::Moments;
+use super::pattern::Residuals;
+use super::powers::{Powers, power};
+use super::solution::Solution;
 use super::variety::Variety;
-use super::{Fit, Solution};
+use super::verdict::Evidence;
 use crate::math::scalar::{eps, half, int, max, non_negative, sqrt};
 use crate::{Error, Sphere, Vec3};
 
@@ -16,7 +18,7 @@ use crate::{Error, Sphere, Vec3};
 /// the samples cover the sphere well. It does not drift on long streams, or far from the origin.
 ///
 /// For a compass, the centre is the *hard iron* offset, and that is all that a sphere can correct.
-/// *Soft iron* stretches the samples into an ellipsoid, which shows as a large residual. The fitter
+/// *Soft iron* stretches the samples into an ellipsoid, which gives a doubt if it matters. The fitter
 /// cannot take a sample back, so skip glitches and repeats before they reach it, as the `compass`
 /// example does. Any that get through and spoil the fit give a [doubt](Fit::doubt).
 ///
@@ -45,8 +47,7 @@ pub struct SphereFitter<T> {
     /// The unit of length: about the greatest difference of a coordinate from the first sample's.
     /// Measuring in it keeps the fourth powers in range.
     unit: T,
-    /// The sums of products, over the rows `[1, x, y, z, x² + y² + z²]`.
-    moments: Moments<T>,
+    powers: Powers<T>,
     count: u64,
     variety: Variety<T>,
 }
@@ -67,7 +68,7 @@ impl<T: Float> SphereFitter<T> {
         Self {
             origin: Vec3::new(zero, zero, zero),
             unit: zero,
-            moments: Moments::with_zero(zero),
+            powers: Powers::with_zero(zero),
             count: 0,
             variety: Variety::with_zero(zero),
         }
@@ -104,12 +105,10 @@ impl<T: Float> SphereFitter<T> {
             (self.origin, self.unit) = (point, T::min_positive_value());
         }
         let offset = point - self.origin;
-        let step = offset.max_abs();
-        self.make_room(step);
-        self.variety.push(point, step);
+        self.make_room(offset.max_abs());
+        self.variety.push(point, offset);
         self.count = self.count.wrapping_add(1);
-        let scaled = offset / self.unit;
-        self.moments.push(scaled, scaled.length_squared());
+        self.powers.push(offset / self.unit);
         Ok(())
     }
 
@@ -135,7 +134,14 @@ impl<T: Float> SphereFitter<T> {
             self.clone_from(other);
         } else if other.count > 0 {
             self.make_room(max((other.origin - self.origin).max_abs(), other.unit * half()));
-            self.absorb(&other.moments, other.origin, other.unit);
+            let (shift, scale, zero) =
+                (self.local(other.origin), other.unit / self.unit, T::zero());
+            let map = [
+                [shift.x, scale, zero, zero],
+                [shift.y, zero, scale, zero],
+                [shift.z, zero, zero, scale],
+            ];
+            self.powers.push_mapped(&other.powers, &map);
             self.variety.merge(&other.variety);
             self.count = self.count.saturating_add(other.count);
         }
@@ -165,7 +171,7 @@ impl<T: Float> SphereFitter<T> {
     /// ```
     #[must_use]
     pub fn coverage(&self) -> T {
-        Spread::of(&self.moments).coverage()
+        Spread::of(&self.powers).coverage()
     }
 
     /// The fit to the samples so far.
@@ -195,55 +201,73 @@ impl<T: Float> SphereFitter<T> {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn fit(&self) -> Result<Fit<T>, Error> {
-        self.judged(&self.algebraic()?)
+        let solution = self.algebraic()?;
+        let frame = self.frame();
+        let mut principal = Powers::with_zero(T::zero());
+        let map = frame.axes.map(|axis| [-axis.dot(frame.mean), axis.x, axis.y, axis.z]);
+        principal.push_mapped(&self.powers, &map);
+        // Turning the sums cancels most of their size, but none of their rounding.
+        let size = self.powers.mean_square();
+        self.judged(&solution, &frame, &principal, size * size * eps(8))
+    }
+
+    /// Judges a solution for `points`, which are the samples again. The fitter is then spent.
+    ///
+    /// Summing them afresh in their principal frame resolves a thin axis as well as a wide one.
+    #[inline(never)]
+    pub(super) fn judge_with(
+        &mut self,
+        solution: &Solution<T>,
+        points: impl Iterator<Item = Vec3<T>>,
+    ) -> Result<Fit<T>, Error> {
+        let frame = self.frame();
+        self.powers.clear();
+        for point in points {
+            self.powers.push(frame.of(self.local(point)));
+        }
+        self.judged(solution, &frame, &self.powers, T::zero())
     }
 
     /// Kåsa's fit, in the fitter's own origin and unit.
     #[inline(never)]
     pub(super) fn algebraic(&self) -> Result<Solution<T>, Error> {
-        let spread = Spread::of(&self.moments);
+        let spread = Spread::of(&self.powers);
         let blur = self.origin.max_abs() * eps(1) / self.unit;
         if self.count < 4 || !spread.is_solid(blur) {
             return Err(Error::Degenerate);
         }
         // |p|² = 2 center · p + constant is a linear regression.
-        let center = spread.solve(self.moments.covariances(4)) * half::<T>();
+        let square = power(Vec3::zero(), T::zero());
+        let covariances = Vec3::new(1, 2, 3).map(|k| self.powers.covariance_with(k, &square));
+        let center = spread.solve(covariances) * half::<T>();
         let to_mean = self.mean() - center;
-        let radius_squared = self.variance() + to_mean.length_squared();
-        let sphere = Sphere::new(center, sqrt(radius_squared));
+        let sphere = Sphere::new(center, sqrt(self.variance() + to_mean.length_squared()));
         // Near the surface, the algebraic residual is the distance times the diameter. And the
         // directions to the samples are their offsets from the centre, over the radius.
-        let mean_square = self.mean_square_power(center, sphere.radius * sphere.radius);
+        let residual = power(center, sphere.radius * sphere.radius);
         Ok(Solution {
             sphere,
-            rms: sqrt(non_negative(mean_square)) / sphere.diameter(),
-            center_variance: spread.inverse_diagonal() * radius_squared,
-            radius_variance: Some(T::one() + to_mean.dot(spread.solve(to_mean))),
-            rms_floor: sqrt(self.moments.mean_square() * T::epsilon()),
+            rms: sqrt(non_negative(self.powers.mean_of(&residual, &residual))) / sphere.diameter(),
+            rms_floor: sqrt(self.powers.mean_square() * T::epsilon()),
+            directions: spread.in_unit(sphere.radius),
+            mean_direction: Some(to_mean / sphere.radius),
         })
-    }
-
-    /// The mean of `(|p - center|² - radius_squared)²`.
-    fn mean_square_power(&self, center: Vec3<T>, radius_squared: T) -> T {
-        let Vec3 { x, y, z } = center * -int::<T>(2);
-        let power = [center.length_squared() - radius_squared, x, y, z, T::one()];
-        self.moments.sum(&power, &power) / self.moments.count()
     }
 
     /// The samples' mean, in the fitter's own origin and unit.
     pub(super) fn mean(&self) -> Vec3<T> {
-        self.moments.mean_point()
+        self.powers.mean_point()
     }
 
     /// The samples' mean squared distance from their mean, in the fitter's own unit.
     pub(super) fn variance(&self) -> T {
-        self.moments.mean_square() - self.mean().length_squared()
+        self.powers.mean_square() - self.mean().length_squared()
     }
 
     /// Whether some plane is surely closer to the samples than this local `rms`.
     #[inline(never)]
     pub(super) fn has_closer_plane(&self, rms: T) -> bool {
-        Spread::of(&self.moments).is_thinner_than(rms)
+        Spread::of(&self.powers).is_thinner_than(rms)
     }
 
     /// A point in the fitter's own origin and unit.
@@ -264,66 +288,76 @@ impl<T: Float> SphereFitter<T> {
         self.mean() + (guess - self.mean()).direction() * distance
     }
 
-    /// A solution in the caller's coordinates, with its errors and any doubt.
     #[inline(never)]
-    pub(super) fn judged(&self, solution: &Solution<T>) -> Result<Fit<T>, Error> {
+    fn frame(&self) -> Frame<T> {
+        let spread = Spread::of(&self.powers);
+        Frame { mean: self.mean(), axes: spread.frame(), coverage: spread.coverage() }
+    }
+
+    /// A solution in the caller's coordinates, with its errors and any doubt. `principal` has the samples'
+    /// sums in `frame`, with an error of `blur` beyond their own rounding.
+    #[inline(never)]
+    fn judged(
+        &self,
+        solution: &Solution<T>,
+        frame: &Frame<T>,
+        principal: &Powers<T>,
+        blur: T,
+    ) -> Result<Fit<T>, Error> {
         let Sphere { center, radius } = solution.sphere;
         let sphere = Sphere::new(self.origin + center * self.unit, radius * self.unit);
         if !sphere.is_valid() {
             return Err(Error::OutOfRange);
         }
-        // Each unknown takes one degree of freedom from the residuals.
-        let freedom = self.moments.count() - int(3 + u8::from(solution.radius_variance.is_some()));
-        let rms = max(solution.rms, solution.rms_floor);
-        let error_of_mean = if freedom > T::zero() { rms / sqrt(freedom) } else { T::infinity() };
-        let center_error = solution.center_variance.map(sqrt) * error_of_mean;
-        let radius_error = solution.radius_variance.map_or(T::zero(), |v| sqrt(v) * error_of_mean);
-
-        let (spread, variance) = (Spread::of(&self.moments), self.variance());
         let evidence = Evidence {
-            has_many_values: self.variety.has_many_values(),
-            finest_step: self.variety.finest_step / sphere.radius,
-            kurtosis: self.mean_square_power(self.mean(), T::zero()) / (variance * variance),
-            coverage: spread.coverage(),
-            thickness: sqrt(spread.least()) / radius,
-            rms: rms / radius,
-            center_error: center_error.max_abs() / radius,
-            has_fixed_radius: solution.radius_variance.is_none(),
+            residuals: Residuals {
+                powers: principal,
+                sphere: Sphere::new(frame.of(center), radius),
+                rms: solution.scatter(),
+                blur,
+            },
+            variety: &self.variety,
+            radius: sphere.radius,
+            coverage: frame.coverage,
+            center_error: solution.worst_error(principal.count()) / radius,
+            has_fixed_radius: solution.mean_direction.is_none(),
         };
-        Ok(Fit {
+        let mut fit = Fit {
+            doubt: evidence.doubt(),
             sphere,
             rms: solution.rms * self.unit,
-            coverage: evidence.coverage,
+            coverage: frame.coverage,
             count: self.count,
-            center_error: center_error * self.unit,
-            radius_error: radius_error * self.unit,
-            doubt: evidence.doubt(),
-        })
+            center_error: Vec3::zero(),
+            radius_error: T::zero(),
+            correlations: [T::zero(); 6],
+        };
+        solution.write_errors(&mut fit, principal.count(), self.unit);
+        Ok(fit)
     }
 
     /// Makes the unit at least `size`. It doubles at least, so that this seldom rounds the sums.
     #[inline]
     fn make_room(&mut self, size: T) {
         if size > self.unit {
-            let (old, unit) = (self.moments, self.unit);
-            (self.unit, self.moments) = (size + size, Moments::new());
-            self.absorb(&old, self.origin, unit);
+            self.powers.rescale(self.unit / (size + size));
+            self.unit = size + size;
         }
     }
+}
 
-    /// Adds sums that were taken with another origin and unit. Changing those is linear in the rows.
-    #[inline(never)]
-    fn absorb(&mut self, moments: &Moments<T>, origin: Vec3<T>, unit: T) {
-        let (shift, scale, zero) = (self.local(origin), unit / self.unit, T::zero());
-        let cross = shift * (scale + scale);
-        let map = [
-            [T::one(), zero, zero, zero, zero],
-            [shift.x, scale, zero, zero, zero],
-            [shift.y, zero, scale, zero, zero],
-            [shift.z, zero, zero, scale, zero],
-            [shift.length_squared(), cross.x, cross.y, cross.z, scale * scale],
-        ];
-        self.moments.push_mapped(moments, &map);
+/// The samples' principal frame, in a fitter's own origin and unit.
+struct Frame<T> {
+    mean: Vec3<T>,
+    /// The principal axes, with the thinnest last.
+    axes: [Vec3<T>; 3],
+    coverage: T,
+}
+
+impl<T: Float> Frame<T> {
+    /// A point's coordinates in the frame.
+    fn of(&self, point: Vec3<T>) -> Vec3<T> {
+        (point - self.mean).along(&self.axes)
     }
 }
 

@@ -4,7 +4,9 @@ use num_traits::Float;
 
 use super::eigen::Spread;
 use super::moments::Moments;
-use super::{Fit, FitOptions, Solution, SphereFitter};
+use super::solution::Solution;
+use super::{Fit, FitOptions, SphereFitter};
+use crate::math::index::At;
 use crate::math::scalar::{at_most, eps, half, int, non_negative, sqrt};
 use crate::{Error, Sphere, Vec3};
 
@@ -51,7 +53,7 @@ pub(super) fn least_squares<T: Float>(
 ) -> Result<Fit<T>, Error> {
     let mut fitter = SphereFitter::new();
     points.clone().try_for_each(|point| fitter.push(point))?;
-    let points = points.map(|point| fitter.local(point));
+    let local = points.clone().map(|point| fitter.local(point));
     let mut solution = fitter.algebraic()?;
     let (start, (low, high)) = (solution.sphere.center, options.radius_bounds());
 
@@ -59,7 +61,7 @@ pub(super) fn least_squares<T: Float>(
     let mut fixed = Some(low);
     if low < high {
         // If a plane fits better, then so would a huge sphere. What was found is not the least residual.
-        let is_found = descend(points.clone(), None, &fitter, &mut solution)
+        let is_found = descend(local.clone(), None, &fitter, &mut solution)
             && !fitter.has_closer_plane(solution.rms);
         fixed = match solution.sphere.radius {
             radius if is_found && radius < fitter.local_length(low) => Some(low),
@@ -70,11 +72,11 @@ pub(super) fn least_squares<T: Float>(
     }
     if let Some(radius) = fixed.map(|radius| fitter.local_length(radius)) {
         solution.sphere.center = fitter.center_towards(start, radius);
-        if !descend(points, Some(radius), &fitter, &mut solution) {
+        if !descend(local, Some(radius), &fitter, &mut solution) {
             return Err(Error::NoConvergence);
         }
     }
-    let mut result = fitter.judged(&solution);
+    let mut result = fitter.judge_with(&solution, points);
     if let Ok(fit) = &mut result {
         // The radius may have been rounded on its way through the fitter's own unit.
         fit.sphere.radius = fixed.unwrap_or(options.clamped(fit.sphere.radius));
@@ -114,23 +116,29 @@ fn descend<T: Float>(
         (solution.sphere, solution.rms) = (Sphere::new(center, radius.unwrap_or(distance)), rms);
 
         let direction = base_direction + moments.mean_point();
+        // `lean` is the mean that the directions keep in the regression. A free radius absorbs their true
+        // mean, so it is zero then.
         let lean = if radius.is_some() { direction } else { Vec3::zero() };
-        let spread = Spread::with_mean(&moments, lean);
+        let lean_along = |k: usize| *lean.to_array().at(k - 1);
+        let size = moments.mean_square() + lean.length_squared();
+        let spread =
+            Spread::new(&|i, j| moments.covariance(i, j) + lean_along(i) * lean_along(j), size);
         if !spread.is_solid(T::zero()) {
             return false;
         }
         let gradient = moments.covariances(4) + lean * excess;
         step = spread.solve(gradient);
 
-        // It has settled when the step would change the residuals by no more than their rounding. The
-        // directions' rounding acts too, in proportion to the residuals.
-        let gain = sqrt((moments.mean_square() + lean.length_squared()) / spread.least());
+        // `step · gradient` is the mean square by which the step would change the residuals. It has settled
+        // when that is no more than their rounding. The directions' rounding acts too. Each is off by about
+        // `2 eps √size`, which puts up to `rms` times that into the gradient. An error `e` in the gradient
+        // gives a step that changes the residuals by at most `e / √least`, and so by `gain` times `2 eps rms`.
+        let gain = sqrt(size / spread.least());
         let noise = rounding + rms * eps(2) * gain;
         if step.dot(gradient) <= noise * noise {
             solution.rms_floor = rounding * half();
-            solution.center_variance = spread.inverse_diagonal();
-            solution.radius_variance =
-                radius.is_none().then(|| T::one() + direction.dot(spread.solve(direction)));
+            solution.directions = spread;
+            solution.mean_direction = radius.is_none().then_some(direction);
             return true;
         }
     }

@@ -19,13 +19,13 @@
 //! dᵢ ≈ s · nᵢ + r             so        Cov(n, n) s = Cov(n, d)
 //! ```
 //!
-//! Both share `moments`, the compensated sums behind the covariances, and `eigen`, which solves the
+//! The first regression's sums are `powers`, and the second's are `moments`. `eigen` solves either
 //! 3 × 3 system along its principal axes. A *spread* is a covariance's eigenvalues and eigenvectors, and
 //! the *coverage* is the samples' least principal standard deviation over their greatest.
 //!
-//! The same matrix gives the *standard errors*. With `N` samples whose residuals have variance `σ²`,
-//! the centre's covariance is `σ² Cov(n, n)⁻¹ / N`. `doubt` judges a fit from those, from the spread,
-//! and from the samples' `variety`. `robust` leaves out outliers, starting from a `consensus`.
+//! The same matrix gives the errors, in `solution`. The `verdict` judges a fit from those, from the samples'
+//! `variety` and leverage, and from any `pattern` in the residuals. `robust` leaves out outliers. It starts
+//! from a `consensus`, and ends by checking the sphere's `support`.
 //!
 //! `through` is the exact case: the circumsphere of up to four points.
 
@@ -36,15 +36,22 @@ mod fitter;
 mod geometric;
 mod moments;
 mod options;
+mod pattern;
+mod powers;
 mod robust;
+mod solution;
+mod support;
 mod through;
 mod variety;
+mod verdict;
 
 pub use doubt::Doubt;
 #[cfg(feature = "defmt")]
 pub(crate) use doubt::explain;
 pub use fitter::SphereFitter;
 pub use options::FitOptions;
+
+use num_traits::Float;
 
 use crate::{Sphere, Vec3};
 
@@ -82,14 +89,17 @@ pub struct Fit<T> {
     pub center_error: Vec3<T>,
     /// The standard error of the radius. It is 0 if the radius was given, or is held at a bound.
     pub radius_error: T,
+    /// The correlations of y with x, of z with x and y, and of the radius with x, y and z.
+    correlations: [T; 6],
     doubt: Option<Doubt>,
 }
 
 impl<T> Fit<T> {
     /// Why the sphere should not be trusted, or `None` if nothing speaks against it.
     ///
-    /// It is meant to catch every fit whose centre is off by a tenth of the radius. So it also doubts
-    /// some that happen to be right.
+    /// No doubt means that the samples look like a sphere, and fix its centre to within about a tenth of the
+    /// radius. It is a statistical test, so it also doubts some fits that happen to be right. It is no
+    /// acceptance test for a measurement: for that, compare the [errors](Self::covariance) with your own limits.
     ///
     /// # Examples
     ///
@@ -108,15 +118,40 @@ impl<T> Fit<T> {
     }
 }
 
-/// What a solver finds, in a fitter's own origin and unit.
-#[derive(Clone, Copy)]
-struct Solution<T> {
-    sphere: Sphere<T>,
-    rms: T,
-    /// The least `rms` that the method can tell from its own rounding.
-    rms_floor: T,
-    /// The variance of each coordinate of the centre, and of the radius, over that of a mean of the
-    /// residuals. The radius has `None` if it was fixed.
-    center_variance: Vec3<T>,
-    radius_variance: Option<T>,
+impl<T: Float> Fit<T> {
+    /// The covariance of the centre's x, y and z and the radius, in that order.
+    ///
+    /// Its diagonal has the squares of the standard errors. On a cap, the centre and the radius err together,
+    /// so anything that is worked out from several of the four needs the whole matrix. A fixed radius has a
+    /// row and a column of zeros.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// // The top of a ball. Its highest point is known far better than its centre or its radius.
+    /// let on_top = |k: u8| Vec3::new(f64::from(k % 10) - 4.5, f64::from(k / 10) - 4.5, 20.0);
+    /// let noisy = |k: u8| on_top(k) / on_top(k).length() * (1.0 + 1e-4 * f64::from(k).sin());
+    /// let fit = Sphere::fit(&(0..100).map(noisy).collect::<Vec<_>>())?;
+    /// let [_, _, [_, _, zz, zr], [.., rr]] = fit.covariance();
+    /// let height_error = (zz + 2.0 * zr + rr).sqrt();
+    /// assert!(height_error < fit.radius_error / 10.0);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[must_use]
+    pub fn covariance(&self) -> [[T; 4]; 4] {
+        let errors =
+            [self.center_error.x, self.center_error.y, self.center_error.z, self.radius_error];
+        let ([xy, xz, yz, xr, yr, zr], one) = (self.correlations, T::one());
+        let mut matrix =
+            [[one, xy, xz, xr], [xy, one, yz, yr], [xz, yz, one, zr], [xr, yr, zr, one]];
+        for (row, row_error) in matrix.iter_mut().zip(errors) {
+            // An error may be infinite, and no correlation is then still no covariance.
+            for (entry, error) in row.iter_mut().zip(errors).filter(|(entry, _)| !entry.is_zero()) {
+                *entry = *entry * (row_error * error);
+            }
+        }
+        matrix
+    }
 }

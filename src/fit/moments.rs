@@ -1,40 +1,29 @@
-//! Sums of products that do not drift.
+//! The sums for a regression of one value on three others, which do not drift.
 
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::index::{At, in_range};
+use crate::math::index::At;
 
-/// A row of the form `[1, x, y, z, w]`, or the coefficients of a linear function of one.
-pub(super) type Row<T> = [T; 5];
-
-/// The sum of the products of each two entries, over many rows.
+/// A sum, and what its last addition lost.
 ///
-/// Each sum is compensated by Kahan's method: it carries what its last addition lost, so its error
-/// does not grow with the number of rows. A running mean would not do, since it stops changing
-/// once a new row's share of it is less than its last place.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Moments<T> {
-    /// The lower triangle by rows, as sums and losses.
-    sums: [(T, T); 15],
-}
+/// Carrying that into the next addition is Kahan's method, and the error then does not grow with the number
+/// of terms. A running mean would not do, since it stops changing once a new term's share of it is less than
+/// its last place.
+pub(super) type Compensated<T> = (T, T);
 
-/// The two entries that each sum multiplies.
-#[inline(always)]
-fn entries() -> impl Iterator<Item = (usize, usize)> {
-    (0..5).flat_map(|i| (0..=i).map(move |j| (i, j)))
+/// The sum of the products of each two entries, over many rows of the form `[1, x, y, z, w]`.
+pub(super) struct Moments<T> {
+    /// The lower triangle, by rows.
+    sums: [Compensated<T>; 15],
 }
 
 impl<T: Float> Moments<T> {
     pub(super) fn new() -> Self {
-        Self::with_zero(T::zero())
+        Self { sums: [(T::zero(), T::zero()); 15] }
     }
 
-    pub(super) const fn with_zero(zero: T) -> Self {
-        Self { sums: [(zero, zero); 15] }
-    }
-
-    pub(super) fn count(&self) -> T {
+    fn count(&self) -> T {
         self.sums[0].0
     }
 
@@ -50,29 +39,6 @@ impl<T: Float> Moments<T> {
         add_each!(one: T::one(), a: x, aa: x * x, b: y, ba: y * x, bb: y * y);
         add_each!(c: z, ca: z * x, cb: z * y, cc: z * z);
         add_each!(d: w, da: w * x, db: w * y, dc: w * z, dd: w * w);
-    }
-
-    /// Adds the rows of `other`, with entry `i` of each replaced by the function `map[i]` of it.
-    pub(super) fn push_mapped(&mut self, other: &Self, map: &[Row<T>; 5]) {
-        for (sum, (i, j)) in self.sums.iter_mut().zip(entries()) {
-            add(sum, other.sum(map.at(i), map.at(j)));
-        }
-    }
-
-    /// The sum over the rows of the product of two linear functions.
-    #[inline(never)]
-    pub(super) fn sum(&self, f: &Row<T>, g: &Row<T>) -> T {
-        // The terms can cancel to nothing, so what each addition loses is kept (Knuth's two-sum).
-        let (mut total, mut rest) = (T::zero(), T::zero());
-        for (&(sum, lost), (i, j)) in self.sums.iter().zip(entries()) {
-            let (i, j) = (in_range::<5>(i), in_range::<5>(j));
-            let weight = if i == j { f[i] * g[i] } else { f[i] * g[j] + f[j] * g[i] };
-            let (term, next) = (sum * weight, total + sum * weight);
-            let taken = next - total;
-            rest = rest + lost * weight + (total - (next - taken)) + (term - taken);
-            total = next;
-        }
-        total + rest
     }
 
     /// The mean of entry `i` times entry `j`. Entry 0 is one, so `j = 0` gives the mean of `i`.
@@ -105,7 +71,7 @@ impl<T: Float> Moments<T> {
 
 /// One step of Kahan's summation.
 #[inline(always)]
-fn add<T: Float>((sum, lost): &mut (T, T), term: T) {
+pub(super) fn add<T: Float>((sum, lost): &mut Compensated<T>, term: T) {
     let term = term + *lost;
     let next = *sum + term;
     (*sum, *lost) = (next, term - (next - *sum));

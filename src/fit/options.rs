@@ -21,15 +21,16 @@ use crate::math::scalar::{at_most, below, max, min};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FitOptions<T> {
-    pub(super) tolerance: Option<T>,
-    pub(super) radii: Option<(T, T)>,
+    pub(crate) tolerance: Option<T>,
+    pub(crate) radii: Option<(T, T)>,
+    pub(crate) min_count: Option<usize>,
 }
 
 impl<T: Float> FitOptions<T> {
     /// No options: every point counts, and the radius is free.
     #[must_use]
     pub const fn new() -> Self {
-        Self { tolerance: None, radii: None }
+        Self { tolerance: None, radii: None, min_count: None }
     }
 
     /// Leaves out the points that are farther than `distance` from the surface, as outliers.
@@ -91,12 +92,38 @@ impl<T: Float> FitOptions<T> {
         Self { radii: Some((low, high)), ..self }
     }
 
+    /// Requires `count` points within the tolerance, in place of a tenth of them all. It must be at least 4.
+    ///
+    /// Use it when the sphere is a small part of the input. The search is sized to find a sphere of that
+    /// many points, down to one point in 200, and takes longer the smaller that share is.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{FitOptions, Sphere, Vec3};
+    ///
+    /// // Twenty balls in a row, with 100 points on each.
+    /// let around = |k: f64| Vec3::new(k.cos(), k.sin(), (0.37 * k).sin()).try_normalize();
+    /// let point = |k: u16| Some(Vec3::X * f64::from(k / 100) + around(k.into())? * 0.05);
+    /// let scan: Vec<_> = (0..2000).filter_map(point).collect();
+    /// let options = FitOptions::new().tolerance(0.001);
+    /// assert!(Sphere::fit_with(&scan, &options).is_err());
+    /// assert_eq!(Sphere::fit_with(&scan, &options.min_count(80))?.count, 100);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[must_use]
+    pub const fn min_count(self, count: usize) -> Self {
+        Self { min_count: Some(count), ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         let (zero, (low, high)) = (T::zero(), self.radius_bounds());
         if self.tolerance.is_some_and(|tolerance| !below(zero, tolerance)) {
             Err(Error::InvalidTolerance)
         } else if !(at_most(zero, low) && at_most(low, high) && low.is_finite() && high > zero) {
             Err(Error::InvalidRadius)
+        } else if self.min_count.is_some_and(|count| count < 4) {
+            Err(Error::CountTooLow { least: 4 })
         } else {
             Ok(())
         }

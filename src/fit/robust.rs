@@ -4,7 +4,8 @@ use num_traits::Float;
 
 use super::consensus::best_guess;
 use super::geometric::least_squares;
-use super::{Fit, FitOptions};
+use super::support::{Contrast, contrast};
+use super::{Doubt, Fit, FitOptions};
 use crate::{Error, Sphere, Vec3};
 
 /// The most times that the inliers are chosen again. Real scans settle in about ten.
@@ -21,10 +22,11 @@ impl<T: Float> Sphere<T> {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidTolerance`] or [`Error::InvalidRadius`] for the options, and those of
-    /// [`fit`](Self::fit). With a tolerance, [`Error::NoSupport`] if the best sphere has under a tenth
-    /// of the points, or only the four that define it. So too if it does not stand out: if two thirds
-    /// as many points lie from one to two tolerances away, as when the tolerance is below the noise.
+    /// [`Error::InvalidTolerance`], [`Error::InvalidRadius`] or [`Error::CountTooLow`] for the options, and
+    /// those of [`fit`](Self::fit). [`Error::NoSupport`] if the best sphere has fewer points than the
+    /// [`min_count`](FitOptions::min_count), which is by default a tenth of them, or only the four that
+    /// define it. So too if it does not stand out: if points are two thirds as dense just inside or outside
+    /// the tolerance, as when that is below the noise.
     ///
     /// # Examples
     ///
@@ -50,27 +52,35 @@ impl<T: Float> Sphere<T> {
                 reach == T::infinity() || sphere.signed_distance(p).abs() <= reach
             })
         };
-        if tolerance == T::infinity() || points.len() < 4 {
+        if options.min_count.is_some_and(|count| count > points.len()) {
+            return Err(Error::NoSupport);
+        } else if tolerance == T::infinity() || points.len() < 4 {
             return least_squares(within(Self::default(), T::infinity()), options);
         }
 
-        let mut sphere = best_guess(points, tolerance, options).ok_or(Error::NoSupport)?;
+        let needed = options.min_count.unwrap_or(points.len().div_ceil(10));
+        let mut sphere = best_guess(points, tolerance, needed, options).ok_or(Error::NoSupport)?;
         let mut rounds = 0;
         loop {
-            let fit = least_squares(within(sphere, tolerance), options).map_err(|error| {
+            let mut fit = least_squares(within(sphere, tolerance), options).map_err(|error| {
                 if error == Error::OutOfRange { error } else { Error::NoSupport }
             })?;
             rounds += 1;
             // The same inliers give the same bits, so an unchanged sphere means that they have settled.
-            if fit.sphere == sphere || rounds == MAX_ROUNDS {
-                let (count, total) = (fit.count, points.len() as u64);
-                let nearby = (within(fit.sphere, tolerance + tolerance).count() as u64)
-                    .saturating_sub(count);
-                let is_supported =
-                    count * 10 >= total && (count > 4 || count == total) && nearby * 3 < count * 2;
-                return if is_supported { Ok(fit) } else { Err(Error::NoSupport) };
+            if fit.sphere != sphere && rounds < MAX_ROUNDS {
+                sphere = fit.sphere;
+                continue;
             }
-            sphere = fit.sphere;
+            // Any four points are on a sphere, so they can show none to be outliers.
+            if fit.count < needed as u64 || fit.count == 4 && points.len() > 4 {
+                return Err(Error::NoSupport);
+            }
+            match contrast(points, &fit.sphere, tolerance, fit.count) {
+                Contrast::None => return Err(Error::NoSupport),
+                Contrast::Weak => fit.doubt = fit.doubt.or(Some(Doubt::ChanceSupport)),
+                Contrast::Clear => {}
+            }
+            return Ok(fit);
         }
     }
 }

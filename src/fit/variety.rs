@@ -1,45 +1,71 @@
-//! How varied a stream of samples is, in constant memory.
+//! Whether a stream of samples is varied enough to show a sphere, in constant memory.
 
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::scalar::{is_f32, smaller};
+use crate::math::scalar::{int, smaller};
 
-/// This many marks take about 18 distinct samples.
-const ENOUGH_MARKS: u32 = 17;
+/// A sensor that never moves flickers between the corners of a box, which lie on a sphere. So this many
+/// distinct samples show nothing, and one more is needed.
+const TOO_FEW: usize = 8;
 
-/// An estimate of how many samples are distinct, and of the resolution that they were measured at.
-#[derive(Clone, Copy, Debug)]
+/// The first few distinct samples, and the resolution that they were measured at.
+#[derive(Clone, Debug)]
 pub(super) struct Variety<T> {
-    /// Each sample marks one of these 128 bits, by its hash. Equal samples mark the same one.
-    marks: [u32; 4],
-    /// The least distance of a sample from the first, along an axis, that is not zero. It is zero
+    kept: [Vec3<T>; TOO_FEW],
+    /// The number of distinct samples, which stops at one more than are kept.
+    distinct: u8,
+    /// The least difference of a coordinate from the first sample's, of those that are not zero. It is zero
     /// until there is one. For a sensor that barely moves, it is one count.
-    pub finest_step: T,
+    finest_step: T,
 }
 
 impl<T: Float> Variety<T> {
     pub(super) const fn with_zero(zero: T) -> Self {
-        Self { marks: [0; 4], finest_step: zero }
+        Self { kept: [Vec3::new(zero, zero, zero); TOO_FEW], distinct: 0, finest_step: zero }
     }
 
-    /// Adds a sample, whose largest difference of a coordinate from the first sample's is `step`.
+    /// Adds a sample, which is at `offset` from the first.
     #[inline(always)]
-    pub(super) fn push(&mut self, Vec3 { x, y, z }: Vec3<T>, step: T) {
-        // Fibonacci hashing, whose top bits depend on all the others.
-        let mix = |hash: u32, x: T| (hash.rotate_left(13) ^ bits(x)).wrapping_mul(0x9e37_79b9);
-        let mark = mix(mix(mix(0, x), y), z) >> 25;
-        self.marks[mark as usize / 32] |= 1 << (mark % 32);
-        self.note_step(step);
+    pub(super) fn push(&mut self, point: Vec3<T>, offset: Vec3<T>) {
+        if !self.has_many() {
+            self.note_point(point);
+        }
+        self.note_step(offset.x.abs());
+        self.note_step(offset.y.abs());
+        self.note_step(offset.z.abs());
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        self.marks.iter_mut().zip(other.marks).for_each(|(marks, more)| *marks |= more);
+        for &point in other.kept.iter().take(other.distinct.into()) {
+            if !self.has_many() {
+                self.note_point(point);
+            }
+        }
+        self.distinct = self.distinct.max(other.distinct);
         self.note_step(other.finest_step);
     }
 
-    pub(super) fn has_many_values(&self) -> bool {
-        self.marks.iter().map(|marks| marks.count_ones()).sum::<u32>() >= ENOUGH_MARKS
+    /// Whether enough samples are distinct, and a sphere of this radius is more than their flicker.
+    pub(super) fn is_enough_for(&self, radius: T) -> bool {
+        // The sphere of a flicker has a radius of 0.87 counts, and a little more with rare wider ones.
+        self.has_many() && self.finest_step < radius * int(19) / int(20)
+    }
+
+    #[inline(always)]
+    fn has_many(&self) -> bool {
+        usize::from(self.distinct) > TOO_FEW
+    }
+
+    #[inline(never)]
+    fn note_point(&mut self, point: Vec3<T>) {
+        let count = usize::from(self.distinct);
+        if !self.kept.iter().take(count).any(|&kept| kept == point) {
+            if let Some(place) = self.kept.get_mut(count) {
+                *place = point;
+            }
+            self.distinct += 1;
+        }
     }
 
     #[inline(always)]
@@ -49,15 +75,5 @@ impl<T: Float> Variety<T> {
         } else if step > T::zero() {
             self.finest_step = smaller(self.finest_step, step);
         }
-    }
-}
-
-/// A number's bits, folded to 32.
-#[inline(always)]
-fn bits<T: Float>(x: T) -> u32 {
-    if is_f32::<T>() {
-        x.to_f32().map_or(0, f32::to_bits)
-    } else {
-        x.to_f64().map_or(0, |x| (x.to_bits() >> 32) as u32 ^ x.to_bits() as u32)
     }
 }

@@ -23,8 +23,23 @@ for_each_shape!(by_parts);
 by_parts!(Vec3 "({},{},{})" [x, y, z]);
 by_parts!(Contact "Contact[Distance={}, Point={}, Normal={}]" [distance, point, normal]);
 by_parts!(Hit "Hit[T={}, Point={}, Normal={}]" [t, point, normal]);
-by_parts!(Fit "Fit[{}, Rms={}, Coverage={}, Count={}, CenterError={}, RadiusError={}]"
-    [sphere, rms, coverage, count, center_error, radius_error]);
+by_parts!(FitOptions "FitOptions[Tolerance={}, Radii={}, MinCount={}]" [tolerance, radii, min_count]);
+
+impl<T: Format> Format for crate::Fit<T> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(
+            f,
+            "Fit[{}, Rms={}, Coverage={}, Count={}, CenterError={}, RadiusError={}, Doubt={}]",
+            self.sphere,
+            self.rms,
+            self.coverage,
+            self.count,
+            self.center_error,
+            self.radius_error,
+            self.doubt()
+        );
+    }
+}
 
 impl<T: Format> Format for Frustum<T> {
     fn format(&self, f: Formatter<'_>) {

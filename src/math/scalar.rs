@@ -89,6 +89,16 @@ pub(crate) fn is_f32<T: Float>() -> bool {
     size_of::<T>() == 4 && T::epsilon().to_f32() == Some(f32::EPSILON)
 }
 
+/// The natural logarithm. It is libm's on every target, since that of `std` differs between them.
+#[inline(never)]
+pub(crate) fn ln<T: Float>(x: T) -> T {
+    if is_f32::<T>() {
+        x.to_f32().map_or_else(T::nan, |x| convert(libm::logf(x)))
+    } else {
+        x.to_f64().map_or_else(T::nan, |x| convert(libm::log(x)))
+    }
+}
+
 /// The correctly rounded square root.
 #[inline(always)]
 pub(crate) fn sqrt<T: Float>(x: T) -> T {

@@ -20,7 +20,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use spherule::{ConstOne, ConstZero, Float, Sphere, SphereFitter, Vec3};
 #[allow(unused_imports, reason = "each test file uses a part")]
-pub use support::{level, reader, shapes, walker};
+pub use support::{level, reader, shapes, targets, walker};
 
 /// `f32` or `f64`.
 pub trait Real: Float + ConstZero + ConstOne + Debug + Display + Send + Sync + 'static {

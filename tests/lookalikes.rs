@@ -1,0 +1,386 @@
+//! Fits tell a sphere from what only looks like one. Each kind of input is tried at random poses, sizes,
+//! counts and noise, and at most one in a hundred may go the wrong way.
+
+#[macro_use]
+mod common;
+
+use std::f64::consts::TAU;
+
+use common::*;
+use fastrand::Rng;
+use shapes::{in_cube, noise, on_cap, on_sphere};
+use spherule::{Doubt, Error, Fit, FitOptions, Sphere, Vec3};
+
+in_both_scalars!(
+    pipes_are_doubted,
+    mere_noise_is_doubted,
+    bumpy_planes_are_doubted,
+    corners_are_doubted,
+    a_ring_with_a_glitch_is_doubted,
+    a_wrong_radius_is_doubted,
+    soft_iron_is_doubted,
+    slight_gains_are_trusted,
+    good_caps_are_trusted,
+    probing_is_trusted,
+    one_of_many_targets_is_found,
+    cones_are_doubted,
+    tori_are_doubted,
+    overlapping_spheres_give_one_or_a_doubt,
+    the_reported_inputs,
+    each_rule_decides_some_input,
+);
+
+type V = Vec3<f64>;
+
+/// One random input. It is made about the unit sphere, and then turned, scaled and moved.
+struct Trial {
+    rng: Rng,
+    axes: [V; 3],
+    origin: V,
+    size: f64,
+}
+
+impl Trial {
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        low * (high / low).powf(self.rng.f64())
+    }
+
+    fn placed(&self, p: V) -> V {
+        self.origin + (self.axes[0] * p.x + self.axes[1] * p.y + self.axes[2] * p.z) * self.size
+    }
+
+    /// From `counts[0]` to `counts[1]` points, with Gaussian noise of this deviation.
+    fn points<T: Real>(
+        &mut self,
+        counts: [u32; 2],
+        deviation: f64,
+        mut draw: impl FnMut(&mut Rng) -> V,
+    ) -> Vec<Vec3<T>> {
+        let count = self.between(counts[0].into(), f64::from(counts[1]) + 1.0) as usize;
+        let mut point = |_| {
+            let point = draw(&mut self.rng) + noise(&mut self.rng) * deviation;
+            self.placed(point).cast()
+        };
+        (0..count).map(&mut point).collect()
+    }
+
+    fn tolerance<T: Real>(&self, tolerance: f64) -> FitOptions<T> {
+        FitOptions::new().tolerance(T::of(tolerance * self.size))
+    }
+}
+
+/// Counts the trials that go the wrong way.
+#[track_caller]
+fn assert_seldom_wrong(trials: u32, goes_right: impl Fn(&mut Trial) -> bool) {
+    let trials = trials * setting("SPHERULE_EFFORT");
+    let mut seeds = Rng::with_seed(setting("SPHERULE_SEED").into());
+    let is_wrong = |_: &u32| {
+        let mut rng = seeds.fork();
+        let x = on_sphere(&mut rng);
+        let y = x.cross(on_sphere(&mut rng)).try_normalize().unwrap();
+        let size = 10_f64.powf(6.0 * rng.f64() - 3.0);
+        let origin = in_cube(&mut rng) * size * 30.0;
+        !goes_right(&mut Trial { rng, axes: [x, y, x.cross(y)], origin, size })
+    };
+    let wrong = (0..trials).filter(is_wrong).count();
+    println!("{wrong} of {trials} went the wrong way");
+    assert!(wrong * 100 <= trials as usize);
+}
+
+fn is_trusted<T: Real>(fit: Result<Fit<T>, Error>) -> bool {
+    fit.is_ok_and(|fit| fit.doubt().is_none())
+}
+
+/// How many of the geometric fit and the streaming one have no doubt.
+fn trusting<T: Real>(points: &[Vec3<T>]) -> usize {
+    [Sphere::fit(points), fitter(points).fit()].into_iter().filter(|&fit| is_trusted(fit)).count()
+}
+
+/// Whether a surface gives no trusted sphere. The noise is up to 40% of the tolerance, and the radius may
+/// be bounded.
+fn is_refused<T: Real>(t: &mut Trial, counts: [u32; 2], draw: impl FnMut(&mut Rng) -> V) -> bool {
+    let tolerance = t.between(0.003, 0.06);
+    let deviation = tolerance * t.rng.f64() * 0.4;
+    let points = t.points::<T>(counts, deviation, draw);
+    let bounded = t.tolerance(tolerance).radius_between(T::of(0.4 * t.size), T::of(2.4 * t.size));
+    let options = [t.tolerance(tolerance), bounded, bounded.min_count(20)][t.rng.usize(..3)];
+    !is_trusted(Sphere::fit_with(&points, &options)) && trusting(&points) == 0
+}
+
+fn around(angle: f64, radius: f64, z: f64) -> V {
+    V::new(radius * angle.cos(), radius * angle.sin(), z)
+}
+
+fn pipes_are_doubted<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        // A scanner sees under half of the way round.
+        let (length, arc) = (t.between(1.0, 8.0), [TAU, 0.45 * TAU][t.rng.usize(..2)]);
+        is_refused::<T>(t, [100, 3000], |rng| around(arc * rng.f64(), 1.0, length * rng.f64()))
+    });
+}
+
+fn mere_noise_is_doubted<T: Real>() {
+    assert_seldom_wrong(200, |t| is_refused::<T>(t, [10, 500], in_cube));
+}
+
+fn bumpy_planes_are_doubted<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        let (height, waves) = (t.between(0.02, 0.2), t.between(4.0, 30.0));
+        let is_rough = t.rng.bool();
+        is_refused::<T>(t, [50, 1000], |rng| {
+            let V { x, y, z } = in_cube(rng);
+            V::new(x, y, height * if is_rough { z } else { (waves * x).sin() * (waves * y).sin() })
+        })
+    });
+}
+
+fn corners_are_doubted<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        is_refused::<T>(t, [50, 2000], |rng| {
+            let mut point = in_cube(rng);
+            point[rng.usize(..3)] = -1.0;
+            point
+        })
+    });
+}
+
+fn a_ring_with_a_glitch_is_doubted<T: Real>() {
+    assert_seldom_wrong(2000, |t| {
+        let (radius, deviation) = (t.between(0.3, 1.0), t.between(1e-4, 0.03));
+        let height = (1.0 - radius * radius).sqrt();
+        let mut log =
+            t.points::<T>([25, 1000], deviation, |rng| around(TAU * rng.f64(), radius, height));
+        let (glitch, place) =
+            (on_sphere(&mut t.rng) * t.between(0.3, 5.0), t.rng.usize(..log.len()));
+        log[place] = t.placed(glitch).cast();
+        trusting(&log) == 0
+    });
+}
+
+fn a_wrong_radius_is_doubted<T: Real>() {
+    assert_seldom_wrong(1000, |t| {
+        let degrees = t.between(10.0, 180.0);
+        // The noise leaves the curve in sight.
+        let deviation = (1.0 - degrees.min(90.0).to_radians().cos()) * t.between(1e-5, 0.01);
+        let points = t.points::<T>([100, 1000], deviation, |rng| on_cap(rng, V::Z, degrees));
+        let radius = t.between(1.15, 3.0).powi([1, -1][t.rng.usize(..2)]) * t.size;
+        !is_trusted(Sphere::fit_with(&points, &FitOptions::new().radius(T::of(radius))))
+    });
+}
+
+fn soft_iron_is_doubted<T: Real>() {
+    assert_seldom_wrong(1000, |t| {
+        let (gain, deviation) = (t.between(0.1, 0.3), t.between(1e-4, 0.03));
+        let gains = V::new(1.0 + gain, 1.0, 1.0 - gain);
+        trusting(&t.points::<T>([50, 1000], deviation, |rng| on_sphere(rng) * gains)) == 0
+    });
+}
+
+fn slight_gains_are_trusted<T: Real>() {
+    assert_seldom_wrong(1000, |t| {
+        let gains = V::from([(); 3].map(|()| [0.98, 1.0, 1.02][t.rng.usize(..3)]));
+        let deviation = t.between(1e-4, 0.03);
+        trusting(&t.points::<T>([50, 3000], deviation, |rng| on_sphere(rng) * gains)) == 2
+    });
+}
+
+fn good_caps_are_trusted<T: Real>() {
+    assert_seldom_wrong(300, |t| {
+        let (degrees, deviation) = (t.between(40.0, 70.0), t.between(0.003, 0.01));
+        let points = t.points::<T>([500, 6000], deviation, |rng| on_cap(rng, V::Z, degrees));
+        trusting(&points) == 2
+            && is_trusted(Sphere::fit_with(&points, &t.tolerance(4.0 * deviation)))
+    });
+}
+
+fn probing_is_trusted<T: Real>() {
+    assert_seldom_wrong(2000, |t| {
+        let deviation = t.between(1e-6, 2e-4);
+        let touches = t.points::<T>([9, 19], deviation, |rng| on_cap(rng, V::Z, 90.0));
+        trusting(&touches) == 2 && is_trusted(Sphere::fit_with(&touches, &t.tolerance(1e-3)))
+    });
+}
+
+fn one_of_many_targets_is_found<T: Real>() {
+    assert_seldom_wrong(100, |t| {
+        let (count, each) = (t.between(5.0, 40.0) as u32, t.between(100.0, 500.0) as u32);
+        let (degrees, deviation) = (t.between(80.0, 180.0), t.between(1e-4, 0.005));
+        let centers: Vec<_> = (0..count)
+            .map(|k| V::new((k % 6).into(), (k / 6).into(), 0.0) * 20.0 + in_cube(&mut t.rng) * 8.0)
+            .collect();
+        let mut scan = Vec::new();
+        for &center in &centers {
+            scan.extend(
+                t.points::<T>([each, each], deviation, |rng| center + on_cap(rng, V::Z, degrees)),
+            );
+        }
+        let fit = Sphere::fit_with(&scan, &t.tolerance(0.02).min_count(each as usize * 3 / 5));
+        let is_at = |center: V| {
+            fit.unwrap().sphere.center.cast().distance(t.placed(center)) < 0.02 * t.size
+        };
+        is_trusted(fit) && centers.into_iter().any(is_at)
+    });
+}
+
+fn cones_are_doubted<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        let (slope, arc) = (t.between(0.1, 2.0), [TAU, 0.45 * TAU][t.rng.usize(..2)]);
+        is_refused::<T>(t, [100, 3000], |rng| {
+            let radius = 1.5 * rng.f64().sqrt();
+            around(arc * rng.f64(), radius, radius / slope)
+        })
+    });
+}
+
+fn tori_are_doubted<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        let (major, minor) =
+            if t.rng.bool() { (t.between(1.2, 4.0), 1.0) } else { (1.0, t.between(0.1, 0.6)) };
+        is_refused::<T>(t, [100, 3000], |rng| {
+            let (sin, cos) = (TAU * rng.f64()).sin_cos();
+            around(TAU * rng.f64(), major + minor * cos, minor * sin)
+        })
+    });
+}
+
+/// A fit with no doubt must be one of the two, to a tenth of the radius.
+fn overlapping_spheres_give_one_or_a_doubt<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        let pair = [Sphere::UNIT, Sphere::new(V::X * t.between(0.3, 1.8), t.between(0.7, 1.3))];
+        let tolerance = t.between(0.003, 0.06);
+        let deviation = tolerance * t.rng.f64() * 0.4;
+        let points = t.points::<T>([100, 3000], deviation, |rng| {
+            loop {
+                let side = rng.usize(..2);
+                let point = pair[side].center + on_sphere(rng) * pair[side].radius;
+                if !pair[1 - side].contains_point(point) {
+                    break point;
+                }
+            }
+        });
+        let fits = [
+            Sphere::fit(&points),
+            fitter(&points).fit(),
+            Sphere::fit_with(&points, &t.tolerance(tolerance)),
+        ];
+        fits.into_iter().filter(|&fit| is_trusted(fit)).flatten().all(|fit| {
+            let off = |ball: &Sphere<f64>| fit.sphere.center.cast().distance(t.placed(ball.center));
+            pair.iter().any(|ball| off(ball) < 0.1 * ball.radius * t.size)
+        })
+    });
+}
+
+/// `count` points from the golden angle, and a fraction that rises evenly from 0 to 1.
+fn spiral<T: Real>(count: u32, at: impl Fn(f64, f64) -> V) -> Vec<Vec3<T>> {
+    let point = |k: u32| at(2.399_963_2 * f64::from(k), (f64::from(k) + 0.5) / f64::from(count));
+    (0..count).map(|k| point(k).cast()).collect()
+}
+
+fn even_cap(degrees: f64) -> impl Fn(f64, f64) -> V {
+    move |angle, fraction| {
+        let z = 1.0 - fraction * (1.0 - degrees.to_radians().cos());
+        around(angle, (1.0 - z * z).sqrt(), z)
+    }
+}
+
+fn the_reported_inputs<T: Real>() {
+    let doubt = |points: &[Vec3<T>], options| Sphere::fit_with(points, &options).unwrap().doubt();
+    let (plain, tolerance) = (FitOptions::new(), |x| FitOptions::new().tolerance(T::of(x)));
+
+    let pipe = spiral::<T>(1000, |angle, fraction| around(angle, 1.0, 2.0 * fraction - 1.001));
+    assert_eq!(doubt(&pipe, tolerance(0.02)), Some(Doubt::NotSpherical));
+
+    let mut ring: Vec<_> =
+        (0..100).map(|k| around(TAU * f64::from(k) / 100.0, 0.6, 0.8).cast()).collect();
+    ring.push(v::<T>(0.0, 0.0, 1.5));
+    assert_eq!(
+        [doubt(&ring, plain), fitter(&ring).fit().unwrap().doubt()],
+        [Some(Doubt::UnevenSamples); 2]
+    );
+
+    assert_eq!(
+        doubt(&spiral(300, even_cap(20.0)), plain.radius(T::of(1.5))),
+        Some(Doubt::WrongRadius)
+    );
+
+    let iron = spiral::<T>(500, |angle, fraction| {
+        even_cap(180.0)(angle, fraction) * V::new(1.12, 1.0, 0.88)
+    });
+    assert_eq!(
+        [doubt(&iron, plain), fitter(&iron).fit().unwrap().doubt()],
+        [Some(Doubt::NotSpherical); 2]
+    );
+
+    let cap = shapes::cloud(5000, |rng| on_cap(rng, V::Z, 45.0) + noise(rng) * 0.01);
+    assert!(is_trusted(Sphere::fit(&shapes::cast::<T>(&cap))));
+
+    for count in 9..=19 {
+        assert_eq!(doubt(&spiral(count, even_cap(90.0)), tolerance(1e-3)), None);
+    }
+
+    let target =
+        |k: u8| spiral::<T>(500, move |a, f| V::X * f64::from(k) + even_cap(180.0)(a, f) * 0.05);
+    let targets: Vec<_> = (0..11).flat_map(target).collect();
+    assert_eq!(Sphere::fit_with(&targets, &tolerance(0.001)), Err(Error::NoSupport));
+    let fit = Sphere::fit_with(&targets, &tolerance(0.001).min_count(300)).unwrap();
+    assert_eq!((fit.count, fit.doubt()), (500, None));
+    assert_near(fit.sphere.center.distance(Vec3::X * fit.sphere.center.x.round()), 0.0, 1e-5);
+}
+
+/// Each of these inputs passes every rule but one.
+fn each_rule_decides_some_input<T: Real>() {
+    let doubt = |points: &[Vec3<T>], options| Sphere::fit_with(points, &options).unwrap().doubt();
+    let (plain, tolerance) = (FitOptions::new(), |x| FitOptions::new().tolerance(T::of(x)));
+    let cap = |degrees: f64, deviation: f64, count: usize| -> Vec<Vec3<T>> {
+        let points =
+            shapes::cloud(count, |rng| on_cap(rng, V::Z, degrees) + noise(rng) * deviation);
+        points.into_iter().map(|point| V::from(point).cast()).collect()
+    };
+
+    // Nine distinct samples, however they are repeated or shared between fitters.
+    let nine = spiral::<T>(9, even_cap(180.0));
+    assert_eq!(doubt(&nine[1..].repeat(50), plain), Some(Doubt::FewSamples));
+    for (first, expected) in [(0, None), (1, Some(Doubt::FewSamples))] {
+        let mut merged = fitter(&nine[first..7].repeat(5));
+        merged.merge(&fitter(&nine[3..].repeat(5)));
+        assert_eq!(merged.fit().unwrap().doubt(), expected);
+    }
+
+    // The standard error, on a whole sphere and on a flat cap.
+    let rough =
+        spiral::<T>(13, |a, f| even_cap(180.0)(a, f) * (1.0 + 0.09 * (a * 40.0).cos().signum()));
+    assert_eq!(doubt(&rough, plain), Some(Doubt::LargeResidual));
+    assert_eq!(
+        [300, 10_000].map(|count| doubt(&cap(12.0, 1e-3, count), plain)),
+        [Some(Doubt::PoorCoverage), None]
+    );
+
+    // The residual, with the radius free and fixed.
+    let (fair, poor) = (cap(12.0, 2e-3, 100_000), cap(12.0, 6e-3, 5000));
+    assert_eq!(doubt(&fair, plain), Some(Doubt::PoorCoverage));
+    assert_eq!(
+        [&fair, &poor].map(|points| doubt(points, plain.radius(T::ONE))),
+        [None, Some(Doubt::PoorCoverage)]
+    );
+
+    // A radius that is clearly wrong, but only a little.
+    assert_eq!(
+        [1.03, 1.07].map(|r| doubt(&cap(90.0, 1e-3, 500), plain.radius(T::of(r)))),
+        [None, Some(Doubt::WrongRadius)]
+    );
+
+    // Support: by chance, by no more than a tolerance below the noise, and by the four that define a sphere.
+    let mut sparse = cap(180.0, 0.0, 14);
+    assert_eq!(doubt(&sparse, tolerance(0.01)), None);
+    let mut rng = Rng::with_seed(2);
+    sparse.extend((0..40).map(|_| (on_sphere(&mut rng) * (0.85 + 0.3 * rng.f64())).cast()));
+    assert_eq!(doubt(&sparse, tolerance(0.01)), Some(Doubt::ChanceSupport));
+    assert_eq!(Sphere::fit_with(&cap(180.0, 0.02, 5000), &tolerance(0.005)), Err(Error::NoSupport));
+    assert_eq!(Sphere::fit_with(&cap(180.0, 0.3, 6), &tolerance(1e-4)), Err(Error::NoSupport));
+
+    // The least count.
+    let with_count =
+        |count: usize| Sphere::fit_with(&sparse[..15], &tolerance(1e-3).min_count(count));
+    assert!(matches!(with_count(3), Err(Error::CountTooLow { least: 4, .. })));
+    assert_eq!([14, 15, 16].map(|count| with_count(count).is_ok()), [true, false, false]);
+}
