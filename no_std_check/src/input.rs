@@ -66,6 +66,8 @@ pub struct Input<'a, T> {
     pub deep_camera: [[T; 4]; 4],
     /// One that has seen `points`, and one that has seen the triangle.
     pub fitters: [SphereFitter<T>; 2],
+    /// A copy of the first of those, to push to.
+    pub running: core::cell::RefCell<SphereFitter<T>>,
     /// The noise in `scan`.
     pub tolerance: T,
     scan: [Vec3<T>; 32],
@@ -89,6 +91,7 @@ impl<'a, T: Float> Input<'a, T> {
         let mut input = Self {
             trees: world.trees(),
             fitters: Default::default(),
+            running: Default::default(),
             mover: Sphere::new(origin, s.sphere().radius),
             obb: Obb::new(s.vector(), [x, y, x.cross(y)], s.vector().abs()),
             capsule: Capsule::new(s.vector(), s.vector(), s.sphere().radius),
@@ -134,6 +137,7 @@ impl<'a, T: Float> Input<'a, T> {
         let ([all, few], Triangle { a, b, c }) = (&mut input.fitters, input.triangle);
         input.points.iter().take(input.count).for_each(|&p| _ = all.push(p.into()));
         [a, b, c].into_iter().for_each(|p| _ = few.push(p));
+        input.running.get_mut().clone_from(all);
         input
     }
 

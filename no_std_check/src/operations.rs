@@ -169,12 +169,7 @@ operations! { i;
         core::hint::black_box(&fitter);
         pushed
     },
-    fitter_push: {
-        let mut fitter = i.fitters[0].clone();
-        let pushed = fitter.push(i.p);
-        core::hint::black_box(&fitter);
-        pushed
-    },
+    fitter_push: i.running.try_borrow_mut().ok().map(|mut fitter| fitter.push(i.p)),
     fitter_fit: i.fitters[0].fit(),
     doubt: i.fitters[0].fit().as_ref().ok().and_then(|fit| fit.doubt()),
     fit_with_min_count: Sphere::<T>::fit_with(i.scan(), &FitOptions::new().tolerance(i.tolerance).min_count(12)),

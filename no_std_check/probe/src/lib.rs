@@ -25,3 +25,13 @@ pub fn log(f: defmt::Formatter<'_>, error: spherule::Error, class: spherule::Con
         spherule::Doubt::FewSamples
     );
 }
+
+#[cfg(feature = "defmt")]
+#[inline(never)]
+pub fn log_fit(
+    f: defmt::Formatter<'_>,
+    fit: &spherule::Fit<f32>,
+    options: &spherule::FitOptions<f32>,
+) {
+    defmt::write!(f, "{} {}", fit, options);
+}
