@@ -91,6 +91,20 @@ pub enum Error {
         /// The least count.
         least: usize,
     },
+    /// A count is above the most that the function takes.
+    #[non_exhaustive]
+    CountTooHigh {
+        /// The greatest count.
+        most: usize,
+    },
+    /// A margin is negative, NaN or infinite.
+    InvalidMargin,
+    /// A tree's nodes are damaged, cut short, or for other shapes.
+    #[non_exhaustive]
+    InvalidNodes {
+        /// Position of a node that is wrong, or the number of nodes if some shape is in none.
+        index: usize,
+    },
 }
 
 /// Writes an error's message to `$f`, with core's `write!` or with defmt's.
@@ -122,6 +136,11 @@ macro_rules! describe {
             Error::TooManyImages => $write!($f, "the cutoff spans more than 10 million images"),
             Error::ShiftOverflow => $write!($f, "the points are too many cells apart for an i32"),
             Error::CountTooLow { least } => $write!($f, "the count must be at least {}", least),
+            Error::CountTooHigh { most } => $write!($f, "the count must be at most {}", most),
+            Error::InvalidMargin => $write!($f, "the margin is negative, NaN or infinite"),
+            Error::InvalidNodes { index } => {
+                $write!($f, "the nodes do not belong to the shapes, at node {}", index)
+            }
             Error::InvalidPlacement => {
                 $write!($f, "the matrix shears, or its scale is uneven, zero or extreme")
             }

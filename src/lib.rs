@@ -25,7 +25,9 @@
 //! | Use one mesh in many places | [`Placed`] |
 //! | Know whether a point is inside a mesh | [`Tree::encloses`] |
 //! | Move a ball or a person along floors and walls | [`Tree::slide`], [`Tree::slide_all`] |
-//! | Keep a tool clear of obstacles, with no allocator | [`Tree::in_place`], [`Tree::clearance`] |
+//! | Keep a tool clear of obstacles, with no allocator | [`Tree::in_place`] or [`Tree::from_nodes`], then [`Tree::is_clear`] |
+//! | Stand a few spheres in for a robot's link | [`Sphere::cover`] |
+//! | Find a position from three ranges | [`Sphere::intersection_points`] |
 //! | Test a few hundred spheres at once | [`SphereSet`] |
 //! | Find every touching pair | [`PairFinder::pairs`], or [`broad_phase::for_each_pair`] with no allocator |
 //! | List the neighbours in a crystal or a simulation | [`PairFinder::for_each_neighbor`], [`PeriodicBox`](broad_phase::PeriodicBox) |
@@ -89,11 +91,16 @@ mod batch;
 pub mod broad_phase;
 pub mod tree;
 
+#[cfg(feature = "alloc")]
+mod cover;
+
 mod interop;
 
 #[cfg(feature = "alloc")]
 pub use batch::SphereSet;
 pub use bound::Support;
+#[cfg(feature = "alloc")]
+pub use cover::Cover;
 pub use error::Error;
 pub use fit::{Doubt, Fit, FitOptions, SphereFitter};
 pub use math::Vec3;
@@ -117,5 +124,6 @@ pub mod guarantees {}
 #[doc = include_str!("../docs/sliding.md")]
 #[doc = include_str!("../docs/fits.md")]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/neighbors.md"))]
+#[cfg_attr(feature = "alloc", doc = include_str!("../docs/cover.md"))]
 #[cfg_attr(feature = "alloc", doc = include_str!("../README.md"))]
 struct Manual;

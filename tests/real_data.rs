@@ -235,3 +235,37 @@ fn closed_meshes_enclose_what_they_wind_around() {
         nesting::assert_encloses_by_winding::<f64>(&mesh, 1500);
     }
 }
+
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+#[cfg(feature = "alloc")]
+fn a_robot_is_covered_tightly() {
+    let names = ["finger", "hand", "link0", "link1", "link3", "link5", "link6", "link7"];
+    for (count, limit) in [(8, 0.195), (32, 0.10)] {
+        let mut product = 1.0;
+        for name in names {
+            let (file, is_closed) = (data(&format!("robot/{name}.obj")), name != "link6");
+            let mesh = file.mesh::<f32>().unwrap();
+            let cover = Sphere::cover(&mesh, count).unwrap();
+            covering::assert_holds(&cover.spheres, &mesh);
+            let (sampled, margin) =
+                (covering::sampled_margin(&cover.spheres, &mesh, is_closed), cover.margin.wide());
+            assert!(0.9 * margin < sampled && sampled <= margin, "{name}: {sampled} of {margin}");
+            if is_closed {
+                covering::assert_fills(&cover.spheres, &mesh);
+            }
+            product *= margin / Sphere::minimum_enclosing(&file.points().unwrap()).unwrap().radius;
+        }
+        assert!(product.powf(1.0 / 8.0) <= limit);
+    }
+}
+
+/// A mesh is hollow, so only `encloses` can tell this from a tool that is outside.
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+#[cfg(feature = "alloc")]
+fn a_buried_tool_is_clear_but_enclosed() {
+    let spot = spherule::Tree::new(data("spot.obj").mesh::<f32>().unwrap()).unwrap();
+    let tool = [ball(0.0, 0.0, 0.2, 0.02)];
+    assert!(spot.is_clear(&tool, 0.1, |_, _| true).unwrap() && spot.encloses(tool[0].center));
+}

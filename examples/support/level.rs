@@ -23,7 +23,9 @@ pub fn cuboid(center: V, reaches: [V; 3]) -> Vec<Triangle<f64>> {
     let corner = |signs: [f64; 3]| center + (0..3).map(|k| reaches[k] * signs[k]).sum::<V>();
     let face = |side: usize| {
         sheet([1, 1], |i, j| {
-            let mut signs = [side as u32 % 2, i, j].map(|bit| 2.0 * f64::from(bit) - 1.0);
+            // Opposite faces are mirrored, so that all are wound alike.
+            let mut signs = if side % 2 == 0 { [0, i, j] } else { [1, j, i] }
+                .map(|bit| 2.0 * f64::from(bit) - 1.0);
             signs.rotate_right(side / 2);
             corner(signs)
         })

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each program uses a part")]
 
+pub mod camera;
+pub mod cover_picture;
 pub mod level;
 pub mod picture;
 pub mod program;

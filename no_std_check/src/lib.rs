@@ -8,8 +8,10 @@ extern crate std;
 pub mod board;
 mod digest;
 mod input;
+#[cfg(all(target_os = "none", target_arch = "arm"))]
+pub mod meter;
 mod operations;
-mod source;
+pub mod source;
 mod world;
 
 use core::hint::black_box;

@@ -208,6 +208,18 @@ operations! { i;
     }),
     tree_cast_ray: i.trees.of_obstacles.as_ref().and_then(|tree| tree.cast_ray(&i.ray, T::infinity(), |index| index != 0)),
     tree_clearance: i.trees.of_obstacles.as_ref().map(|tree| tree.clearance(i.trees.arm, |_, _| true)),
+    tree_is_clear: i.trees.of_obstacles.as_ref().map(|tree| tree.is_clear(i.trees.arm, i.x * i.x * i.x * i.x, |sphere, shape| sphere != shape)),
+    tree_from_nodes: i.trees.of_obstacles.as_ref().map(|tree| {
+        let shapes = i.trees.obstacles.get(usize::from(i.x < T::zero())..).unwrap_or(&[]);
+        Tree::from_nodes(shapes, tree.nodes()).map(|tree| tree.len())
+    }),
+    node_parts: i.trees.of_mesh.as_ref().and_then(|tree| tree.nodes().first()).map(|node| {
+        let (corners, links) = node.to_parts();
+        core::hint::black_box(spherule::tree::Node::from_parts(corners, links));
+        corners[0][0]
+    }),
+    intersection_points: i.sphere.intersection_points(&i.other, &Sphere::new(i.p, T::one())),
+    aabb_contains_sphere: i.aabb.contains_sphere(&i.ball),
     tree_clearance_by_loop: {
         let gaps = i.trees.arm.iter().flat_map(|sphere| {
             i.trees.obstacles.iter().map(move |shape| sphere.contact(shape).distance)

@@ -107,3 +107,10 @@ impl Format for DepthRange {
         }
     }
 }
+
+#[cfg(feature = "alloc")]
+impl<T: Format> Format for crate::Cover<T> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "Cover[Spheres={}, Margin={}]", self.spheres[..], self.margin);
+    }
+}

@@ -4,7 +4,7 @@
 
 use num_traits::Float;
 
-use crate::math::scalar::{int, non_negative};
+use crate::math::scalar::{below, int, non_negative};
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
@@ -25,6 +25,34 @@ impl<T: Float> Aabb<T> {
     #[must_use]
     pub fn contains_point(&self, point: Vec3<T>) -> bool {
         self.closest_point(point) == point
+    }
+
+    /// Whether all of `sphere` is inside or on the surface, as a robot must be in its work envelope.
+    ///
+    /// This is exact. It is false for a NaN, and for a sphere that is not [valid](Sphere::is_valid).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, Vec3};
+    ///
+    /// let envelope = Aabb::new(-Vec3::ONE, Vec3::splat(f32::INFINITY));
+    /// assert!(envelope.contains_sphere(&Sphere::UNIT));
+    /// assert!(!envelope.contains_sphere(&Sphere::new(Vec3::X * -1e-9, 1.0)));
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn contains_sphere(&self, sphere: &Sphere<T>) -> bool {
+        // A rounded sum that is below the limit, or above it, is on the same side as the true one. If they are
+        // equal, the sum's error decides, and taking the larger term from the sum shows that exactly.
+        let is_within = |center: T, limit: T| {
+            let sum = center + sphere.radius;
+            below(sum, limit)
+                || sum == limit && !(sum - center < sphere.radius || sum - sphere.radius < center)
+        };
+        let sides =
+            [sphere.center.zip(self.max, is_within), (-sphere.center).zip(-self.min, is_within)];
+        sphere.is_valid() && sides.iter().all(|side| side.x && side.y && side.z)
     }
 
     /// The point of the box nearest to `point`: itself when inside. NaN stays NaN.

@@ -12,6 +12,7 @@ mod cull;
 mod entry;
 mod implementations;
 mod lens;
+mod meet;
 mod placed;
 mod shape;
 mod sweep;

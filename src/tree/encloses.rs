@@ -59,7 +59,7 @@ impl<T: Float, M: Storage<T, Triangle<T>>> Tree<T, Triangle<T>, M> {
     /// The faces that the half-line from `point` leaves through, less those that it enters through. It
     /// runs along x, and `heading` is 1 or -1.
     #[inline(never)]
-    fn winding_number(&self, point: Vec3<T>, heading: T) -> i32 {
+    pub(crate) fn winding_number(&self, point: Vec3<T>, heading: T) -> i32 {
         let end = Vec3 { x: heading * T::infinity(), ..point };
         let mut winding = 0_i32;
         self.walk(

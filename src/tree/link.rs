@@ -26,6 +26,16 @@ impl Link {
     }
 
     #[inline(always)]
+    pub(super) const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
     pub(super) fn to_branch(position: usize) -> Self {
         Self(position as u32 | Self::CHILD)
     }

@@ -20,8 +20,9 @@
 // | `node`, `link` | The node, its padding, and how lanes are named |
 // | `storage`, `iter` | Owned and borrowed memory behind one interface, and reading shapes from it |
 // | `build/`, `area` | Arranging shapes in nodes, and the measure of a good arrangement |
+// | `baked` | Storing nodes, and checking those that were stored |
 // | `walk`, `probe`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
-// | `overlap`, `nearest`, `cast`, `encloses`, `pairs` | The queries |
+// | `overlap`, `nearest`, `clearance`, `cast`, `encloses`, `pairs` | The queries |
 // | `nested` | A whole tree as one shape of another |
 // | `owned/` | Editing, and keeping the tree fast meanwhile |
 // | `slide/` | Moving a sphere along surfaces, built on the queries |
@@ -35,10 +36,12 @@ mod overlap;
 mod nearest;
 
 mod cast;
+mod clearance;
 mod encloses;
 mod pairs;
 
 mod area;
+mod baked;
 mod iter;
 mod link;
 mod nested;
@@ -71,8 +74,10 @@ pub use storage::{Borrowed, Owned, Storage};
 /// | To | Use |
 /// |---|---|
 /// | Build | [`new`](Self::new), [`from_slots`](Self::from_slots), or [`in_place`](Self::in_place) with no allocator |
+/// | Keep the index in flash | [`nodes`](Self::nodes), [`from_nodes`](Self::from_nodes) |
 /// | Find what a sphere touches | [`for_each_intersecting`](Self::for_each_intersecting), [`any_intersecting`](Self::any_intersecting) |
-/// | Find what is nearest | [`nearest`](Self::nearest), [`k_nearest`](Self::k_nearest), [`clearance`](Self::clearance) |
+/// | Find what is nearest | [`nearest`](Self::nearest), [`k_nearest`](Self::k_nearest) |
+/// | Check a whole robot | [`is_clear`](Self::is_clear), [`clearance`](Self::clearance) |
 /// | Find what is hit first | [`sweep`](Self::sweep), [`cast_ray`](Self::cast_ray) |
 /// | Find whether anything is hit, or all that is | [`any_hit`](Self::any_hit), [`for_each_hit`](Self::for_each_hit) |
 /// | Move along surfaces | [`slide`](Self::slide), [`slide_all`](Self::slide_all) |

@@ -8,9 +8,8 @@ use super::probe::{Around, reach_squared};
 use super::queue::Rank;
 use super::{Storage, Tree};
 use crate::math::heap;
-use crate::math::limits::max_length;
 use crate::math::scalar::at_most;
-use crate::{Contact, Error, Shape, Sphere};
+use crate::{Contact, Shape, Sphere};
 
 /// Whether one answer, as an index and a gap or a time, comes before another. A NaN never does.
 #[inline(always)]
@@ -106,50 +105,6 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         );
         heap::sort(found.get_mut(..count).unwrap_or(&mut []), comes_before);
         count
-    }
-
-    /// The least gap between any of `spheres` and any shape: the clearance of a whole robot.
-    ///
-    /// It gives the sphere's position, the shape's index and their contact, with the lowest position
-    /// on a tie. `filter` takes those two numbers. It is `None` only if there is no pair to measure.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the first invalid sphere, so that a bad
-    /// pose never reads as safe. [`Error::OutOfRange`] for one so far out that a gap could overflow.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// # use spherule::{HalfSpace, Sphere, Tree, Vec3, tree};
-    /// let (floor, mut nodes) = ([HalfSpace::new(Vec3::Z, 0.0)], [tree::Node::EMPTY; 1]);
-    /// let arm = [0.0, 3.0, 2.0].map(|z| Sphere::new(Vec3::Z * z, 0.5));
-    /// // The base is bolted to the floor, so leave it out.
-    /// let least = Tree::in_place(&floor, &mut nodes)?.clearance(&arm, |link, _| link != 0)?;
-    /// assert_eq!(least.map(|(link, _, contact)| (link, contact.distance)), Some((2, 1.5)));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
-    pub fn clearance(
-        &self,
-        spheres: &[Sphere<T>],
-        mut filter: impl FnMut(usize, usize) -> bool,
-    ) -> Result<Option<(usize, usize, Contact<T>)>, Error> {
-        Sphere::check_all(spheres.iter().copied())?;
-        let limit = max_length();
-        if spheres.iter().any(|sphere| sphere.center.sum_abs() + sphere.radius > limit) {
-            return Err(Error::OutOfRange);
-        }
-        let mut least: Option<(usize, usize, Contact<T>)> = None;
-        for (position, sphere) in spheres.iter().enumerate() {
-            let max_gap = least.map_or(T::infinity(), |(.., contact)| contact.distance);
-            if let Some((index, contact)) =
-                self.nearest(sphere, max_gap, |index| filter(position, index))
-                && (least.is_none() || contact.distance < max_gap)
-            {
-                least = Some((position, index, contact));
-            }
-        }
-        Ok(least)
     }
 
     /// Shows `accept` each shape that comes before the answer to beat. That starts as `max_gap`, and

@@ -36,7 +36,7 @@ fn step_to<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> Vec3<T> {
 
 /// The squared distance from a point to a box, which is zero inside it.
 #[inline(always)]
-fn distance_squared<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> T {
+pub(super) fn distance_squared<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> T {
     let beyond = (aabb.min - point).zip(point - aabb.max, larger);
     beyond.map(|x| larger(x, T::zero())).length_squared()
 }

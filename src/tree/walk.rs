@@ -7,7 +7,7 @@ use num_traits::Float;
 use super::link::Slot;
 use super::probe::Probe;
 use super::queue::{Queue, Rank};
-use super::{Storage, Tree};
+use super::{Node, Storage, Tree};
 use crate::math::index::At;
 use crate::math::simd::vectorised;
 
@@ -27,8 +27,24 @@ impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
     pub(super) fn walk<P: Probe<T>>(
         &self,
         probe: P,
-        mut cutoff: Rank,
+        cutoff: Rank,
         mut visit: impl FnMut(usize, &S, &mut Rank) -> ControlFlow<()>,
+    ) {
+        self.walk_lanes(
+            probe,
+            cutoff,
+            #[inline(always)]
+            move |index, shape, _, _, cutoff| visit(index, shape, cutoff),
+        );
+    }
+
+    /// [`walk`](Self::walk), for a visitor that also wants the shape's node and lane.
+    #[inline(always)]
+    pub(super) fn walk_lanes<P: Probe<T>>(
+        &self,
+        probe: P,
+        mut cutoff: Rank,
+        mut visit: impl FnMut(usize, &S, &Node<T>, usize, &mut Rank) -> ControlFlow<()>,
     ) {
         let memory = &self.memory;
         vectorised(
@@ -59,7 +75,7 @@ impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
                     let link = *node.links.at(lane);
                     if link.is_shape() {
                         let shape = memory.shape_in(Slot::new(position, lane), link.index())?;
-                        visit(link.index(), shape, &mut cutoff).continue_value()?;
+                        visit(link.index(), shape, node, lane, &mut cutoff).continue_value()?;
                     } else if let Some(child) = memory.node(link.position()) {
                         if link.is_leaf() {
                             memory.prefetch(link.position());

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_macros, reason = "each test file uses a part")]
 
+pub mod covering;
 mod crowds;
 pub mod crystal;
 #[cfg(feature = "alloc")]

@@ -9,37 +9,8 @@
 use core::arch::asm;
 use core::hint::black_box;
 
+use no_std_check::meter::{self, measure};
 use no_std_check::{Digest, Input, ORDINARY, ROUNDS, Scalar, Visitor, World, board, visit_all};
-
-/// The SysTick timer's control, reload and current value registers.
-const SYSTICK: *mut u32 = 0xe000_e010 as *mut u32;
-const TICK_MASK: u32 = 0x00ff_ffff;
-
-const PAINT: u32 = 0xdead_c0de;
-const PAINTED_WORDS: usize = 2048;
-
-/// The instructions and bytes of stack that one call takes.
-#[inline(never)]
-fn measure<T>(call: &dyn Fn(&Input<T>), input: &Input<T>) -> [u32; 2] {
-    // SAFETY: the timer's registers are always mapped. The words below the stack pointer are
-    // RAM that nothing else uses, since no interrupt is enabled.
-    unsafe {
-        let top: *mut u32;
-        asm!("mov {}, sp", out(reg) top);
-        for depth in 1..=PAINTED_WORDS {
-            top.sub(depth).write_volatile(PAINT);
-        }
-        let start = SYSTICK.add(2).read_volatile();
-        call(input);
-        let ticks = start.wrapping_sub(SYSTICK.add(2).read_volatile()) & TICK_MASK;
-        let mut depth = PAINTED_WORDS;
-        while depth > 0 && top.sub(depth).read_volatile() == PAINT {
-            depth -= 1;
-        }
-        // With `-icount shift=8` an instruction takes 256 ns, and a tick takes 40.
-        [(ticks * 40 + 128) / 256, 4 * depth as u32]
-    }
-}
 
 struct Costs(&'static str);
 
@@ -63,11 +34,7 @@ impl<T: Scalar> Visitor<T> for Costs {
 
 #[board::entry]
 fn main() -> ! {
-    // SAFETY: as in `measure`. This starts the timer on the core's clock, with no interrupt.
-    unsafe {
-        SYSTICK.add(1).write_volatile(TICK_MASK);
-        SYSTICK.write_volatile(0b101);
-    }
+    meter::start();
     // SAFETY: `nop` does nothing.
     let nops = |_: &Input<f32>| unsafe { asm!(".rept 100", "nop", ".endr") };
     Costs("check").visit("100_nops", nops);

@@ -72,7 +72,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// # Errors
     ///
     /// [`Error::NonFinite`] or [`Error::NegativeRadius`] with index 0 for the sphere,
-    /// [`Error::InvalidMotion`], [`Error::InvalidSkin`], or [`Error::OutOfRange`] near overflow.
+    /// [`Error::InvalidMotion`], [`Error::InvalidSkin`], or [`Error::OutOfRange`] if the sphere, the motion or
+    /// a shape in reach is so large that a gap could overflow.
     ///
     /// # Examples
     ///
@@ -141,6 +142,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         if body::extent(spheres) + motion.max_abs() + skin > max_length() {
             return Err(Error::OutOfRange);
         }
+        self.check_range(spheres, motion.sum_abs() + skin, &mut filter)?;
 
         let mut met = Met::new();
         let (shift, is_stuck) = {

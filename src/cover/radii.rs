@@ -1,0 +1,133 @@
+//! The first half of the proof: radii for which the spheres hold the whole mesh.
+//!
+//! A ball is convex, so it holds a triangle if it holds the three corners. Each face is cut until every
+//! piece fits in one sphere, at about the least cost that any point of the mesh is known to need.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use num_traits::Float;
+
+use super::layout::Layout;
+use super::mesh::{Mesh, cut_until};
+use super::sketch::Sketch;
+use crate::math::scalar::{convert, eps, int, larger};
+use crate::{Sphere, Vec3};
+
+/// How often the points that the sketch missed are given back to the search.
+const ROUNDS: usize = 10;
+
+/// Spheres near those of the layout, which hold every face and leave no hollow in the solid.
+pub(super) fn holding<T: Float>(
+    mesh: &Mesh<T>,
+    sketch: &Sketch<T>,
+    layout: &Layout<T>,
+) -> Vec<Sphere<T>> {
+    let (mut best, mut least) = (Vec::new(), T::infinity());
+    let (mut layout, mut missed) = (layout.clone(), Vec::new());
+    for round in 0..=ROUNDS {
+        if round > 0 {
+            layout = layout.refined(sketch, &missed);
+        }
+        let mut spheres = around_faces(mesh, &layout, &mut missed);
+        // Spheres that hold the surface can still leave a hollow between them. It is gone by the time that
+        // one has grown to hold the unit ball.
+        let mut growth = step_for(layout.estimate);
+        while let Some(corner) = hollow_corner(mesh, &spheres) {
+            missed.push(corner);
+            spheres.iter_mut().for_each(|sphere| sphere.radius = sphere.radius + growth);
+            growth = growth * int(3) / int(2);
+        }
+        let costs =
+            spheres.iter().zip(&layout.cores).map(|(sphere, core)| sphere.radius - core.radius);
+        let greatest = costs.fold(T::neg_infinity(), larger);
+        if greatest < least {
+            best = spheres;
+            least = greatest;
+        }
+    }
+    best.retain(|sphere| sphere.radius >= T::zero());
+    best
+}
+
+/// How much a cost may exceed the least possible, to spare cutting a face without end.
+fn step_for<T: Float>(cost: T) -> T {
+    cost / int(200) + convert::<T>(20_000).recip()
+}
+
+/// A sphere for each core, which together hold every face. One that is not needed has a radius of minus
+/// infinity. Points that cost more than the search knew are added to `missed`.
+fn around_faces<T: Float>(
+    mesh: &Mesh<T>,
+    layout: &Layout<T>,
+    missed: &mut Vec<Vec3<T>>,
+) -> Vec<Sphere<T>> {
+    let cores = &layout.cores;
+    let mut spheres: Vec<_> =
+        cores.iter().map(|core| Sphere::new(core.center, T::neg_infinity())).collect();
+    // For each sphere, the dearest point that was missed in each octant around it.
+    let mut dearest = vec![(layout.estimate, None); 8 * cores.len()];
+    let (mut needed, mut pending, mut last) = (layout.estimate, Vec::new(), 0);
+    for face in &mesh.faces {
+        cut_until(face, &mut pending, |piece, _| {
+            let reach = |core: &Sphere<T>| {
+                piece.iter().map(|&p| p.distance(core.center)).fold(T::zero(), larger)
+            };
+            // Most pieces of a fine mesh are already inside the sphere that took the one before.
+            if reach(&spheres[last]) <= spheres[last].radius {
+                return true;
+            }
+            let corner = piece[2];
+            let (owner, cost) = cheapest(cores, |core| core.signed_distance(corner));
+            let Vec3 { x, y, z } =
+                (corner - cores[owner].center).map(|x| usize::from(x > T::zero()));
+            let record = &mut dearest[8 * owner + 4 * x + 2 * y + z];
+            if cost > record.0 {
+                *record = (cost, Some(corner));
+            }
+            needed = larger(needed, cost);
+
+            // A piece costs no more than its corner does plus its own length, so a small one always fits.
+            let (taker, cost) = cheapest(cores, |core| reach(core) - core.radius);
+            let fits = cost <= needed + step_for(needed);
+            if fits {
+                spheres[taker].radius = larger(spheres[taker].radius, reach(&cores[taker]));
+                last = taker;
+            }
+            fits
+        });
+    }
+    missed.extend(dearest.iter().filter_map(|&(_, point)| point));
+    spheres
+}
+
+/// The position and the cost of the core that costs least.
+#[inline(always)]
+fn cheapest<T: Float>(cores: &[Sphere<T>], cost: impl Fn(&Sphere<T>) -> T) -> (usize, T) {
+    let costs = cores.iter().map(cost).enumerate();
+    costs.fold((0, T::infinity()), |least, next| if next.1 < least.1 { next } else { least })
+}
+
+/// A point of the solid on the wall of a hollow between the spheres, if there is one.
+///
+/// Any such hollow has corners, where three spheres meet and no other covers the point.
+fn hollow_corner<T: Float>(mesh: &Mesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3<T>> {
+    let used: Vec<_> =
+        spheres.iter().filter(|sphere| mesh.is_closed() && sphere.radius > T::zero()).collect();
+    // Corners also lie on the outside of the spheres, and may be within rounding of the surface there.
+    let leeway = eps::<T>(64);
+    for (i, a) in used.iter().enumerate() {
+        let near: Vec<_> = used[..i].iter().filter(|b| a.intersects_sphere(b)).collect();
+        for (j, b) in near.iter().enumerate() {
+            let corners = near[..j].iter().filter_map(|c| a.intersection_points(b, c));
+            let is_in_hollow = |&corner: &Vec3<T>| {
+                used.iter().all(|sphere| sphere.signed_distance(corner) > -leeway)
+                    && mesh.signed_distance(corner) < -leeway
+            };
+            if let Some(corner) = corners.flatten().find(is_in_hollow) {
+                return Some(corner);
+            }
+        }
+    }
+    None
+}

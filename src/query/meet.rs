@@ -1,0 +1,74 @@
+//! The points where three spheres' surfaces meet.
+
+use num_traits::Float;
+
+use crate::math::scalar::{at_most, eps, half, int, max, non_negative, sqrt};
+use crate::{Sphere, Vec3};
+
+/// Trilateration.
+impl<T: Float> Sphere<T> {
+    /// The two points that are on all three surfaces: a position from three ranges, or a delta robot's hand.
+    ///
+    /// The first is on the side from which the centres of `self`, `b` and `c` run anticlockwise. Spheres that
+    /// just touch, to within rounding, give one point twice. It is `None` if they do not meet, if the centres are
+    /// on one line to within rounding, or if a sphere is not [valid](Self::is_valid).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let [a, b, c] = [Vec3::X, Vec3::Y, -Vec3::X].map(|beacon| Sphere::new(beacon * 4.0, 5.0));
+    /// let [above, below] = a.intersection_points(&b, &c).unwrap();
+    /// assert!(above.distance(Vec3::Z * 3.0) < 1e-6 && below.distance(Vec3::Z * -3.0) < 1e-6);
+    /// assert_eq!(a.intersection_points(&b, &c.inflated(20.0)), None);
+    /// ```
+    #[doc(alias = "trilaterate", alias = "trilateration")]
+    #[must_use]
+    pub fn intersection_points(&self, b: &Self, c: &Self) -> Option<[Vec3<T>; 2]> {
+        if !(self.is_valid() && b.is_valid() && c.is_valid()) {
+            return None;
+        }
+        // Measuring from the smallest sphere keeps a large one's square out of the last difference.
+        let (a, b, c) = if self.radius <= b.radius && self.radius <= c.radius {
+            (self, b, c)
+        } else if b.radius <= c.radius {
+            (b, c, self)
+        } else {
+            (c, self, b)
+        };
+        // In this frame, `a` is at the origin, `b` at (d, 0) and `c` at (i, j).
+        let (to_b, to_c) = (b.center - a.center, c.center - a.center);
+        let (d, first) = (to_b.length(), to_b.try_normalize()?);
+        let normal = first.cross(to_c - first * first.dot(to_c)).try_normalize()?;
+        let second = normal.cross(first);
+        let (i, j) = (first.dot(to_c), second.dot(to_c));
+        if at_most(j, to_c.length() * eps(8)) {
+            return None;
+        }
+        // Subtracting two spheres' equations leaves a plane. The two planes cross in a line along the normal.
+        let offset = |other: &Self, distance: T| {
+            (a.radius * a.radius + (distance - other.radius) * (distance + other.radius)) * half()
+        };
+        let x = offset(b, d) / d;
+        let y = (offset(c, to_c.length()) - i * x) / j;
+        let foot = a.center + first * x + second * y;
+        let from_axis = sqrt(x * x + y * y);
+        let height = sqrt(non_negative((a.radius - from_axis) * (a.radius + from_axis)));
+
+        // If the line misses `a`, the spheres may still touch to within rounding. The nearest point of `a` shows that.
+        if from_axis > a.radius {
+            let touch = (first * x + second * y) * (a.radius / from_axis);
+            let is_on = |to: Vec3<T>, radius: T| {
+                at_most(
+                    (touch.distance(to) - radius).abs(),
+                    max(radius, to.length()) * eps(4) * int(4),
+                )
+            };
+            return (is_on(to_b, b.radius) && is_on(to_c, c.radius))
+                .then_some([a.center + touch; 2]);
+        }
+        Some([foot + normal * height, foot - normal * height])
+            .filter(|[point, _]| point.is_finite())
+    }
+}

@@ -1,0 +1,321 @@
+//! The queries about many spheres at once, as for a robot.
+//!
+//! A robot's spheres come link by link, so neighbours in the list are near each other. They are taken in
+//! *runs*, and a run walks the tree once. Most boxes are far from the box around the run's centres, and need
+//! no other test. The rest are measured from each centre. Neither test rules out a pair that a search for one
+//! sphere would keep, so the answers are a plain loop's.
+
+use core::cell::Cell;
+use core::ops::ControlFlow::{self, Break, Continue};
+
+use num_traits::Float;
+
+use super::area::joined;
+use super::node::{Node, WIDTH};
+use super::probe::{Probe, distance_squared, reach_squared};
+use super::queue::{Rank, Unordered};
+use super::{Storage, Tree};
+use crate::math::limits::max_length;
+use crate::math::scalar::{at_most, finite_size, int, larger};
+use crate::{Aabb, Contact, Error, Shape, Sphere};
+
+/// The most spheres in a run.
+const MAX_RUN: usize = 8;
+
+/// A sphere's position, a shape's index, and their contact.
+type Pair<T> = (usize, usize, Contact<T>);
+
+/// A whole robot.
+impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
+    /// Whether every gap between one of `spheres` and a shape is over `margin`: a robot's safety check.
+    ///
+    /// `filter` takes a sphere's position and a shape's index. This is quickest if the spheres of each link
+    /// are together in the list. A mesh is hollow, so a sphere that is wholly [inside](Self::encloses) one is
+    /// clear of it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidMargin`], and those of [`clearance`](Self::clearance). So a bad pose never reads as safe.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use spherule::{HalfSpace, Sphere, Tree, Vec3, tree};
+    /// let (floor, mut nodes) = ([HalfSpace::new(Vec3::Z, 0.0)], [tree::Node::EMPTY; 1]);
+    /// let cell = Tree::in_place(&floor, &mut nodes)?;
+    /// let arm = [0.0, 3.0, 2.0].map(|z| Sphere::new(Vec3::Z * z, 0.5));
+    /// // The base is bolted to the floor, so leave it out.
+    /// assert!(cell.is_clear(&arm, 1.0, |sphere, _| sphere != 0)?);
+    /// assert!(!cell.is_clear(&arm, 1.5, |sphere, _| sphere != 0)?);
+    /// assert!(cell.is_clear(&arm, f32::NAN, |_, _| true).is_err());
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "in_collision", alias = "collision_free")]
+    pub fn is_clear(
+        &self,
+        spheres: &[Sphere<T>],
+        margin: T,
+        mut filter: impl FnMut(usize, usize) -> bool,
+    ) -> Result<bool, Error> {
+        check_body(spheres)?;
+        if !(margin.is_finite() && margin >= T::zero()) {
+            return Err(Error::InvalidMargin);
+        }
+        let gap = Cell::new(margin);
+        for run in runs(spheres) {
+            if self.for_each_pair_near(&run, &gap, &mut filter, |_| Break(()))?.is_break() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The least gap between any of `spheres` and any shape: the clearance of a whole robot.
+    ///
+    /// It gives the sphere's position, the shape's index and their contact, with the lowest position
+    /// on a tie. `filter` takes those two numbers. It is `None` only if there is no pair to measure.
+    /// To compare the gap with a limit, [`is_clear`](Self::is_clear) is quicker.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the first invalid sphere, so that a bad
+    /// pose never reads as safe. [`Error::OutOfRange`] for one so far out that a gap could overflow,
+    /// or for a shape so large that its gap does.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use spherule::{HalfSpace, Sphere, Tree, Vec3, tree};
+    /// let (floor, mut nodes) = ([HalfSpace::new(Vec3::Z, 0.0)], [tree::Node::EMPTY; 1]);
+    /// let arm = [0.0, 3.0, 2.0].map(|z| Sphere::new(Vec3::Z * z, 0.5));
+    /// // The base is bolted to the floor, so leave it out.
+    /// let least = Tree::in_place(&floor, &mut nodes)?.clearance(&arm, |link, _| link != 0)?;
+    /// assert_eq!(least.map(|(link, _, contact)| (link, contact.distance)), Some((2, 1.5)));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn clearance(
+        &self,
+        spheres: &[Sphere<T>],
+        mut filter: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Option<(usize, usize, Contact<T>)>, Error> {
+        check_body(spheres)?;
+        let (mut least, gap) = (None::<Pair<T>>, Cell::new(T::infinity()));
+        let mut offer = |pair: Pair<T>| {
+            let key = |(position, index, contact): Pair<T>| (contact.distance, position, index);
+            if least.is_none_or(|least| key(pair) < key(least)) {
+                least = Some(pair);
+                gap.set(pair.2.distance);
+            }
+        };
+        // A run's walk is in no useful order, so it needs a small gap to start with. One sphere of each gives that.
+        for run in runs(spheres) {
+            let middle = run.spheres.len() / 2;
+            let position = run.first + middle;
+            let nearest = |sphere| self.nearest(sphere, gap.get(), |index| filter(position, index));
+            if let Some((index, contact)) = run.spheres.get(middle).and_then(nearest) {
+                offer((position, index, contact));
+            }
+        }
+        for run in runs(spheres) {
+            _ = self.for_each_pair_near(&run, &gap, &mut filter, |pair| {
+                offer(pair);
+                Continue(())
+            })?;
+        }
+        Ok(least)
+    }
+
+    /// Visits each pair of a run's sphere and a shape whose gap is at most `gap`, which `visit` may lower.
+    #[inline(never)]
+    fn for_each_pair_near(
+        &self,
+        run: &Run<'_, T>,
+        gap: &Cell<T>,
+        filter: &mut impl FnMut(usize, usize) -> bool,
+        mut visit: impl FnMut(Pair<T>) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Error> {
+        let mut outcome = Ok(Continue(()));
+        self.walk_lanes(
+            Near { run, gap },
+            Rank::ANY,
+            #[inline(always)]
+            |index, shape, node, lane, _| {
+                let aabb = node.aabb(lane);
+                // An overflow is the shape's doing, so one sphere shows it.
+                let mut is_suspect = is_huge(&aabb);
+                let reach_squared = reach_squared(run.radius, gap.get());
+                for (position, sphere) in (run.first..).zip(run.spheres) {
+                    if distance_squared(sphere.center, &aabb) > reach_squared
+                        || !filter(position, index)
+                    {
+                        continue;
+                    }
+                    if core::mem::take(&mut is_suspect) && overflows(sphere, shape) {
+                        outcome = Err(Error::OutOfRange);
+                        return Break(());
+                    } else if let Some(contact) = contact_within(sphere, shape, gap.get())
+                        && visit((position, index, contact)).is_break()
+                    {
+                        outcome = Ok(Break(()));
+                        return Break(());
+                    }
+                }
+                Continue(())
+            },
+        );
+        outcome
+    }
+
+    /// Fails if a shape within `gap` of one of the spheres is so large that its contact overflows.
+    #[inline(never)]
+    pub(super) fn check_range(
+        &self,
+        spheres: &[Sphere<T>],
+        gap: T,
+        filter: &mut dyn FnMut(usize) -> bool,
+    ) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        self.walk_lanes(Huge, Rank::ANY, |index, shape, node, lane, _| {
+            let aabb = node.aabb(lane);
+            let may_reach = |sphere: &&Sphere<T>| {
+                distance_squared(sphere.center, &aabb) <= reach_squared(sphere.radius, gap)
+            };
+            if let Some(sphere) = spheres.iter().find(may_reach)
+                && filter(index)
+                && overflows(sphere, shape)
+            {
+                outcome = Err(Error::OutOfRange);
+            }
+            Continue(())
+        });
+        outcome
+    }
+}
+
+/// Checks that spheres are valid, and near enough to the origin for no gap to overflow on their account.
+fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
+    let limit = max_length();
+    let is_usable = |sphere: &Sphere<T>| {
+        at_most(T::zero(), sphere.radius) && at_most(sphere.center.sum_abs() + sphere.radius, limit)
+    };
+    if spheres.iter().all(is_usable) {
+        Ok(())
+    } else {
+        Sphere::check_all(spheres.iter().copied()).and(Err(Error::OutOfRange))
+    }
+}
+
+/// Whether a box is so large or so far out that a contact with its shape might [overflow](overflows).
+#[inline(always)]
+fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
+    let [x, y, z] = (-aabb.min).zip(aabb.max, larger).to_array();
+    larger(larger(x, y), z) > max_length()
+}
+
+/// Whether a contact with a shape whose box is huge cannot be trusted.
+///
+/// Squares overflow at such lengths, which need not leave a NaN. But a half-space is measured with none, and so
+/// is a floor that is as wide as the scalar allows. That floor has the same gap as its own box.
+#[inline(never)]
+fn overflows<T: Float>(sphere: &Sphere<T>, shape: &impl Shape<T>) -> bool {
+    let bounds = shape.bounds();
+    contact_within(sphere, shape, T::infinity()).is_none_or(|Contact { distance, .. }| {
+        let sizes = bounds.min.map(finite_size).max(bounds.max.map(finite_size));
+        let has_huge_lengths = sizes.max_abs() > max_length();
+        !distance.is_finite()
+            || has_huge_lengths && distance != sphere.contact_aabb(&bounds).distance
+    })
+}
+
+/// One copy of every kind of shape's contact serves this whole file, which spares firmware's flash.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn contact_within<T: Float>(
+    sphere: &Sphere<T>,
+    shape: &impl Shape<T>,
+    gap: T,
+) -> Option<Contact<T>> {
+    shape.sphere_contact_within(sphere, gap)
+}
+
+/// Consecutive spheres that are near each other.
+struct Run<'a, T> {
+    /// The position of the first.
+    first: usize,
+    spheres: &'a [Sphere<T>],
+    /// The box around the centres, and the greatest radius.
+    centers: Aabb<T>,
+    radius: T,
+}
+
+/// Divides spheres into runs. One ends when it would be more than ten of its radii across, which is a slim link.
+fn runs<T: Float>(spheres: &[Sphere<T>]) -> impl Iterator<Item = Run<'_, T>> {
+    let mut first = 0;
+    core::iter::from_fn(move || {
+        let rest = spheres.get(first..)?;
+        let &Sphere { center, mut radius } = rest.first()?;
+        let (mut centers, mut len) = (Aabb::new(center, center), 1);
+        while let Some(next) = rest.get(len).filter(|_| len < MAX_RUN) {
+            let grown = joined(&centers, &Aabb::new(next.center, next.center));
+            let limit = larger(radius, next.radius) * int(10);
+            if (grown.max - grown.min).length_squared() > limit * limit {
+                break;
+            }
+            centers = grown;
+            radius = larger(radius, next.radius);
+            len += 1;
+        }
+        first += len;
+        Some(Run { first: first - len, spheres: rest.get(..len)?, centers, radius })
+    })
+}
+
+/// The boxes whose shapes may be within a gap of a run.
+struct Near<'a, T> {
+    run: &'a Run<'a, T>,
+    gap: &'a Cell<T>,
+}
+
+impl<T: Float> Probe<T> for Near<'_, T> {
+    type Queue = Unordered;
+
+    #[inline(always)]
+    fn test(&self, node: &Node<T>) -> Unordered {
+        let Run { centers, spheres, radius, .. } = self.run;
+        let reach_squared = reach_squared(*radius, self.gap.get());
+        // Rounding keeps order, so this is never more than any one centre's squared distance.
+        let Unordered(mut lanes) = Unordered::within(
+            reach_squared,
+            #[inline(always)]
+            |lane| {
+                let aabb = node.aabb(lane);
+                let beyond = (aabb.min - centers.max).zip(centers.min - aabb.max, larger);
+                beyond.map(|x| larger(x, T::zero())).length_squared()
+            },
+        );
+        // A slanting link leaves most of its box empty, so a child is entered only if some sphere is near it.
+        for (lane, link) in node.links.iter().enumerate() {
+            if lanes & 1 << lane != 0 && !link.is_shape() {
+                let aabb = node.aabb(lane);
+                let is_near =
+                    |sphere: &Sphere<T>| distance_squared(sphere.center, &aabb) <= reach_squared;
+                lanes ^= u32::from(!spheres.iter().any(is_near)) << lane;
+            }
+        }
+        Unordered(lanes)
+    }
+}
+
+/// The boxes that are [huge](is_huge).
+struct Huge;
+
+impl<T: Float> Probe<T> for Huge {
+    type Queue = Unordered;
+
+    #[inline(always)]
+    fn test(&self, node: &Node<T>) -> Unordered {
+        Unordered(
+            (0..WIDTH).fold(0, |lanes, lane| lanes | u32::from(is_huge(&node.aabb(lane))) << lane),
+        )
+    }
+}
