@@ -13,6 +13,7 @@ use spherule::{Doubt, Error, Fit, FitOptions, Sphere, Vec3};
 
 in_both_scalars!(
     pipes_are_doubted,
+    pipes_in_scan_lines_are_doubted,
     mere_noise_is_doubted,
     bumpy_planes_are_doubted,
     corners_are_doubted,
@@ -21,7 +22,9 @@ in_both_scalars!(
     soft_iron_is_doubted,
     slight_gains_are_trusted,
     good_caps_are_trusted,
+    short_logs_are_trusted,
     probing_is_trusted,
+    probing_in_rings_is_trusted,
     one_of_many_targets_is_found,
     cones_are_doubted,
     tori_are_doubted,
@@ -119,6 +122,21 @@ fn pipes_are_doubted<T: Real>() {
     });
 }
 
+/// Any two of the lines lie on a sphere, with no other point near it.
+fn pipes_in_scan_lines_are_doubted<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        let (lines, each) = (t.between(6.0, 60.0) as u32, t.between(15.0, 60.0) as u32);
+        let (arc, taper) = ([TAU, 0.45 * TAU][t.rng.usize(..2)], [0.0, 0.2][t.rng.usize(..2)]);
+        let mut places = (0..).map(|k| {
+            [f64::from(k % each) / f64::from(each), f64::from(k / each) / f64::from(lines)]
+        });
+        is_refused::<T>(t, [lines * each; 2], |_| {
+            let [turn, along] = places.next().unwrap();
+            around(arc * turn, 1.0 + taper * along, 4.0 * along)
+        })
+    });
+}
+
 fn mere_noise_is_doubted<T: Real>() {
     assert_seldom_wrong(200, |t| is_refused::<T>(t, [10, 500], in_cube));
 }
@@ -187,9 +205,34 @@ fn slight_gains_are_trusted<T: Real>() {
 fn good_caps_are_trusted<T: Real>() {
     assert_seldom_wrong(300, |t| {
         let (degrees, deviation) = (t.between(40.0, 70.0), t.between(0.003, 0.01));
-        let points = t.points::<T>([500, 6000], deviation, |rng| on_cap(rng, V::Z, degrees));
+        // A scan may be even by area, or by angle, which crowds the pole.
+        let is_by_area = t.rng.bool();
+        let points = t.points::<T>([500, 6000], deviation, |rng| {
+            let (sin, cos) = (degrees.to_radians() * rng.f64()).sin_cos();
+            if is_by_area { on_cap(rng, V::Z, degrees) } else { around(TAU * rng.f64(), sin, cos) }
+        });
         trusting(&points) == 2
             && is_trusted(Sphere::fit_with(&points, &t.tolerance(4.0 * deviation)))
+    });
+}
+
+/// Noise alone often bends these by as much as would matter.
+fn short_logs_are_trusted<T: Real>() {
+    assert_seldom_wrong(2000, |t| {
+        trusting(&t.points::<T>([25, 40], 0.015, |rng| on_cap(rng, V::Z, 90.0))) == 2
+    });
+}
+
+fn probing_in_rings_is_trusted<T: Real>() {
+    assert_seldom_wrong(2000, |t| {
+        let (each, has_pole, deviation) = (t.rng.u32(5..10), t.rng.bool(), t.between(1e-6, 2e-4));
+        let mut places = (0..2 * each).map(|k| {
+            let (sin, cos) = f64::to_radians(if k % 2 == 0 { 90.0 } else { 45.0 }).sin_cos();
+            around(TAU * f64::from(k) / f64::from(2 * each), sin, cos)
+        });
+        let count = 2 * each + u32::from(has_pole);
+        let touches = t.points::<T>([count; 2], deviation, |_| places.next().unwrap_or(V::Z));
+        trusting(&touches) == 2 && is_trusted(Sphere::fit_with(&touches, &t.tolerance(0.02)))
     });
 }
 
@@ -290,13 +333,16 @@ fn the_reported_inputs<T: Real>() {
     let pipe = spiral::<T>(1000, |angle, fraction| around(angle, 1.0, 2.0 * fraction - 1.001));
     assert_eq!(doubt(&pipe, tolerance(0.02)), Some(Doubt::NotSpherical));
 
-    let mut ring: Vec<_> =
-        (0..100).map(|k| around(TAU * f64::from(k) / 100.0, 0.6, 0.8).cast()).collect();
-    ring.push(v::<T>(0.0, 0.0, 1.5));
-    assert_eq!(
-        [doubt(&ring, plain), fitter(&ring).fit().unwrap().doubt()],
-        [Some(Doubt::UnevenSamples); 2]
-    );
+    for count in [10, 16, 100] {
+        let mut ring: Vec<_> = (0..count)
+            .map(|k| around(TAU * f64::from(k) / f64::from(count), 0.6, 0.8).cast())
+            .collect();
+        ring.push(v::<T>(0.0, 0.0, 1.5));
+        assert_eq!(
+            [doubt(&ring, plain), fitter(&ring).fit().unwrap().doubt()],
+            [Some(Doubt::UnevenSamples); 2]
+        );
+    }
 
     assert_eq!(
         doubt(&spiral(300, even_cap(20.0)), plain.radius(T::of(1.5))),
@@ -346,6 +392,14 @@ fn each_rule_decides_some_input<T: Real>() {
         assert_eq!(merged.fit().unwrap().doubt(), expected);
     }
 
+    let mut empty = fitter(&nine[..1]);
+    empty.merge(&fitter(&nine));
+    assert_eq!(empty.fit().unwrap().doubt(), None);
+
+    // The faces of a cube are a tenth of the radius from their sphere, and no quadric does better.
+    let cube = spiral::<T>(2000, |a, f| even_cap(180.0)(a, f) / magnitude(even_cap(180.0)(a, f)));
+    assert_eq!(doubt(&cube, plain), Some(Doubt::LargeResidual));
+
     // The standard error, on a whole sphere and on a flat cap.
     let rough =
         spiral::<T>(13, |a, f| even_cap(180.0)(a, f) * (1.0 + 0.09 * (a * 40.0).cos().signum()));
@@ -378,7 +432,15 @@ fn each_rule_decides_some_input<T: Real>() {
     assert_eq!(Sphere::fit_with(&cap(180.0, 0.02, 5000), &tolerance(0.005)), Err(Error::NoSupport));
     assert_eq!(Sphere::fit_with(&cap(180.0, 0.3, 6), &tolerance(1e-4)), Err(Error::NoSupport));
 
+    // The skin of a solid ball has nothing outside it, but as much inside.
+    let solid = shapes::cloud(3000, |rng| on_sphere(rng) * rng.f64().cbrt());
+    assert_eq!(
+        Sphere::fit_with(&shapes::cast::<T>(&solid), &tolerance(0.05)),
+        Err(Error::NoSupport)
+    );
+
     // The least count.
+    assert_eq!(Sphere::fit_with(&nine, &plain.min_count(10)), Err(Error::NoSupport));
     let with_count =
         |count: usize| Sphere::fit_with(&sparse[..15], &tolerance(1e-3).min_count(count));
     assert!(matches!(with_count(3), Err(Error::CountTooLow { least: 4, .. })));

@@ -27,7 +27,7 @@ pub enum Doubt {
     /// glitches, or the only ones from outside a long rest.
     UnevenSamples,
     /// The samples are too flat, for their noise, to fix the centre. A small cap passes if it is
-    /// measured precisely.
+    /// measured precisely. Or the inliers lie on too few curves to tell a sphere from a pipe or a cone.
     PoorCoverage,
     /// The samples are not close to any sphere. They may be mere noise, include outliers, or lie on a
     /// very different surface.

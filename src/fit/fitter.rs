@@ -208,10 +208,10 @@ impl<T: Float> SphereFitter<T> {
         principal.push_mapped(&self.powers, &map);
         // Turning the sums cancels most of their size, but none of their rounding.
         let size = self.powers.mean_square();
-        self.judged(&solution, &frame, &principal, size * size * eps(8))
+        self.judged(&solution, &frame, &principal, size * size * eps(8), self.count)
     }
 
-    /// Judges a solution for `points`, which are the samples again. The fitter is then spent.
+    /// Judges a solution for `points`, which are the samples again, picked from `total`. The fitter is then spent.
     ///
     /// Summing them afresh in their principal frame resolves a thin axis as well as a wide one.
     #[inline(never)]
@@ -219,13 +219,14 @@ impl<T: Float> SphereFitter<T> {
         &mut self,
         solution: &Solution<T>,
         points: impl Iterator<Item = Vec3<T>>,
+        total: u64,
     ) -> Result<Fit<T>, Error> {
         let frame = self.frame();
         self.powers.clear();
         for point in points {
             self.powers.push(frame.of(self.local(point)));
         }
-        self.judged(solution, &frame, &self.powers, T::zero())
+        self.judged(solution, &frame, &self.powers, T::zero(), total)
     }
 
     /// Kåsa's fit, in the fitter's own origin and unit.
@@ -295,7 +296,7 @@ impl<T: Float> SphereFitter<T> {
     }
 
     /// A solution in the caller's coordinates, with its errors and any doubt. `principal` has the samples'
-    /// sums in `frame`, with an error of `blur` beyond their own rounding.
+    /// sums in `frame`, with an error of `blur` beyond their own rounding. They were picked from `total`.
     #[inline(never)]
     fn judged(
         &self,
@@ -303,6 +304,7 @@ impl<T: Float> SphereFitter<T> {
         frame: &Frame<T>,
         principal: &Powers<T>,
         blur: T,
+        total: u64,
     ) -> Result<Fit<T>, Error> {
         let Sphere { center, radius } = solution.sphere;
         let sphere = Sphere::new(self.origin + center * self.unit, radius * self.unit);
@@ -321,6 +323,7 @@ impl<T: Float> SphereFitter<T> {
             coverage: frame.coverage,
             center_error: solution.worst_error(principal.count()) / radius,
             has_fixed_radius: solution.mean_direction.is_none(),
+            were_picked: self.count < total,
         };
         let mut fit = Fit {
             doubt: evidence.doubt(),

@@ -41,14 +41,15 @@ impl<T: Float> Sphere<T> {
     #[doc(alias = "least_squares", alias = "best_fit")]
     pub fn fit<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Fit<T>, Error> {
         Self::check_points(points)?;
-        least_squares(points.iter().map(|&p| Vec3::of(p)), &FitOptions::new())
+        least_squares(points.iter().map(|&p| Vec3::of(p)), points.len(), &FitOptions::new())
     }
 }
 
-/// The geometric fit to all of `points`, with a radius that the options allow.
+/// The geometric fit to all of `points`, with a radius that the options allow. They were picked from `total`.
 #[inline]
 pub(super) fn least_squares<T: Float>(
     points: impl Clone + Iterator<Item = Vec3<T>>,
+    total: usize,
     options: &FitOptions<T>,
 ) -> Result<Fit<T>, Error> {
     let mut fitter = SphereFitter::new();
@@ -76,7 +77,7 @@ pub(super) fn least_squares<T: Float>(
             return Err(Error::NoConvergence);
         }
     }
-    let mut result = fitter.judge_with(&solution, points);
+    let mut result = fitter.judge_with(&solution, points, total as u64);
     if let Ok(fit) = &mut result {
         // The radius may have been rounded on its way through the fitter's own unit.
         fit.sphere.radius = fixed.unwrap_or(options.clamped(fit.sphere.radius));

@@ -98,7 +98,7 @@ impl<T> Fit<T> {
     /// Why the sphere should not be trusted, or `None` if nothing speaks against it.
     ///
     /// No doubt means that the samples look like a sphere, and fix its centre to within about a tenth of the
-    /// radius. It is a statistical test, so it also doubts some fits that happen to be right. It is no
+    /// radius, if any radius that you fixed is right. It is a statistical test, so it also doubts some fits that happen to be right. It is no
     /// acceptance test for a measurement: for that, compare the [errors](Self::covariance) with your own limits.
     ///
     /// # Examples

@@ -19,7 +19,7 @@ use num_traits::Float;
 
 use super::powers::{Powers, Quadratic, power};
 use crate::math::index::At;
-use crate::math::scalar::{eps, half, int, larger, non_negative, sqrt};
+use crate::math::scalar::{below, eps, half, int, larger, non_negative, sqrt};
 use crate::{Sphere, Vec3};
 
 /// The terms of a [`Quadratic`] that bend a sphere into a quadric: `z², x², xy, xz, yz`. The second
@@ -64,7 +64,7 @@ impl<T: Float> Residuals<'_, T> {
     #[inline(never)]
     pub(super) fn quadric(&self) -> Pattern<T> {
         let mut rows = [[T::zero(); 6]; 5];
-        self.fill_normal_equations(&mut rows);
+        self.fill_normal_equations(&mut rows, None);
         let explained = eliminate(&mut rows);
         let [zz, difference, xy, xz, yz] =
             [0, 1, 2, 3, 4].map(|k| rows.at(k)[5] / *rows.at(k).at(k));
@@ -80,23 +80,43 @@ impl<T: Float> Residuals<'_, T> {
         Pattern { explained: self.as_distances(explained), size: sqrt(straight + twisted) }
     }
 
-    /// For each bend, its covariances with the others and last with `w`, less what x, y and z account for.
+    /// Whether some quadric that is no sphere passes as near to the samples as `times` the noise's variance.
+    ///
+    /// Two rings lie on a cone as well as on a sphere, for instance. A function that is zero on such a surface
+    /// varies over the samples by their noise alone. So with that taken off, the bends' covariance matrix is not
+    /// positive definite.
     #[inline(never)]
-    fn fill_normal_equations(&self, rows: &mut [[T; 6]; 5]) {
+    pub(super) fn is_ambiguous(&self, times: T) -> bool {
+        let mut rows = [[T::zero(); 6]; 5];
+        self.fill_normal_equations(&mut rows, Some(self.rms * self.rms * times));
+        eliminate(&mut rows);
+        !rows.iter().enumerate().all(|(k, row)| below(T::zero(), *row.at(k)))
+    }
+
+    /// For each bend, its covariances with the others and last with `w`, less what x, y and z account for.
+    /// If there is a `noise`, the covariances are the least that they could be without noise of that variance.
+    #[inline(never)]
+    fn fill_normal_equations(&self, rows: &mut [[T; 6]; 5], noise: Option<T>) {
         let (powers, variances) = (self.powers, self.powers.mean_squares());
         let linear =
             |bend: usize| Vec3::new(1, 2, 3).map(|k| of_bend(bend, &|t| powers.mean(t, k)));
         let fourth_powers = powers.mean(4, 4) + powers.mean(6, 6);
-        for (row, &bend) in rows.iter_mut().zip(&BENDS) {
+        // The mean square of each bend's gradient.
+        let Vec3 { x, y, z } = variances;
+        let gradients = [z * int(4), (x + y) * int(4), x + y, x + z, y + z];
+        for ((row, &bend), gradient) in rows.iter_mut().zip(&BENDS).zip(gradients) {
             let slopes = linear(bend) / variances;
             for (entry, &other) in row.iter_mut().zip(&BENDS) {
+                let other_linear = linear(other);
                 *entry = of_bend(bend, &|i| of_bend(other, &|j| powers.covariance(i, j)))
-                    - slopes.dot(linear(other));
+                    - slopes.dot(other_linear)
+                    - noise.map_or(T::zero(), |noise| noise * slopes.dot(other_linear / variances));
                 // An entry is off by a few epsilons of its terms. A ridge of many times that keeps a bend
                 // which the samples cannot tell from the others out of the answer.
                 if other == bend {
                     let terms = if bend == 4 { fourth_powers } else { powers.mean(bend, bend) };
-                    *entry = *entry + terms * eps(64) + self.blur;
+                    let ridge = terms * eps(64) + self.blur;
+                    *entry = *entry + noise.map_or(ridge, |noise| -ridge - noise * gradient);
                 }
             }
             // A bend's gradient has a mean of zero, and `p · ∇f` is `2 f`.

@@ -55,16 +55,18 @@ impl<T: Float> Sphere<T> {
         if options.min_count.is_some_and(|count| count > points.len()) {
             return Err(Error::NoSupport);
         } else if tolerance == T::infinity() || points.len() < 4 {
-            return least_squares(within(Self::default(), T::infinity()), options);
+            return least_squares(within(Self::default(), T::infinity()), points.len(), options);
         }
 
         let needed = options.min_count.unwrap_or(points.len().div_ceil(10));
         let mut sphere = best_guess(points, tolerance, needed, options).ok_or(Error::NoSupport)?;
         let mut rounds = 0;
         loop {
-            let mut fit = least_squares(within(sphere, tolerance), options).map_err(|error| {
-                if error == Error::OutOfRange { error } else { Error::NoSupport }
-            })?;
+            let mut fit = least_squares(within(sphere, tolerance), points.len(), options).map_err(
+                |error| {
+                    if error == Error::OutOfRange { error } else { Error::NoSupport }
+                },
+            )?;
             rounds += 1;
             // The same inliers give the same bits, so an unchanged sphere means that they have settled.
             if fit.sphere != sphere && rounds < MAX_ROUNDS {
@@ -74,6 +76,8 @@ impl<T: Float> Sphere<T> {
             // Any four points are on a sphere, so they can show none to be outliers.
             if fit.count < needed as u64 || fit.count == 4 && points.len() > 4 {
                 return Err(Error::NoSupport);
+            } else if fit.count == points.len() as u64 {
+                return Ok(fit);
             }
             match contrast(points, &fit.sphere, tolerance, fit.count) {
                 Contrast::None => return Err(Error::NoSupport),

@@ -1,12 +1,14 @@
 //! Deciding whether to trust a fit. Each test asks one question, and each limit is explained beside it.
 //!
-//! A sixth, whether the inliers could be there by chance, needs the outliers too, and is in `support`.
+//! Whether the inliers could be there by chance needs the outliers too, so that test is in `support`.
 
 use num_traits::Float;
 
 use super::Doubt;
 use super::pattern::{Pattern, Residuals};
+use super::powers::{Quadratic, product};
 use super::variety::Variety;
+use crate::Vec3;
 use crate::math::scalar::{at_most, int, larger, ln, non_negative, smaller, sqrt};
 
 /// What is known of a fit and its samples.
@@ -20,6 +22,8 @@ pub(super) struct Evidence<'a, T> {
     /// The centre's standard error in its worst direction, over the radius.
     pub center_error: T,
     pub has_fixed_radius: bool,
+    /// Whether the samples were picked out from others for being near this sphere.
+    pub were_picked: bool,
 }
 
 fn percent<T: Float>(n: u8) -> T {
@@ -30,62 +34,103 @@ impl<T: Float> Evidence<'_, T> {
     /// The first test that the fit fails, if any.
     #[inline(never)]
     pub(super) fn doubt(&self) -> Option<Doubt> {
-        let (is_flat, unevenness) = (self.coverage < percent(30), self.unevenness());
-        let imprecise = if is_flat { Doubt::PoorCoverage } else { Doubt::LargeResidual };
+        let unevenness = self.unevenness();
         if !self.variety.is_enough_for(self.radius) {
             Some(Doubt::FewSamples)
         } else if !self.shares_leverage(unevenness) {
             Some(Doubt::UnevenSamples)
-        } else if !(self.has_small_residual(is_flat, unevenness) && self.has_small_error()) {
-            Some(imprecise)
-        } else if self.has_fixed_radius
-            && self.matters(&self.residuals.other_sphere(), 4, percent(5))
-        {
+        } else if !(self.has_small_residual(unevenness) && self.has_small_error()) {
+            Some(if self.coverage < percent(30) {
+                Doubt::PoorCoverage
+            } else {
+                Doubt::LargeResidual
+            })
+        } else if self.has_fixed_radius && self.has_other_radius() {
             Some(Doubt::WrongRadius)
-        } else if self.matters(&self.residuals.quadric(), 9, percent(12)) {
-            Some(Doubt::NotSpherical)
         } else {
-            None
+            self.doubt_of_shape()
         }
+    }
+
+    /// Whether the residuals have a pattern, or the samples could not show one.
+    fn doubt_of_shape(&self) -> Option<Doubt> {
+        let is_ambiguous = self.is_ambiguous();
+        if is_ambiguous && self.were_picked {
+            // Any two scan lines around a pipe lie on a sphere.
+            Some(Doubt::PoorCoverage)
+        } else if is_ambiguous && self.residuals.rms < self.thickness() * percent(2) {
+            // A probe that touches a ball in two rings is precise, and only its noise would choose a quadric.
+            None
+        } else {
+            self.has_other_shape().then_some(Doubt::NotSpherical)
+        }
+    }
+
+    /// The samples' least standard deviation.
+    fn thickness(&self) -> T {
+        sqrt(self.residuals.powers.mean(3, 3))
     }
 
     /// How unevenly the samples share the leverage, as their kurtosis over 10.
     ///
     /// A sample's pull on the fit goes with `m`, its squared distance from the mean in standard deviations
     /// along each principal axis. The mean of `m²` is Mardia's kurtosis. It is 9 for a whole sphere, and at
-    /// most 11.2 for any cap, however flat. But if `k` of `N` samples give an axis all its spread, as a
+    /// most 11.2 for any evenly sampled cap. But if `k` of `N` samples give an axis all its spread, as a
     /// glitch beside a ring does, they add `N / k`.
     #[inline(never)]
     fn unevenness(&self) -> T {
-        let powers = self.residuals.powers;
-        let (weights, zero) = (powers.mean_squares().map(T::recip), T::zero());
-        let m = [zero, zero, zero, zero, weights.x, zero, weights.y, zero, zero, weights.z];
+        let (powers, m) = (self.residuals.powers, self.leverage());
         // The true value is at least 9, so anything below that is rounding, and counts as much.
         ((powers.mean_of(&m, &m) - int(9)).abs() + int(9)) / int(10)
     }
 
-    /// Whether no axis is decided by a few samples. In a short log, a few is a tenth of them, which is a
-    /// kurtosis of 20. In a long one it is about 50 samples, or a fortieth if that is more. So the stray
-    /// inliers behind a scanned target do not count against thousands in front.
+    /// Whether no axis is decided by a few samples.
+    ///
+    /// The kurtosis may be 20, at which a few is about one sample in 16. That rises to 50 in a long log, or one
+    /// in 45, so that the stray inliers behind a scanned target do not count against thousands in front. A very
+    /// short log cannot reach 20. There, one sample that has an axis to itself gives it a kurtosis of `N - 2`.
+    #[inline(never)]
     fn shares_leverage(&self, unevenness: T) -> bool {
-        let fifties = self.residuals.powers.count() / int(50);
-        at_most(unevenness, smaller(int::<T>(2) + fifties / int(10), int(5)))
+        let count = self.residuals.powers.count();
+        let is_alone = self.kurtosis_along_skew() > (count - int(2)) * percent(80);
+        at_most(unevenness, smaller(int::<T>(2) + count / int(250) / int(2), int(5))) && !is_alone
+    }
+
+    /// The kurtosis in the direction of the samples with the most leverage, which is the mean of `m p`.
+    #[inline(never)]
+    fn kurtosis_along_skew(&self) -> T {
+        let powers = self.residuals.powers;
+        let skew = Vec3::new(1, 2, 3).map(|k| powers.covariance_with(k, &self.leverage()));
+        let Vec3 { x, y, z } = skew / powers.mean_squares();
+        let along = [T::zero(), x, y, z];
+        let (square, variance) = (product(&along, &along), skew.dot(Vec3::new(x, y, z)));
+        // Samples with no skew have no such direction, and rounding would choose one.
+        if variance > T::one() {
+            powers.mean_of(&square, &square) / (variance * variance)
+        } else {
+            T::zero()
+        }
+    }
+
+    /// A sample's squared distance from the mean, in standard deviations along each principal axis.
+    fn leverage(&self) -> Quadratic<T> {
+        let (weights, zero) = (self.residuals.powers.mean_squares().map(T::recip), T::zero());
+        [zero, zero, zero, zero, weights.x, zero, weights.y, zero, zero, weights.z]
     }
 
     /// Whether the samples show the sphere's curve above their scatter.
     ///
     /// It is the curve that fixes the centre, and its size is the samples' least standard deviation `t`. An
     /// error in them that is not random, such as a cluster of glitches, can move the centre by `rms / t` of
-    /// the radius. Samples with much leverage hide their errors, so the limit falls as they grow uneven.
-    fn has_small_residual(&self, is_flat: bool, unevenness: T) -> bool {
-        let thickness = sqrt(self.residuals.powers.mean(3, 3));
-        // With the radius fixed, a flat patch has only to show which side the centre is on.
-        let limit = if is_flat && self.has_fixed_radius {
-            percent(50)
-        } else {
-            percent::<T>(24) / (unevenness * unevenness)
-        };
-        at_most(self.residuals.rms, thickness * limit)
+    /// the radius. Samples with much leverage hide their errors, so the limits fall as they grow uneven.
+    /// And whatever the curve, the residual must be well under that of a cube, which is a tenth of the radius.
+    fn has_small_residual(&self, unevenness: T) -> bool {
+        // With the radius fixed, the curve has only to show which side the centre is on.
+        let of_thickness =
+            if self.has_fixed_radius { percent(50) } else { percent::<T>(22) / unevenness };
+        let of_radius = smaller(percent(7), percent::<T>(9) / (unevenness * unevenness));
+        let Residuals { sphere, rms, .. } = self.residuals;
+        at_most(rms, smaller(self.thickness() * of_thickness, sphere.radius * of_radius))
     }
 
     /// Whether random error leaves the centre within a tenth of the radius, by over three standard errors.
@@ -96,18 +141,34 @@ impl<T: Float> Evidence<'_, T> {
         at_most(self.center_error, smaller(percent(3), self.coverage * percent(7)))
     }
 
-    /// Whether a pattern is too large to ignore, and too clear to be noise. Its surface has this many unknowns.
+    /// Whether a sphere whose radius differs by a twentieth fits clearly better. It has one more unknown, and
+    /// chi-squared with one degree of freedom passes 9 three times in 1,000.
+    fn has_other_radius(&self) -> bool {
+        let pattern = self.residuals.other_sphere();
+        pattern.size > percent(5) && self.likelihood_ratio(&pattern, 4) > int(9)
+    }
+
+    /// Whether a quadric fits clearly better. It has five more unknowns, for which that limit is 18.
     ///
-    /// No real sphere is perfect, so with enough samples some pattern is always clear. It matters if its
-    /// size is above `limit`: a twentieth of the radius, or the change of curvature from gains that are
-    /// about 5% above and below the mean.
+    /// No real sphere is perfect, so with enough samples some pattern is always clear. It matters only if it
+    /// changes the curvature by 12%, as gains that are 5% above and below the mean do.
+    fn has_other_shape(&self) -> bool {
+        let pattern = self.residuals.quadric();
+        pattern.size > percent(12) && self.likelihood_ratio(&pattern, 9) > int(18)
+    }
+
+    /// Whether the samples cannot tell their sphere from some other quadric, because that is within twice the
+    /// noise of them too. A few samples measure their noise poorly, so they are allowed more.
+    fn is_ambiguous(&self) -> bool {
+        let freedom = self.residuals.powers.count() - int(4);
+        self.residuals.is_ambiguous(int::<T>(4) + int::<T>(64) / freedom)
+    }
+
+    /// How clearly a surface with this many unknowns beats the sphere. For mere noise, it is about chi-squared.
     #[inline(never)]
-    fn matters(&self, pattern: &Pattern<T>, unknowns: u8, limit: T) -> bool {
+    fn likelihood_ratio(&self, pattern: &Pattern<T>, unknowns: u8) -> T {
         let freedom = non_negative(self.residuals.powers.count() - int(unknowns));
         let rms = self.residuals.rms / self.residuals.sphere.radius;
-        let left = larger(rms * rms - pattern.explained, rms * rms * T::epsilon());
-        // This is the likelihood ratio. For noise it is at most chi-squared with five degrees of freedom,
-        // which passes 18 three times in 1,000.
-        pattern.size > limit && freedom * ln(rms * rms / left) > int(18)
+        freedom * ln(rms * rms / larger(rms * rms - pattern.explained, rms * rms * T::epsilon()))
     }
 }
