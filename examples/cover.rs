@@ -72,7 +72,10 @@ fn cover_with_progress(mesh: &[Triangle<f32>], count: usize) -> Result<Cover<f32
 fn run() -> Result<(), Box<dyn Error>> {
     let options = options()?;
     let mesh = options.mesh.map_or_else(|| Ok(gripper()), |file| file.mesh())?;
-    let Cover { spheres, margin, .. } = cover_with_progress(&mesh, options.count)?;
+    let Cover { spheres, margin, is_closed, .. } = cover_with_progress(&mesh, options.count)?;
+    if !is_closed {
+        eprintln!("note: the mesh is not closed, so the spheres hold only its surface");
+    }
     let summary = format!(
         "{} spheres hold {} triangles, and stick out by at most {margin}",
         spheres.len(),

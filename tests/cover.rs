@@ -15,6 +15,7 @@ in_both_scalars!(
     more_spheres_are_never_worse,
     a_cube_has_the_known_margins,
     no_hollow_is_left_in_a_solid,
+    repeated_faces_leave_a_mesh_closed,
     bad_input_is_named,
     any_bits_give_a_cover_or_an_error,
 );
@@ -95,6 +96,19 @@ fn no_hollow_is_left_in_a_solid<T: Real>() {
         let mesh: Vec<Triangle<T>> = level::mapped(&mesh, |p| p);
         covering::assert_fills(&Sphere::cover(&mesh, 20).unwrap().spheres, &mesh);
     }
+}
+
+fn repeated_faces_leave_a_mesh_closed<T: Real>() {
+    let block: Vec<Triangle<T>> = level::mapped(&level::block([0.0; 3], [1.0; 3]), |p| p);
+    let backs: Vec<_> = block.iter().map(|face| Triangle::new(face.a, face.c, face.b)).collect();
+    let plain = Sphere::cover(&block, 8).unwrap();
+    assert!(plain.is_closed && !Sphere::cover(&block[1..], 1).unwrap().is_closed);
+    for repeats in [&backs[..], &block[..1]] {
+        assert_eq!(Sphere::cover(&[&block, repeats].concat(), 8).as_ref(), Ok(&plain));
+    }
+    // A mirror image shares the faces of one side.
+    let mirrored = level::mapped(&backs, |p| p * V::new(-1.0, 1.0, 1.0) + V::X * 2.0);
+    assert!(Sphere::cover(&[block, mirrored].concat(), 1).unwrap().is_closed);
 }
 
 fn bad_input_is_named<T: Real>() {

@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 
 use num_traits::Float;
 
-use crate::math::scalar::half;
+use crate::math::scalar::{half, non_negative, smaller};
 use crate::{Error, Sphere, Tree, Triangle, Vec3};
 
 /// What a mesh has for an inside.
@@ -29,12 +29,20 @@ pub(super) struct Mesh<T> {
 impl<T: Float> Mesh<T> {
     /// The triangles, moved and scaled so that `bound` becomes the unit ball.
     pub(super) fn new(triangles: &[Triangle<T>], bound: &Sphere<T>) -> Result<Self, Error> {
+        // Repeats may be mistakes, or the backs of two-sided faces. But they may also be where two parts meet.
+        let distinct = without_repeats(triangles);
+        let (triangles, inside) = match inside_of(&distinct) {
+            Inside::Nothing if distinct.len() < triangles.len() => {
+                (triangles, inside_of(triangles))
+            }
+            inside => (&distinct[..], inside),
+        };
         let unit = |point: Vec3<T>| (point - bound.center) / bound.radius;
         let faces: Vec<_> = triangles
             .iter()
             .map(|face| Triangle::new(unit(face.a), unit(face.b), unit(face.c)))
             .collect();
-        Ok(Self { tree: Tree::new(faces.clone())?, faces, inside: inside_of(triangles) })
+        Ok(Self { tree: Tree::new(faces.clone())?, faces, inside })
     }
 
     pub(super) fn is_closed(&self) -> bool {
@@ -72,7 +80,7 @@ fn inside_of<T: Float>(triangles: &[Triangle<T>]) -> Inside {
             edges.push(if from < to { ([from, to], 1) } else { ([to, from], -1) });
         }
     }
-    edges.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
+    edges.sort_unstable_by(ascending);
     let mut inside = Inside::ByWinding;
     for same in edges.chunk_by(|a, b| a.0 == b.0) {
         if same.len() % 2 == 1 {
@@ -84,22 +92,60 @@ fn inside_of<T: Float>(triangles: &[Triangle<T>]) -> Inside {
     inside
 }
 
-/// Cuts `face` into pieces, for as long as `is_done` is false of them. Each cut halves a piece's longest edge.
+/// The faces without those that repeat an earlier one's vertices, in any order.
+fn without_repeats<T: Float>(triangles: &[Triangle<T>]) -> Vec<Triangle<T>> {
+    let sorted = |(index, face): (usize, &Triangle<T>)| {
+        let mut vertices = [face.a, face.b, face.c].map(Vec3::to_array);
+        vertices.sort_unstable_by(ascending);
+        (vertices, index)
+    };
+    let mut keys: Vec<_> = triangles.iter().enumerate().map(sorted).collect();
+    keys.sort_unstable_by(ascending);
+    keys.dedup_by_key(|&mut (vertices, _)| vertices);
+    keys.sort_unstable_by_key(|&(_, index)| index);
+    keys.iter().map(|&(_, index)| triangles[index]).collect()
+}
+
+fn ascending<K: PartialOrd>(a: &K, b: &K) -> Ordering {
+    a.partial_cmp(b).unwrap_or(Ordering::Equal)
+}
+
+/// A part of a face, as four corners in order. Two of them are equal in a triangle.
+pub(super) type Piece<T> = [Vec3<T>; 4];
+
+/// Cuts `face` into pieces, for as long as `is_done` is false of a piece and the square of its longest side.
 /// `pending` is scratch.
+///
+/// The first cut leaves two right triangles, and each later one goes across a piece's length. So even a sliver
+/// is cut into a row of pieces that do not lie alongside each other.
 pub(super) fn cut_until<T: Float>(
     face: &Triangle<T>,
-    pending: &mut Vec<[Vec3<T>; 3]>,
-    mut is_done: impl FnMut(&[Vec3<T>; 3], T) -> bool,
+    pending: &mut Vec<Piece<T>>,
+    mut is_done: impl FnMut(&Piece<T>, T) -> bool,
 ) {
-    pending.push([face.a, face.b, face.c]);
-    while let Some([a, b, c]) = pending.pop() {
-        let turns =
-            [[a, b, c], [b, c, a], [c, a, b]].map(|turn| (turn[0].distance_squared(turn[1]), turn));
-        let longer = |x: (T, _), y: (T, _)| if y.0 > x.0 { y } else { x };
-        let (longest_squared, [a, b, c]) = longer(longer(turns[0], turns[1]), turns[2]);
-        if !is_done(&[a, b, c], longest_squared) {
-            let middle = (a + b) * half::<T>();
-            pending.extend([[a, middle, c], [middle, b, c]]);
+    let Triangle { a, b, c } = *face;
+    let (longest_squared, [a, b, c]) = longest_side_first([[a, b, c], [b, c, a], [c, a, b]]);
+    if is_done(&[a, b, c, c], longest_squared) {
+        return;
+    }
+    let foot = a + (b - a) * smaller(non_negative((c - a).dot(b - a) / longest_squared), T::one());
+    for end in [a, b] {
+        // The sharper corner is the one that is repeated.
+        let is_sharp = end.distance_squared(foot) > c.distance_squared(foot);
+        pending.push(if is_sharp { [end, end, foot, c] } else { [c, c, foot, end] });
+    }
+    while let Some([a, b, c, d]) = pending.pop() {
+        let turns = [[a, b, c, d], [b, c, d, a], [c, d, a, b], [d, a, b, c]];
+        let (longest_squared, [a, b, c, d]) = longest_side_first(turns);
+        if !is_done(&[a, b, c, d], longest_squared) {
+            let [near, far] = [a + b, c + d].map(|sum| sum * half::<T>());
+            pending.extend([[a, near, far, d], [near, b, c, far]]);
         }
     }
+}
+
+/// Of the ways to list a polygon's corners, one that starts with its longest side. Also that side's square.
+fn longest_side_first<T: Float, const N: usize>(turns: [[Vec3<T>; N]; N]) -> (T, [Vec3<T>; N]) {
+    let measured = turns.map(|turn| (turn[0].distance_squared(turn[1]), turn));
+    measured.into_iter().fold(measured[0], |best, next| if next.0 > best.0 { next } else { best })
 }

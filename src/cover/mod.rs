@@ -37,6 +37,8 @@ pub struct Cover<T> {
     pub spheres: Vec<Sphere<T>>,
     /// No point of a sphere is farther than this from the mesh, or from its solid if it is closed.
     pub margin: T,
+    /// Whether the mesh is closed. If not, it has no solid, and the spheres may leave a hollow.
+    pub is_closed: bool,
 }
 
 /// Covering a mesh, with the feature `alloc`.
@@ -44,13 +46,14 @@ impl<T: Float> Sphere<T> {
     /// At most `count` spheres that hold all the triangles, and stick out little: a robot link's collision model.
     ///
     /// Any triangles will do, with holes, slivers and faces that are wound either way. The mesh is *closed* if
-    /// an even number of triangles meet at every edge, going by equal vertices. The spheres then fill its
-    /// solid too, though that is checked only to within rounding. A mesh that is not closed has no inside, so
+    /// an even number of triangles meet at every edge, going by equal vertices, with or without any repeated
+    /// faces. The spheres then fill its solid too, though that is checked only to within rounding. Where parts
+    /// overlap, that needs all faces to be wound the same way. A mesh that is not closed has no inside, so
     /// its spheres keep near the faces, may leave a hollow, and have a larger margin.
     ///
     /// More spheres never give a larger margin, and one sticks out no more than the
     /// [smallest](Self::minimum_enclosing) does. The result is the same on every run. The time is a fraction
-    /// of a second for a link of 32 spheres, and grows with the square of `count`.
+    /// of a second for a link of 32 spheres, and grows with the square of `count` to about a minute.
     ///
     /// # Errors
     ///
@@ -80,7 +83,7 @@ impl<T: Float> Sphere<T> {
         let corners: Vec<_> = triangles.iter().flat_map(|face| [face.a, face.b, face.c]).collect();
         let bound = Self::minimum_enclosing(&corners)?;
         if bound.radius == T::zero() {
-            return Ok(Cover { spheres: vec![bound], margin: T::zero() });
+            return Ok(Cover { spheres: vec![bound], margin: T::zero(), is_closed: true });
         }
         let mesh = Mesh::new(triangles, &bound)?;
         let sketch = Sketch::of(&mesh);
@@ -88,7 +91,9 @@ impl<T: Float> Sphere<T> {
         // The smallest sphere is the unit ball, and holds the mesh with no more padding than it has.
         let unit_ball = [Self::new(Vec3::zero(), T::one())];
         let margin = margin::of(&unit_ball, &mesh, &sketch.voids);
-        let mut best = Cover { spheres: vec![bound], margin: (margin + eps(64)) * bound.radius };
+        let is_closed = mesh.is_closed();
+        let mut best =
+            Cover { spheres: vec![bound], margin: (margin + eps(64)) * bound.radius, is_closed };
 
         // A layout's margin is never given as less than the search's estimate. So a proof, which is slow, is
         // needed only where that estimate beats the best so far.
@@ -96,7 +101,7 @@ impl<T: Float> Sphere<T> {
             if layout.estimate * bound.radius < best.margin {
                 let spheres = radii::holding(&mesh, &sketch, layout);
                 let margin = larger(margin::of(&spheres, &mesh, &sketch.voids), layout.estimate);
-                let cover = Cover::moved_back(&spheres, margin, &bound);
+                let cover = Cover { spheres, margin, is_closed }.moved_back(&bound);
                 // On a tie, the one with fewer spheres comes later.
                 if smaller(best.margin, cover.margin) == cover.margin {
                     best = cover;
@@ -108,10 +113,10 @@ impl<T: Float> Sphere<T> {
 }
 
 impl<T: Float> Cover<T> {
-    /// A cover of the unit copy, as one of the mesh that has this `bound`.
-    fn moved_back(spheres: &[Sphere<T>], margin: T, bound: &Sphere<T>) -> Self {
-        // In the unit ball, the copy's vertices are off by 2u, and the corners of a piece by u for each of up
-        // to 64 cuts. A distance of up to 2 is off by 7u, and scaling back costs 4u more. That is under
+    /// This cover of the unit copy, as one of the mesh that has this `bound`.
+    fn moved_back(self, bound: &Sphere<T>) -> Self {
+        // In the unit ball, the copy's vertices are off by 2u, and the corners of a piece by 6u for the first cut
+        // and u for each of up to 64 more. A distance of up to 2 is off by 7u, and scaling back costs 4u more. That is under
         // 64 eps. Adding the bound's centre rounds each coordinate by u of itself.
         let padding = bound.radius * eps(64) + bound.center.sum_abs() * eps(1);
         let moved = |sphere: &Sphere<T>| {
@@ -122,8 +127,9 @@ impl<T: Float> Cover<T> {
         };
         // A sphere has grown by the padding, and it and the mesh have moved by no more than that.
         Self {
-            spheres: spheres.iter().map(moved).collect(),
-            margin: margin * bound.radius + padding * int(2),
+            spheres: self.spheres.iter().map(moved).collect(),
+            margin: self.margin * bound.radius + padding * int(2),
+            ..self
         }
     }
 }

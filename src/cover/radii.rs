@@ -1,6 +1,6 @@
 //! The first half of the proof: radii for which the spheres hold the whole mesh.
 //!
-//! A ball is convex, so it holds a triangle if it holds the three corners. Each face is cut until every
+//! A ball is convex, so it holds a polygon if it holds the corners. Each face is cut until every
 //! piece fits in one sphere, at about the least cost that any point of the mesh is known to need.
 
 use alloc::vec;
@@ -11,11 +11,11 @@ use num_traits::Float;
 use super::layout::Layout;
 use super::mesh::{Mesh, cut_until};
 use super::sketch::Sketch;
-use crate::math::scalar::{convert, eps, int, larger};
+use crate::math::scalar::{convert, eps, int, larger, non_negative, sqrt};
 use crate::{Sphere, Vec3};
 
-/// How often the points that the sketch missed are given back to the search.
-const ROUNDS: usize = 10;
+/// How many sets of radii are found. After each, the points that the sketch missed are given back to the search.
+const ROUNDS: usize = 11;
 
 /// Spheres near those of the layout, which hold every face and leave no hollow in the solid.
 pub(super) fn holding<T: Float>(
@@ -25,7 +25,7 @@ pub(super) fn holding<T: Float>(
 ) -> Vec<Sphere<T>> {
     let (mut best, mut least) = (Vec::new(), T::infinity());
     let (mut layout, mut missed) = (layout.clone(), Vec::new());
-    for round in 0..=ROUNDS {
+    for round in 0..ROUNDS {
         if round > 0 {
             layout = layout.refined(sketch, &missed);
         }
@@ -71,14 +71,14 @@ fn around_faces<T: Float>(
     for face in &mesh.faces {
         cut_until(face, &mut pending, |piece, _| {
             let reach = |core: &Sphere<T>| {
-                piece.iter().map(|&p| p.distance(core.center)).fold(T::zero(), larger)
+                sqrt(piece.iter().map(|&p| p.distance_squared(core.center)).fold(T::zero(), larger))
             };
             // Most pieces of a fine mesh are already inside the sphere that took the one before.
             if reach(&spheres[last]) <= spheres[last].radius {
                 return true;
             }
             let corner = piece[2];
-            let (owner, cost) = cheapest(cores, |core| core.signed_distance(corner));
+            let (owner, cost) = cheapest(cores, corner, last);
             let Vec3 { x, y, z } =
                 (corner - cores[owner].center).map(|x| usize::from(x > T::zero()));
             let record = &mut dearest[8 * owner + 4 * x + 2 * y + z];
@@ -88,11 +88,11 @@ fn around_faces<T: Float>(
             needed = larger(needed, cost);
 
             // A piece costs no more than its corner does plus its own length, so a small one always fits.
-            let (taker, cost) = cheapest(cores, |core| reach(core) - core.radius);
-            let fits = cost <= needed + step_for(needed);
+            let reach = reach(&cores[owner]);
+            let fits = reach - cores[owner].radius <= needed + step_for(needed);
             if fits {
-                spheres[taker].radius = larger(spheres[taker].radius, reach(&cores[taker]));
-                last = taker;
+                spheres[owner].radius = larger(spheres[owner].radius, reach);
+                last = owner;
             }
             fits
         });
@@ -101,11 +101,17 @@ fn around_faces<T: Float>(
     spheres
 }
 
-/// The position and the cost of the core that costs least.
+/// The position of the core that a point costs least, and that cost. A good `guess` saves square roots.
 #[inline(always)]
-fn cheapest<T: Float>(cores: &[Sphere<T>], cost: impl Fn(&Sphere<T>) -> T) -> (usize, T) {
-    let costs = cores.iter().map(cost).enumerate();
-    costs.fold((0, T::infinity()), |least, next| if next.1 < least.1 { next } else { least })
+fn cheapest<T: Float>(cores: &[Sphere<T>], point: Vec3<T>, guess: usize) -> (usize, T) {
+    let mut best = (guess, cores[guess].signed_distance(point));
+    for (position, core) in cores.iter().enumerate() {
+        let reach = non_negative(core.radius + best.1);
+        if core.center.distance_squared(point) < reach * reach {
+            best = (position, core.signed_distance(point));
+        }
+    }
+    best
 }
 
 /// A point of the solid on the wall of a hollow between the spheres, if there is one.

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use super::mesh::{Mesh, cut_until};
+use super::mesh::{Mesh, Piece, cut_until};
 use crate::math::scalar::{convert, half, int, larger, smaller, sqrt};
 use crate::{Sphere, Vec3};
 
@@ -39,7 +39,7 @@ impl<T: Float> Sketch<T> {
             let farther = |a: Vec3<T>, b: Vec3<T>| {
                 if b.length_squared() > a.length_squared() { b } else { a }
             };
-            let point = farther(farther(piece[0], piece[1]), piece[2]);
+            let point = piece.iter().copied().fold(piece[0], farther);
             (point, point.length_squared(), ())
         });
         let mut sketch = Self {
@@ -47,8 +47,8 @@ impl<T: Float> Sketch<T> {
             voids: Vec::new(),
         };
 
-        let largest = one_a_cube(mesh, spacing * int(2), |&[a, b, c], face| {
-            ((a + b + c) / int::<T>(3), (b - a).cross(c - a).length_squared(), face)
+        let largest = one_a_cube(mesh, spacing * int(2), |&[a, b, c, d], face| {
+            ((a + b + c + d) / int::<T>(4), (c - a).cross(d - b).length_squared(), face)
         });
         for (point, face) in largest {
             for normal in mesh
@@ -93,7 +93,7 @@ impl<T: Float> Sketch<T> {
 fn one_a_cube<T: Float, K: Copy>(
     mesh: &Mesh<T>,
     spacing: T,
-    rate: impl Fn(&[Vec3<T>; 3], usize) -> (Vec3<T>, T, K),
+    rate: impl Fn(&Piece<T>, usize) -> (Vec3<T>, T, K),
 ) -> Vec<(Vec3<T>, K)> {
     let cube_along = |x: T| (larger(x + T::one(), T::zero()) / spacing).to_usize().unwrap_or(0);
     let side = cube_along(T::one()) + 2;
