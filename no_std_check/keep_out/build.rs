@@ -68,6 +68,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "cargo::rustc-link-search={}\ncargo::rustc-link-arg=-Tlink.x",
         var("CARGO_MANIFEST_DIR")?
     );
+    // Name each mesh file that you read in a line like this. Otherwise an edit to it leaves stale spheres.
     println!("cargo::rerun-if-changed=memory.x");
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use crate::math::scalar::{at_most, eps, half, int, max, non_negative, sqrt};
+use crate::math::scalar::{at_most, eps, half, max, non_negative, sqrt};
 use crate::{Sphere, Vec3};
 
 /// Trilateration.
@@ -56,17 +56,20 @@ impl<T: Float> Sphere<T> {
         let from_axis = sqrt(x * x + y * y);
         let height = sqrt(non_negative((a.radius - from_axis) * (a.radius + from_axis)));
 
-        // If the line misses `a`, the spheres may still touch to within rounding. The nearest point of `a` shows that.
+        // If the line misses `a`, the spheres may still touch to within rounding. The nearest point of `a` usually
+        // shows that. But a small `j` magnifies the error in `y`, so the point with the same `x` is tried too.
         if from_axis > a.radius {
-            let touch = (first * x + second * y) * (a.radius / from_axis);
-            let is_on = |to: Vec3<T>, radius: T| {
-                at_most(
-                    (touch.distance(to) - radius).abs(),
-                    max(radius, to.length()) * eps(4) * int(4),
-                )
+            let is_on = |point: Vec3<T>, to: Vec3<T>, radius: T| {
+                at_most((point.distance(to) - radius).abs(), max(radius, to.length()) * eps(16))
             };
-            return (is_on(to_b, b.radius) && is_on(to_c, c.radius))
-                .then_some([a.center + touch; 2]);
+            let nearest = (first * x + second * y) * (a.radius / from_axis);
+            let beside = first * x + second * sqrt((a.radius - x) * (a.radius + x)).copysign(y);
+            let is_on_both =
+                |&point: &Vec3<T>| is_on(point, to_b, b.radius) && is_on(point, to_c, c.radius);
+            return [nearest, beside]
+                .into_iter()
+                .find(is_on_both)
+                .map(|touch| [a.center + touch; 2]);
         }
         Some([foot + normal * height, foot - normal * height])
             .filter(|[point, _]| point.is_finite())

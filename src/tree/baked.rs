@@ -44,8 +44,8 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
     /// A tree from shapes and the [`nodes`](Self::nodes) that were built for them. Both may be in flash.
     ///
     /// The nodes are checked, with no buffer. Whatever passes gives the answers of a plain loop, so damage
-    /// can never hide a shape. The check reads each node and shape once. It reads the nodes' links again for
-    /// every 4,096 shapes on firmware, or 131,072 elsewhere.
+    /// can never hide a shape. The check makes two passes over the nodes and the shapes, and one more over
+    /// the nodes' links for every 4,096 shapes on firmware, or 131,072 elsewhere.
     ///
     /// # Errors
     ///

@@ -35,7 +35,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidMargin`], and those of [`clearance`](Self::clearance). So a bad pose never reads as safe.
+    /// [`Error::InvalidMargin`] if the margin is negative, infinite or NaN. Also those of
+    /// [`clearance`](Self::clearance), so a bad pose never reads as safe.
     ///
     /// # Examples
     ///
@@ -142,7 +143,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
             |index, shape, node, lane, _| {
                 let aabb = node.aabb(lane);
                 // An overflow is the shape's doing, so one sphere shows it.
-                let mut is_suspect = is_huge(&aabb);
+                let mut is_in_range = !is_huge(&aabb);
                 let reach_squared = reach_squared(run.radius, gap.get());
                 for (position, sphere) in (run.first..).zip(run.spheres) {
                     if distance_squared(sphere.center, &aabb) > reach_squared
@@ -150,7 +151,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
                     {
                         continue;
                     }
-                    if core::mem::take(&mut is_suspect) && overflows(sphere, shape) {
+                    is_in_range = is_in_range || !overflows(sphere, shape);
+                    if !is_in_range {
                         outcome = Err(Error::OutOfRange);
                         return Break(());
                     } else if let Some(contact) = contact_within(sphere, shape, gap.get())
@@ -214,8 +216,9 @@ fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
 
 /// Whether a contact with a shape whose box is huge cannot be trusted.
 ///
-/// Squares overflow at such lengths, which need not leave a NaN. But a half-space is measured with none, and so
-/// is a floor that is as wide as the scalar allows. That floor has the same gap as its own box.
+/// Squares overflow at such lengths, and that need not leave a NaN. So only two kinds of shape are trusted, whose
+/// gaps take no such square. One has no huge *finite* length, as a half-space has none. The other has the same gap
+/// as its own box, as a floor does that is as wide as the scalar allows.
 #[inline(never)]
 fn overflows<T: Float>(sphere: &Sphere<T>, shape: &impl Shape<T>) -> bool {
     let bounds = shape.bounds();
