@@ -15,11 +15,16 @@ use spherule::{Error, Sphere, Vec3};
 
 in_both_scalars!(
     neighbors_match_brute_force,
+    touching_spheres_match_brute_force,
+    a_small_cell_keeps_all_its_bonds,
     displacement_is_the_nearest_image,
+    a_wrapped_point_is_its_image_in_the_cell,
     oblique_pairs_are_those_whose_nearest_images_touch,
     known_cells_have_their_neighbors,
     a_distance_equal_to_the_cutoff_counts,
     shifts_follow_the_vectors_as_given,
+    open_axes_keep_their_columns,
+    a_cutoff_may_be_107_sides,
     bad_cells_are_refused,
     bad_input_is_refused_before_any_neighbor,
     any_bits_give_an_answer_or_an_error,
@@ -41,30 +46,33 @@ fn cell_of<T: Real>(vectors: &[[f64; 3]]) -> Result<PeriodicBox<T>, Error> {
     PeriodicBox::from_vectors(&vectors.iter().map(|&[x, y, z]| v(x, y, z)).collect::<Vec<_>>())
 }
 
-fn assert_neighbors<T: Real>(crystal: &Crystal<T>, cutoff: T) {
+/// Checks a list against every image that is within `reach(i, j)`.
+fn assert_list<T: Real>(
+    crystal: &Crystal<T>,
+    found: Vec<Neighbor<T>>,
+    reach: impl Fn(usize, usize) -> f64,
+) {
     // However skewed the cell and far the points, errors are a few epsilons of the unskewed cell.
-    let tolerance = 16.0 * T::EPS * (2.0 * crystal.size + cutoff.wide());
+    let tolerance = |i, j| 16.0 * T::EPS * (2.0 * crystal.size + reach(i, j));
     let (mut expected, count) = (BTreeMap::new(), crystal.points.len());
     for (i, j) in (0..count).flat_map(|i| (i..count).map(move |j| (i, j))) {
-        let images = crystal.images(i, j, cutoff.wide() + tolerance).into_iter();
+        let images = crystal.images(i, j, reach(i, j) + tolerance(i, j)).into_iter();
         expected.extend(
             images
                 .filter(|image| i < j || image.0 != [0; 3])
                 .map(|(shift, step)| ((i, j, shift), step)),
         );
     }
-    for Neighbor { i, j, shift, step, distance, .. } in
-        neighbors(crystal.periodic_box(), &crystal.points, cutoff)
-    {
+    for Neighbor { i, j, shift, step, distance, .. } in found {
         let truth = expected.remove(&(i, j, shift)).expect("a neighbour is false or repeated");
         if i == j {
             expected.remove(&(i, j, shift.map(|n| -n)));
         }
-        assert_near(step.cast().distance(truth), 0.0, tolerance);
-        assert!(distance == step.length() && distance <= cutoff);
+        assert_near(step.cast().distance(truth), 0.0, tolerance(i, j));
+        assert!(distance == step.length());
         assert!(shift != [0; 3] || step == crystal.points[j] - crystal.points[i]);
     }
-    expected.retain(|_, step| step.length() < cutoff.wide() - tolerance);
+    expected.retain(|&(i, j, _), step| step.length() < reach(i, j) - tolerance(i, j));
     assert!(expected.is_empty(), "these were missed: {expected:?}");
 }
 
@@ -76,7 +84,109 @@ fn neighbors_match_brute_force<T: Real>() {
             let cutoff = s.pick(&[cutoff, cutoff, (cutoff * 4.0).round() / 4.0]);
             (s.crystal::<T>(count), T::of(cutoff * s.size))
         });
-        check(cases, crystals, |(crystal, cutoff)| assert_neighbors(&crystal, cutoff));
+        check(cases, crystals, |(crystal, cutoff)| {
+            let found = neighbors(crystal.periodic_box(), &crystal.points, cutoff);
+            assert!(found.iter().all(|neighbor| neighbor.distance <= cutoff));
+            assert_list(&crystal, found, |_, _| cutoff.wide());
+        });
+    }
+}
+
+fn touching_spheres_match_brute_force<T: Real>() {
+    for (cases, counts, largest) in [(400, 0..8, 1.5), (12, 40..160, 0.6)] {
+        let crystals = scenes::<T, _>(move |s| {
+            let count = s.count(counts.clone());
+            let radii: Vec<_> = (0..count).map(|_| s.length::<T>() * T::of(largest)).collect();
+            (s.crystal::<T>(count), radii)
+        });
+        check(cases, crystals, |(crystal, radii)| {
+            let sphere = |(&center, &radius)| Sphere::new(center, radius);
+            let spheres: Vec<_> = crystal.points.iter().zip(&radii).map(sphere).collect();
+            let (mut finder, mut found) = (PairFinder::new(), Vec::new());
+            finder.set_box(crystal.periodic_box());
+            finder.for_each_touching(&spheres, |neighbor| found.push(neighbor)).unwrap();
+            assert_list(&crystal, found, |i, j| radii[i].wide() + radii[j].wide());
+        });
+    }
+}
+
+fn a_small_cell_keeps_all_its_bonds<T: Real>() {
+    let cell = cell_of::<T>(&[[0.0, 1.8, 1.8], [1.8, 0.0, 1.8], [1.8, 1.8, 0.0]]).unwrap();
+    let (atom, mut bonds) = ([ball(0.0, 0.0, 0.0, 1.3)], Vec::new());
+    PairFinder::periodic(cell).for_each_touching(&atom, |bond| bonds.push(bond.distance)).unwrap();
+    assert_eq!(bonds.len(), 6);
+    bonds.iter().for_each(|&length| assert_near(length, 1.8 * 2_f64.sqrt(), 8.0 * T::EPS));
+}
+
+#[test]
+#[cfg(feature = "rayon")]
+fn threads_give_the_list_of_one_thread() {
+    let pools =
+        [1, 2, 5].map(|count| rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap());
+    let crystals = scenes::<f64, _>(|s| {
+        let count = s.pick(&[0, 1, 200, 3000]);
+        (s.crystal::<f64>(count), s.size * 0.2)
+    });
+    check(20, crystals, |(crystal, cutoff)| {
+        let mut finder = PairFinder::new();
+        finder.set_box(crystal.periodic_box());
+        for (pool, cutoff) in pools.iter().zip([cutoff / 2.0, cutoff, cutoff / 4.0]) {
+            let expected = neighbors(crystal.periodic_box(), &crystal.points, cutoff);
+            pool.install(|| {
+                assert!(finder.par_neighbors(&crystal.points, cutoff) == Ok(&expected[..]))
+            });
+        }
+        assert_eq!(finder.par_neighbors(&crystal.points, -1.0), Err(Error::InvalidCutoff));
+    });
+}
+
+fn a_wrapped_point_is_its_image_in_the_cell<T: Real>() {
+    check(3000, scenes::<T, _>(|s| s.crystal::<T>(1)), |crystal| {
+        let Some(cell) = crystal.periodic_box() else { return };
+        let (point, image) = (crystal.points[0], cell.wrap(crystal.points[0]));
+        let longest = crystal.vectors.iter().map(|&vector| magnitude(vector)).fold(0.0, f64::max);
+        let tolerance = 32.0 * T::EPS * (longest + crystal.size);
+        assert_near(cell.displacement(point, image).length(), 0.0, tolerance);
+
+        // Missing vectors are replaced by some at right angles to the rest.
+        let [a, mut b, mut c] = cell.vectors().map(Vec3::cast::<f64>);
+        b = if b == Vec3::ZERO { a.cross(Vec3::new(0.31, 0.57, 0.76)) } else { b };
+        c = if c == Vec3::ZERO { (a / crystal.size).cross(b) } else { c };
+        for [edge, first, second] in
+            [[a, b, c], [b, c, a], [c, a, b]].into_iter().take(crystal.vectors.len())
+        {
+            let fraction = |point| rational::coordinate(point, [edge, first, second]);
+            let steepest = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| fraction(axis * tolerance).abs());
+            assert_near(fraction(image.cast()), 0.5, 0.5 + steepest.iter().sum::<f64>());
+        }
+    });
+    let cube = cell_of::<T>(&[[4.0, 0.0, 0.0], [0.0, -4.0, 0.0], [0.0, 0.0, 4.0]]).unwrap();
+    assert_eq!(cube.wrap(v(4.0, 1.0, -1e-30)), v(0.0, -3.0, 0.0));
+}
+
+fn open_axes_keep_their_columns<T: Real>() {
+    let (a, c) = (v::<T>(3.0, 0.0, 1.0), v(1.0, 0.0, 5.0));
+    let points = [Vec3::ZERO, c * T::of(2.0) - a + Vec3::Y];
+    for ignored in [Vec3::ZERO, a, Vec3::splat(T::nan())] {
+        let slab = PeriodicBox::from_cell(&[a, ignored, c], [true, false, true]).unwrap();
+        assert_eq!(slab.vectors(), [a, Vec3::ZERO, c]);
+        let found = neighbors(Some(slab), &points, T::of(1.5));
+        assert!(matches!(found[..], [Neighbor { shift: [1, 0, -2], .. }]), "{found:?}");
+    }
+    let open = PeriodicBox::from_cell(&[a, a, c], [false; 3]).unwrap();
+    assert_eq!([open.wrap(points[1]), open.displacement(points[0], points[1])], [points[1]; 2]);
+    assert_eq!(PeriodicBox::from_cell(&[a, a, c], [true; 3]), Err(Error::Degenerate));
+    let error = PeriodicBox::from_cell(&[a, a, c / T::ZERO], [false, true, true]).unwrap_err();
+    assert!(matches!(error, Error::NonFinite { index: 2, .. }));
+}
+
+fn a_cutoff_may_be_107_sides<T: Real>() {
+    for side in [1.0, 0.3, 3.567].map(T::of) {
+        let mut finder =
+            PairFinder::periodic(PeriodicBox::orthorhombic(Vec3::splat(side)).unwrap());
+        let mut search =
+            |sides: f64| finder.for_each_neighbor(&[[T::ZERO; 3]; 0], side * T::of(sides), |_| {});
+        assert_eq!([search(107.0), search(107.01)], [Ok(()), Err(Error::TooManyImages)]);
     }
 }
 

@@ -83,6 +83,31 @@ fn the_protein_has_its_neighbors() {
     }
 }
 
+/// powersasa 0.3.1 and voronota-ltr 0.7.1 agree on these totals.
+#[test]
+#[ignore = "needs SPHERULE_DATA"]
+#[cfg(feature = "alloc")]
+fn the_protein_has_its_area_and_volume() {
+    fn assert_totals<T: Real>(tolerance: f64) {
+        for (probe, area, volume) in
+            [(0.0, 81_021.543_786, 67_801.224_176), (1.4, 37_700.795_110, 149_894.819_889)]
+        {
+            let atoms: Vec<_> =
+                protein().iter().map(|atom| atom.inflated(probe).cast::<T>()).collect();
+            let mut finder = spherule::broad_phase::PairFinder::new();
+            let shares = finder.measure_union(&atoms).unwrap();
+            assert_near(shares.iter().map(|share| share.area.wide()).sum::<f64>(), area, tolerance);
+            assert_near(
+                shares.iter().map(|share| share.volume.wide()).sum::<f64>(),
+                volume,
+                tolerance,
+            );
+        }
+    }
+    assert_totals::<f64>(1e-6);
+    assert_totals::<f32>(0.1);
+}
+
 #[test]
 #[ignore = "needs SPHERULE_DATA"]
 fn the_protein_is_bounded_tightly() {

@@ -6,8 +6,9 @@ use core::fmt;
 use num_traits::Float;
 
 use super::grid::Grid;
-use super::neighbors::{Neighbor, Sites};
+use super::neighbors::{self, Neighbor, Sites};
 use super::periodic::{Cell, Lists, Tiling};
+use super::union::{Share, Union};
 use super::{PeriodicBox, check};
 use crate::{Error, Sphere, Vec3};
 
@@ -51,8 +52,11 @@ pub struct PairFinder<T> {
     /// The input after wrapping, for neighbours and for an oblique box.
     wrapped: Vec<Sphere<T>>,
     sites: Sites<T>,
+    union: Union<T>,
     #[cfg(feature = "rayon")]
-    shares: Vec<Vec<(usize, usize)>>,
+    collector: super::parallel::Collector<T>,
+    #[cfg(feature = "rayon")]
+    parts: Vec<Vec<(usize, usize)>>,
 }
 
 impl<T: Float> PairFinder<T> {
@@ -65,8 +69,11 @@ impl<T: Float> PairFinder<T> {
             pairs: Vec::new(),
             wrapped: Vec::new(),
             sites: Sites::new(),
+            union: Union::new(),
             #[cfg(feature = "rayon")]
-            shares: Vec::new(),
+            collector: super::parallel::Collector::new(),
+            #[cfg(feature = "rayon")]
+            parts: Vec::new(),
         }
     }
 
@@ -233,21 +240,21 @@ impl<T: Float> PairFinder<T> {
         use rayon::prelude::*;
 
         /// How many spheres make one task.
-        const SHARE: usize = 8192;
+        const PART: usize = 8192;
 
         let (tiling, [spheres, _]) = prepare(&self.periodic, [spheres, &[]], &mut self.wrapped)?;
         self.grids[0].par_fill(spheres, tiling.as_ref());
-        self.shares.resize_with(spheres.len().div_ceil(SHARE), Vec::new);
+        self.parts.resize_with(spheres.len().div_ceil(PART), Vec::new);
         let (grid, tiling) = (&self.grids[0], tiling.as_ref());
-        self.shares.par_iter_mut().enumerate().for_each(|(n, share)| {
+        self.parts.par_iter_mut().enumerate().for_each(|(n, part)| {
             // The headers of neighbouring `Vec`s share a cache line, so push to a local one.
-            let mut pairs = core::mem::take(share);
+            let mut pairs = core::mem::take(part);
             pairs.clear();
-            grid.pairs(n * SHARE..(n + 1) * SHARE, tiling, |i, j| pairs.push((i, j)));
-            *share = pairs;
+            grid.pairs(n * PART..(n + 1) * PART, tiling, |i, j| pairs.push((i, j)));
+            *part = pairs;
         });
         self.pairs.clear();
-        self.shares.iter().for_each(|share| self.pairs.extend_from_slice(share));
+        self.parts.iter().for_each(|part| self.pairs.extend_from_slice(part));
         Ok(&self.pairs)
     }
 
@@ -294,12 +301,113 @@ impl<T: Float> PairFinder<T> {
         cutoff: T,
         visit: impl FnMut(Neighbor<T>),
     ) -> Result<(), Error> {
-        let cell = match &self.periodic {
-            Some(periodic) => periodic.cell()?,
-            None => Cell::new(&[Vec3::zero(); 3])?,
-        };
-        self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, points, cutoff)?.run(visit);
+        let (cell, input) = (self.cell()?, neighbors::points(points, cutoff));
+        let search = self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, &input)?;
+        search.for_each_neighbor(0..points.len(), visit);
         Ok(())
+    }
+
+    /// The list of [`for_each_neighbor`](Self::for_each_neighbor), in the same order, searched on rayon's threads.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`for_each_neighbor`](Self::for_each_neighbor).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::PairFinder;
+    ///
+    /// let mut finder = PairFinder::new();
+    /// let list = finder.par_neighbors(&[[0.0, 0.0, 0.0], [3.0, 4.0, 0.0], [20.0, 0.0, 0.0]], 6.0)?;
+    /// assert_eq!((list.len(), list[0].distance), (1, 5.0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[cfg(feature = "rayon")]
+    pub fn par_neighbors<P: Copy + Into<[T; 3]>>(
+        &mut self,
+        points: &[P],
+        cutoff: T,
+    ) -> Result<&[Neighbor<T>], Error>
+    where
+        T: Send + Sync,
+    {
+        let (cell, input) = (self.cell()?, neighbors::points(points, cutoff));
+        let search = self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, &input)?;
+        Ok(self.collector.collect(&search, points.len()))
+    }
+
+    /// [`for_each_neighbor`](Self::for_each_neighbor) with a radius for each point: every two spheres, or images
+    /// of them, that touch.
+    ///
+    /// # Errors
+    ///
+    /// Those of [the type](Self#errors), and of [`for_each_neighbor`](Self::for_each_neighbor) with the greatest
+    /// diameter for a cutoff.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::{PairFinder, PeriodicBox};
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// // Copper's one atom touches 12 of its own images, which makes 6 bonds to a cell.
+    /// let vectors = [[0.0, 1.8, 1.8], [1.8, 0.0, 1.8], [1.8, 1.8, 0.0]].map(Vec3::from);
+    /// let (mut finder, mut bonds) = (PairFinder::periodic(PeriodicBox::from_vectors(&vectors)?), 0);
+    /// finder.for_each_touching(&[Sphere::new(Vec3::ZERO, 1.3)], |_| bonds += 1)?;
+    /// assert_eq!(bonds, 6);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "bonds", alias = "natural_cutoffs")]
+    pub fn for_each_touching(
+        &mut self,
+        spheres: &[Sphere<T>],
+        visit: impl FnMut(Neighbor<T>),
+    ) -> Result<(), Error> {
+        let (input, cell) = (neighbors::spheres(spheres)?, self.cell()?);
+        let search = self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, &input)?;
+        search.for_each_touching(spheres, visit);
+        Ok(())
+    }
+
+    /// Each sphere's share of the area and the volume of their union. In a box, every image counts.
+    ///
+    /// The shares sum to the union's area and volume, or in a box to those of one cell. They come from closed
+    /// forms, with no sampling, and each is within some tens of epsilons of its sphere's own area or volume. Of
+    /// equal spheres, the first has it all. The area includes the walls of closed hollows.
+    ///
+    /// Time and memory follow the number of spheres and of touching pairs.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`for_each_touching`](Self::for_each_touching), and [`Error::OutOfRange`] if a volume overflows.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::broad_phase::PairFinder;
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// // Each of these covers a quarter of the other's surface.
+    /// let pair = [Sphere::<f64>::UNIT, Sphere::new(Vec3::X, 1.0)];
+    /// let mut finder = PairFinder::new();
+    /// let area: f64 = finder.measure_union(&pair)?.iter().map(|share| share.area).sum();
+    /// assert!((area / pair[0].surface_area() - 1.5).abs() < 1e-14);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[doc(alias = "sasa", alias = "accessible_area", alias = "power_diagram", alias = "porosity")]
+    pub fn measure_union(&mut self, spheres: &[Sphere<T>]) -> Result<&[Share<T>], Error> {
+        let (input, cell) = (neighbors::spheres(spheres)?, self.cell()?);
+        if !spheres.iter().all(|sphere| sphere.volume().is_finite()) {
+            return Err(Error::OutOfRange);
+        }
+        let search = self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, &input)?;
+        Ok(self.union.measure(&search, spheres))
+    }
+
+    /// The reduced cell of the box. That of open space has no edges.
+    fn cell(&self) -> Result<Cell<T>, Error> {
+        self.periodic.as_ref().map_or_else(|| Cell::new(&[Vec3::zero(); 3]), PeriodicBox::cell)
     }
 }
 

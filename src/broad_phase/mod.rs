@@ -1,4 +1,4 @@
-//! Every touching pair among many spheres, and neighbour lists of points.
+//! Every touching pair among many spheres, neighbour lists of points, and the area and volume of a union.
 //!
 //! Each search for pairs reports every pair `i < j` for which [`Sphere::intersects_sphere`] holds, once.
 //! [`for_each_pair`] needs no allocator and suits hundreds of spheres. `PairFinder`, with the
@@ -11,8 +11,12 @@ mod finder;
 mod grid;
 #[cfg(feature = "alloc")]
 mod neighbors;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod periodic;
 mod sweep_and_prune;
+#[cfg(feature = "alloc")]
+mod union;
 
 #[cfg(feature = "alloc")]
 pub use finder::PairFinder;
@@ -21,6 +25,8 @@ pub use neighbors::Neighbor;
 use num_traits::Float;
 pub use periodic::PeriodicBox;
 pub use sweep_and_prune::for_each_pair;
+#[cfg(feature = "alloc")]
+pub use union::Share;
 
 use crate::math::limits::max_length;
 use crate::{Error, Sphere};

@@ -4,8 +4,11 @@
 //! the cutoff. Two points that are neighbours as they lie there are then a touching pair. The other
 //! neighbours are found by searching again from each image of a point that comes near the cell. Of two
 //! opposite lattice vectors only one is tried, so each neighbour is found once.
+//!
+//! Spheres with a radius each go the same way. Their grid has levels, so their search is a little slower.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use num_traits::Float;
 
@@ -13,14 +16,14 @@ use super::grid::Grid;
 use super::periodic::{Cell, Images};
 use crate::math::limits::max_length;
 use crate::math::rounding::padded;
-use crate::math::scalar::{at_most, convert, half};
+use crate::math::scalar::{at_most, convert, half, larger};
 use crate::math::simd::vectorised;
 use crate::{Error, Sphere, Vec3};
 
 /// The most images of the cell that a cutoff may span. A cutoff of 200 Å spans fewer in a cell of 2 Å.
 const MAX_IMAGES: u32 = 10_000_000;
 
-/// An image of point `j` that is within the cutoff of point `i`.
+/// An image of point `j` that is within the cutoff of point `i`, or whose sphere touches that of `i`.
 ///
 /// [`PairFinder::for_each_neighbor`](super::PairFinder::for_each_neighbor) has an example.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,8 +41,36 @@ pub struct Neighbor<T> {
     /// Its error is a few epsilons of the cutoff plus the cell's size, even for points that are many
     /// cells away. With no shift it is exactly `points[j] - points[i]`.
     pub step: Vec3<T>,
-    /// The length of `step`. It is at most the cutoff.
+    /// The length of `step`. It is at most the cutoff, or to within rounding the sum of the radii.
     pub distance: T,
+}
+
+/// What is to be searched: `len` spheres, of which no two touch from farther apart than `cutoff`.
+pub(super) struct Input<T, F> {
+    len: usize,
+    at: F,
+    cutoff: T,
+}
+
+/// Points with one cutoff, as spheres of half of it.
+pub(super) fn points<T: Float, P: Copy + Into<[T; 3]>>(
+    points: &[P],
+    cutoff: T,
+) -> Input<T, impl Fn(usize) -> Sphere<T>> {
+    Input {
+        len: points.len(),
+        at: move |index: usize| Sphere::new(Vec3::of(points[index]), cutoff * half()),
+        cutoff,
+    }
+}
+
+/// Spheres with a radius each, if they are valid.
+pub(super) fn spheres<T: Float>(
+    spheres: &[Sphere<T>],
+) -> Result<Input<T, impl Fn(usize) -> Sphere<T>>, Error> {
+    super::check(spheres, &[])?;
+    let radius = spheres.iter().fold(T::zero(), |most, sphere| larger(most, sphere.radius));
+    Ok(Input { len: spheres.len(), at: |index: usize| spheres[index], cutoff: radius + radius })
 }
 
 /// A point of the input, as a report needs it.
@@ -66,21 +97,22 @@ impl<T: Float> Sites<T> {
         Self { shifts: Vec::new(), by_place: Vec::new() }
     }
 
-    /// Checks the input, and puts the points in `grid`. `wrapped` is working space.
-    pub(super) fn fill<'a, P: Copy + Into<[T; 3]>>(
+    /// Checks the input, and puts it in `grid`. `wrapped` is working space.
+    pub(super) fn fill<'a>(
         &'a mut self,
         grid: &'a mut Grid<T>,
         wrapped: &mut Vec<Sphere<T>>,
         cell: &Cell<T>,
-        points: &[P],
-        cutoff: T,
+        input: &Input<T, impl Fn(usize) -> Sphere<T>>,
     ) -> Result<Search<'a, T>, Error> {
-        check(cell, points, cutoff)?;
-        let spread = self.wrap(cell, points, wrapped).ok_or(Error::ShiftOverflow)?;
+        check(cell, input)?;
+        let (cutoff, centers) =
+            (input.cutoff, (0..input.len).map(|index| (input.at)(index).center));
+        let spread = self.wrap(cell, centers, wrapped).ok_or(Error::ShiftOverflow)?;
         let images = Images::new(cell, wrapped.iter().map(|sphere| sphere.center));
         // The grid's test and the distance are each off by up to 4u, and the margin covers the rest.
         let reach = padded(cutoff + images.margin(), 8);
-        if !at_most(reach, max_length()) || spans_too_many(&images, reach) {
+        if !at_most(reach, max_length()) || spans_more(&images, reach, 2 * MAX_IMAGES) {
             return Err(Error::OutOfRange);
         }
         let mut farthest = spread.into_iter().zip(images.greatest_shift(reach));
@@ -88,22 +120,24 @@ impl<T: Float> Sites<T> {
             return Err(Error::ShiftOverflow);
         }
 
-        wrapped.iter_mut().for_each(|sphere| sphere.radius = reach * half());
+        for (index, sphere) in wrapped.iter_mut().enumerate() {
+            sphere.radius = padded((input.at)(index).radius + images.margin() * half(), 8);
+        }
         grid.fill(wrapped, None);
         self.by_place.clear();
         self.by_place.extend(grid.indices().iter().map(|&index| {
             let at = index as usize;
-            Site { index, point: Vec3::of(points[at]), shift: self.shifts[at] }
+            Site { index, point: (input.at)(at).center, shift: self.shifts[at] }
         }));
         Ok(Search { grid, sites: &self.by_place, images, cutoff, reach })
     }
 
     /// Wraps the points, and returns the most by which two of their shifts differ in each component.
     /// `None` if a point is too many cells away to count.
-    fn wrap<P: Copy + Into<[T; 3]>>(
+    fn wrap(
         &mut self,
         cell: &Cell<T>,
-        points: &[P],
+        points: impl ExactSizeIterator<Item = Vec3<T>>,
         wrapped: &mut Vec<Sphere<T>>,
     ) -> Option<[i128; 3]> {
         wrapped.clear();
@@ -111,8 +145,8 @@ impl<T: Float> Sites<T> {
         self.shifts.clear();
         self.shifts.reserve_exact(points.len());
         let mut ranges = [(i128::MAX, i128::MIN); 3];
-        for &point in points {
-            let (center, shift) = cell.wrapped_with_shift(Vec3::of(point))?;
+        for point in points {
+            let (center, shift) = cell.wrapped_with_shift(point)?;
             wrapped.push(Sphere::point(center));
             self.shifts.push(shift.map(|count| count as i32));
             for ((low, high), count) in ranges.iter_mut().zip(shift) {
@@ -124,30 +158,29 @@ impl<T: Float> Sites<T> {
 }
 
 /// Refuses a bad cutoff before it reads any point, and then bad points.
-fn check<T: Float, P: Copy + Into<[T; 3]>>(
+fn check<T: Float>(
     cell: &Cell<T>,
-    points: &[P],
-    cutoff: T,
+    input: &Input<T, impl Fn(usize) -> Sphere<T>>,
 ) -> Result<(), Error> {
-    if !(cutoff.is_finite() && cutoff >= T::zero()) {
+    if !(input.cutoff.is_finite() && input.cutoff >= T::zero()) {
         return Err(Error::InvalidCutoff);
     }
-    if spans_too_many(&Images::new(cell, core::iter::empty()), cutoff) {
+    if spans_more(&Images::new(cell, core::iter::empty()), input.cutoff, MAX_IMAGES) {
         return Err(Error::TooManyImages);
     }
-    if u32::try_from(points.len()).is_err() {
+    if u32::try_from(input.len).is_err() {
         return Err(Error::TooMany);
     }
-    Sphere::check_all(points.iter().map(|&point| Sphere::point(Vec3::of(point))))
+    Sphere::check_all((0..input.len).map(&input.at))
 }
 
-fn spans_too_many<T: Float>(images: &Images<T>, reach: T) -> bool {
-    !at_most(images.cells_spanned(reach), convert(MAX_IMAGES))
+fn spans_more<T: Float>(images: &Images<T>, reach: T, cells: u32) -> bool {
+    !at_most(images.cells_spanned(reach), convert(cells))
 }
 
 /// A search whose input has been checked and sorted, so that it cannot fail.
 pub(super) struct Search<'a, T> {
-    grid: &'a Grid<T>,
+    pub grid: &'a Grid<T>,
     sites: &'a [Site<T>],
     images: Images<T>,
     cutoff: T,
@@ -156,12 +189,16 @@ pub(super) struct Search<'a, T> {
 }
 
 impl<T: Float> Search<'_, T> {
-    /// Calls `visit` with each neighbour.
-    pub(super) fn run(&self, mut visit: impl FnMut(Neighbor<T>)) {
+    /// Calls `visit` with each neighbour that is found from one of `places`, in a search of [`points`].
+    pub(super) fn for_each_neighbor(
+        &self,
+        places: Range<usize>,
+        mut visit: impl FnMut(Neighbor<T>),
+    ) {
         vectorised(
             #[inline(always)]
             || {
-                for place in 0..self.sites.len() {
+                for place in places {
                     self.grid.for_each_after(
                         place,
                         #[inline(always)]
@@ -171,6 +208,46 @@ impl<T: Float> Search<'_, T> {
                 }
             },
         );
+    }
+
+    /// Calls `visit` with each two of `spheres` that touch, which are those of the search.
+    pub(super) fn for_each_touching(
+        &self,
+        spheres: &[Sphere<T>],
+        mut visit: impl FnMut(Neighbor<T>),
+    ) {
+        self.for_each_candidate(|place, other, vector, shift| {
+            let neighbor = self.neighbor(place, other, vector, shift);
+            let both =
+                Sphere::new(neighbor.step, spheres[neighbor.i].radius + spheres[neighbor.j].radius);
+            if both.contains_point(Vec3::zero()) {
+                visit(neighbor);
+            }
+        });
+    }
+
+    /// Calls `visit(place, other, vector, shift)` for each two spheres that may touch, when the second is moved by
+    /// a lattice vector with that shift.
+    #[inline(always)]
+    pub(super) fn for_each_candidate(
+        &self,
+        mut visit: impl FnMut(usize, usize, Vec3<T>, [i32; 3]),
+    ) {
+        self.grid.pairs_of_places(
+            0..self.sites.len(),
+            None,
+            #[inline(always)]
+            |place, other| visit(place, other, Vec3::zero(), [0; 3]),
+        );
+        let cell = &self.images.cell;
+        self.grid.pairs_of_images(&self.images, |place, other, counts| {
+            visit(place, other, cell.vector(counts), cell.shift(counts));
+        });
+    }
+
+    /// How far rounding can move one wrapped point from an image of another. It is zero in open space.
+    pub(super) fn blur(&self) -> T {
+        self.images.margin()
     }
 
     /// Reports the neighbours that the point at `place` has in half of the other cells.
@@ -207,6 +284,21 @@ impl<T: Float> Search<'_, T> {
         shift: [i32; 3],
         visit: &mut impl FnMut(Neighbor<T>),
     ) {
+        let neighbor = self.neighbor(place, other, vector, shift);
+        if neighbor.distance <= self.cutoff {
+            visit(neighbor);
+        }
+    }
+
+    /// The point at `place`, and the one at `other` when that is moved by a lattice vector with this shift.
+    #[inline(always)]
+    fn neighbor(
+        &self,
+        place: usize,
+        other: usize,
+        vector: Vec3<T>,
+        shift: [i32; 3],
+    ) -> Neighbor<T> {
         let (from, to) = (&self.sites[place], &self.sites[other]);
         let shift: [i32; 3] = core::array::from_fn(|k| {
             shift[k].wrapping_add(to.shift[k]).wrapping_sub(from.shift[k])
@@ -216,18 +308,15 @@ impl<T: Float> Search<'_, T> {
         } else {
             self.grid.sphere(other).center - self.grid.sphere(place).center + vector
         };
-        let distance = step.length();
-        if distance <= self.cutoff {
-            // Half of the neighbours are found from `j`. A branch on that would be mispredicted.
-            let sign = 1 - 2 * i32::from(to.index < from.index);
-            visit(Neighbor {
-                i: from.index.min(to.index) as usize,
-                j: from.index.max(to.index) as usize,
-                shift: shift.map(|count| count * sign),
-                // Adding zero turns a negative zero into a positive one.
-                step: step * convert::<T>(sign) + Vec3::zero(),
-                distance,
-            });
+        // Half of the neighbours are found from `j`. A branch on that would be mispredicted.
+        let sign = 1 - 2 * i32::from(to.index < from.index);
+        Neighbor {
+            i: from.index.min(to.index) as usize,
+            j: from.index.max(to.index) as usize,
+            shift: shift.map(|count| count * sign),
+            // Adding zero turns a negative zero into a positive one.
+            step: step * convert::<T>(sign) + Vec3::zero(),
+            distance: step.length(),
         }
     }
 }

@@ -111,6 +111,31 @@ impl Format for DepthRange {
 #[cfg(feature = "alloc")]
 impl<T: Format> Format for crate::Cover<T> {
     fn format(&self, f: Formatter<'_>) {
-        write!(f, "Cover[Spheres={}, Margin={}]", self.spheres[..], self.margin);
+        write!(
+            f,
+            "Cover[Spheres={}, Margin={}, IsClosed={}]",
+            self.spheres[..],
+            self.margin,
+            self.is_closed
+        );
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Format> Format for crate::broad_phase::Neighbor<T> {
+    fn format(&self, f: Formatter<'_>) {
+        let Self { i, j, shift, step, distance } = self;
+        write!(
+            f,
+            "Neighbor[I={}, J={}, Shift={}, Step={}, Distance={}]",
+            i, j, shift, step, distance
+        );
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Format> Format for crate::broad_phase::Share<T> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "Share[Area={}, Volume={}]", self.area, self.volume);
     }
 }

@@ -99,6 +99,16 @@ pub(crate) fn ln<T: Float>(x: T) -> T {
     }
 }
 
+/// The angle of the point `(x, y)`, from -π to π. It too is libm's on every target.
+#[inline]
+pub(crate) fn atan2<T: Float>(y: T, x: T) -> T {
+    if is_f32::<T>() {
+        y.to_f32().zip(x.to_f32()).map_or_else(T::nan, |(y, x)| convert(libm::atan2f(y, x)))
+    } else {
+        y.to_f64().zip(x.to_f64()).map_or_else(T::nan, |(y, x)| convert(libm::atan2(y, x)))
+    }
+}
+
 /// The correctly rounded square root.
 #[inline(always)]
 pub(crate) fn sqrt<T: Float>(x: T) -> T {

@@ -1,9 +1,10 @@
-//! The volume that two spheres share.
+//! The volume that a sphere shares with another, or with a box.
 
 use num_traits::Float;
 
-use crate::Sphere;
-use crate::math::scalar::{int, min, non_negative, pi};
+use super::cut::{Edge, Face, area_and_volume};
+use crate::math::scalar::{int, min, non_negative, pi, smaller};
+use crate::{Aabb, Sphere, Vec3};
 
 /// Overlap.
 impl<T: Float> Sphere<T> {
@@ -38,4 +39,67 @@ impl<T: Float> Sphere<T> {
         };
         min(pi::<T>() * (cap(big, sticking_out) + cap(r, (big - r) + d)), small.volume())
     }
+
+    /// The volume inside both the sphere and a box, as for the porosity of a voxel.
+    ///
+    /// It comes from a closed form, and is within a few epsilons of the sphere's whole volume. The box may be
+    /// infinite on any side. A NaN gives NaN.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Sphere, Vec3};
+    ///
+    /// let octant = Aabb::new(Vec3::ZERO, Vec3::splat(f64::INFINITY));
+    /// assert!((Sphere::UNIT.overlap_volume_aabb(&octant) / Sphere::<f64>::UNIT.volume() - 0.125).abs() < 1e-15);
+    /// ```
+    #[doc(alias = "voxel", alias = "porosity")]
+    #[must_use]
+    pub fn overlap_volume_aabb(&self, aabb: &Aabb<T>) -> T {
+        let (low, high, radius) = (aabb.min - self.center, aabb.max - self.center, self.radius);
+        let sides = aabb.max - aabb.min;
+        if (low.sum_abs() + high.sum_abs() + radius).is_nan() {
+            return T::nan();
+        } else if radius <= T::zero() || !sides.to_array().iter().all(|&side| side > T::zero()) {
+            return T::zero();
+        }
+        // The box is measured in radii, and cut back to near the ball.
+        let limit = Vec3::splat(int::<T>(2));
+        let [low, high] = [low, high].map(|corner| (corner / radius).max(-limit).min(limit));
+        let (ball, unit_box) = (Self::new(Vec3::zero(), T::one()), Aabb::new(low, high));
+        let of_box = sides.x * sides.y * sides.z;
+        if !ball.intersects_aabb(&unit_box) {
+            T::zero()
+        } else if ball.contains_aabb(&unit_box) {
+            of_box
+        } else if unit_box.contains_sphere(&ball) {
+            self.volume()
+        } else {
+            smaller(of_box, unit_volume_in([low, high]) * radius * radius * radius)
+        }
+    }
+}
+
+/// The volume of the unit ball in the box with these least and greatest corners.
+#[inline(never)]
+fn unit_volume_in<T: Float>(corners: [Vec3<T>; 2]) -> T {
+    let at = |side: usize, axis: usize| corners[side % 2].to_array()[axis % 3];
+    // Face `2 k` is the low one across axis `k`, and the next is the high one.
+    let mut faces: [_; 6] = core::array::from_fn(|face| {
+        let sign = if face % 2 == 0 { -T::one() } else { T::one() };
+        Face::new(Vec3::axis(face / 2) * sign, at(face, face / 2) * sign)
+    });
+    // Four edges run along each axis, and lie on one side or the other of each of the next two.
+    let edges = (0..12).map(|edge: usize| {
+        let ([along, second, third], sides) =
+            ([0, 1, 2].map(|k| (edge / 4 + k) % 3), [edge % 2, edge / 2 % 2]);
+        let across =
+            Vec3::axis(second) * at(sides[0], second) + Vec3::axis(third) * at(sides[1], third);
+        let [one, other] = [2 * second + sides[0], 2 * third + sides[1]].map(|face| face as u32);
+        Edge {
+            ends: [0, 1].map(|side| across + Vec3::axis(along) * at(side, along)),
+            faces: if sides[0] == sides[1] { [one, other] } else { [other, one] },
+        }
+    });
+    area_and_volume(edges, &mut faces).1
 }

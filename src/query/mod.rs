@@ -9,6 +9,7 @@ mod bisect;
 mod closest;
 mod contact;
 mod cull;
+pub(crate) mod cut;
 mod entry;
 mod implementations;
 mod lens;

@@ -10,6 +10,7 @@ pub mod nesting;
 #[cfg(feature = "alloc")]
 pub mod pairs;
 pub mod rational;
+pub mod slices;
 pub mod strategies;
 #[path = "../../examples/support/mod.rs"]
 mod support;

@@ -42,6 +42,14 @@ pub fn touches<T: Real>(a: &Sphere<T>, b: &Sphere<T>) -> bool {
     within(a.center, b.center, a.radius, b.radius)
 }
 
+/// How many of the first vector are in `point`, when that is made up of all three. This is Cramer's rule.
+pub fn coordinate(point: Vec3<f64>, [a, b, c]: [Vec3<f64>; 3]) -> f64 {
+    let (n, _) = integers([point, a, b, c].map(Vec3::to_array).as_flattened());
+    let minor = |i: usize, j: usize| &n[6 + i % 3] * &n[9 + j % 3] - &n[6 + j % 3] * &n[9 + i % 3];
+    let volume = |first: usize| (0..3).map(|k| &n[first + k] * minor(k + 1, k + 2)).sum();
+    BigRational::new_raw(volume(0), volume(3)).to_f64().unwrap()
+}
+
 fn dot(a: &Point, b: &Point) -> BigInt {
     (0..3).map(|k| &a[k] * &b[k]).sum()
 }

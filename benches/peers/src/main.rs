@@ -1,7 +1,7 @@
 //! Prints spherule's time over other libraries' times, measured in the same run.
 //!
 //! `cargo run --release -- [SECTION...] [FILE...]`. With no section, all run. With no mesh file,
-//! generated shapes stand in. A `.xyzr` file holds spheres, and adds a table for their bound.
+//! generated shapes stand in. A `.xyzr` file holds spheres, and adds tables for their bound and their union.
 //! If `PEERS_CHART` names an SVG file, `bounds` draws speed against tightness there.
 
 mod bounds;
@@ -22,6 +22,7 @@ mod sets;
 mod timing;
 mod transforms;
 mod trees;
+mod unions;
 mod upkeep;
 mod walking;
 
@@ -57,6 +58,7 @@ const SECTIONS: &[Section] = &[
     ("frames", |_| frames::run()),
     ("large", |_| pairs::run_large()),
     ("crowds", |_| crowds::run()),
+    ("unions", |_| unions::run()),
     ("scaling", |_| scaling::run()),
 ];
 
@@ -86,7 +88,9 @@ fn main() -> Result<(), String> {
         }
     }
     for file in atoms {
-        bounds::around_spheres(&reader::File::open(file)?.rows()?);
+        let atoms = reader::File::open(file)?.rows()?;
+        bounds::around_spheres(&atoms);
+        unions::of_molecule(&atoms);
     }
     Ok(())
 }

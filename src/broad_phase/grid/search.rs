@@ -15,7 +15,7 @@ use num_traits::Float;
 
 use super::heaps::MAX_LOOSE;
 use super::{Grid, Level};
-use crate::broad_phase::periodic::Tiling;
+use crate::broad_phase::periodic::{Counts, Images, Tiling};
 use crate::math::limits::with_predicate_slack;
 use crate::math::scalar::eps;
 use crate::math::simd::{LANES, ones, vectorised};
@@ -50,6 +50,25 @@ impl<T: Float> Grid<T> {
         &self,
         places: Range<usize>,
         tiling: Option<&Tiling<T>>,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        self.pairs_of_places(
+            places,
+            tiling,
+            #[inline(always)]
+            |place, other| {
+                let (i, j) = (self.indices[place] as usize, self.indices[other] as usize);
+                visit(i.min(j), i.max(j));
+            },
+        );
+    }
+
+    /// [`pairs`](Self::pairs), with each pair as two places in either order.
+    #[inline(always)]
+    pub(crate) fn pairs_of_places(
+        &self,
+        places: Range<usize>,
+        tiling: Option<&Tiling<T>>,
         visit: impl FnMut(usize, usize),
     ) {
         // Most grids have no heaps, and are searched a little faster by code that never looks for one.
@@ -73,11 +92,8 @@ impl<T: Float> Grid<T> {
                     for place in
                         places.start.max(level.places.start)..places.end.min(level.places.end)
                     {
-                        let (sphere, i) = (self.columns.get(place), self.indices[place] as usize);
-                        let mut report = |other: usize| {
-                            let j = self.indices[other] as usize;
-                            visit(i.min(j), i.max(j));
-                        };
+                        let sphere = self.columns.get(place);
+                        let mut report = |other: usize| visit(place, other);
                         self.half_stencil(
                             level,
                             place,
@@ -97,6 +113,37 @@ impl<T: Float> Grid<T> {
                                     }
                                 });
                             }
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// Calls `visit(place, other, counts)` wherever the sphere at `other` touches the one at `place` after it is
+    /// moved by a lattice vector that is not zero. Of such a pair and its reverse, only one comes.
+    pub(crate) fn pairs_of_images(
+        &self,
+        images: &Images<T>,
+        mut visit: impl FnMut(usize, usize, Counts),
+    ) {
+        vectorised(
+            #[inline(always)]
+            || {
+                for (depth, level) in self.levels.iter().enumerate() {
+                    for place in level.places.clone() {
+                        let sphere = self.columns.get(place);
+                        for (other_depth, others) in self.levels[..=depth].iter().enumerate() {
+                            let reach = with_predicate_slack(sphere.radius + others.radius);
+                            images.for_each(sphere.center, reach, i32::MAX, |counts| {
+                                // Within a level, the reverse is found from the other sphere. Arrays compare as
+                                // words do, so this holds for one of `counts` and its opposite.
+                                if other_depth < depth || counts > [0; 3] {
+                                    let probe = sphere.translated(-images.cell.vector(counts));
+                                    let mut report = |other| visit(place, other, counts);
+                                    self.near::<true>(others, &probe, sphere.radius, &mut report);
+                                }
+                            });
                         }
                     }
                 }

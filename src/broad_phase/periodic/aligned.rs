@@ -44,6 +44,20 @@ impl<T: Float> Aligned<T> {
     }
 }
 
+/// The image of `point` in the cell that these vectors, which lie along the axes, span from the origin.
+pub(super) fn wrapped_from_corner<T: Float>(point: Vec3<T>, &[a, b, c]: &[Vec3<T>; 3]) -> Vec3<T> {
+    point.zip(a + b + c, |x, edge| {
+        if edge.is_zero() {
+            return x;
+        }
+        let remainder = x % edge;
+        let is_behind = !remainder.is_zero() && (remainder < T::zero()) != (edge < T::zero());
+        let image = if is_behind { remainder + edge } else { remainder };
+        // A point just behind the origin rounds to the far face, which belongs to the next cell.
+        if image == edge { T::zero() } else { image + T::zero() }
+    })
+}
+
 /// What a pair search needs. The box is taken to be centred on the origin, as `wrapped` has it.
 #[cfg(feature = "alloc")]
 impl<T: Float> Aligned<T> {

@@ -3,7 +3,7 @@
 use num_traits::Float;
 
 use super::reduction::{Edge, reduce, whole_cells};
-use crate::math::scalar::{below, convert, half};
+use crate::math::scalar::{below, convert, eps, half, int, smaller};
 use crate::math::wide::WideVec;
 use crate::{Error, Vec3};
 
@@ -29,6 +29,8 @@ pub(crate) struct Cell<T> {
     /// The reciprocal vectors. A point's dot products with them are its *fractional coordinates*:
     /// its position counted in edges. A missing edge has zero.
     pub(super) reciprocals: [Vec3<T>; 3],
+    /// A step with a smaller square than this is under half of the shortest edge, so no image of it is shorter.
+    short_squared: T,
 }
 
 impl<T: Float> Cell<T> {
@@ -44,7 +46,7 @@ impl<T: Float> Cell<T> {
     pub(super) fn unreduced(&[a, b, c]: &[Vec3<T>; 3]) -> Self {
         let edge = |vector, shift| Edge { vector: WideVec::new(vector), shift };
         let edges = [edge(a, [1, 0, 0]), edge(b, [0, 1, 0]), edge(c, [0, 0, 1])];
-        Self { edges, reciprocals: [Vec3::zero(); 3] }
+        Self { edges, reciprocals: [Vec3::zero(); 3], short_squared: T::infinity() }
     }
 
     /// Makes the edges as short as they can be, and finds their reciprocals.
@@ -52,7 +54,13 @@ impl<T: Float> Cell<T> {
     pub(super) fn reduce(&mut self) -> Result<(), Error> {
         reduce(&mut self.edges)?;
         for (k, own) in self.reciprocals.iter_mut().enumerate() {
-            *own = reciprocal(&self.edges, k);
+            *own = reciprocal(self.edges.each_ref().map(|edge| &edge.vector.rounded), k);
+        }
+        for square in self.edges.iter().map(|edge| edge.vector.rounded.length_squared()) {
+            if square > T::zero() {
+                // This is a little under a quarter, for rounding.
+                self.short_squared = smaller(self.short_squared, square * int(6) / int(25));
+            }
         }
         Ok(())
     }
@@ -85,10 +93,39 @@ impl<T: Float> Cell<T> {
         image.rounded
     }
 
+    /// The image of `point` in the cell that the caller's `vectors` span from the origin.
+    pub(super) fn wrapped_from_corner(&self, point: Vec3<T>, vectors: &[Vec3<T>; 3]) -> Vec3<T> {
+        let reciprocals = Vec3::new(0, 1, 2).map(|k| reciprocal(vectors.each_ref(), k));
+        // A point within rounding of a face goes to the one through the origin.
+        let cells_before = |point: Vec3<T>| {
+            reciprocals.map(|own| (point.dot(own) + (point * own).sum_abs() * eps(8)).floor())
+        };
+        if cells_before(point) == Vec3::zero() {
+            return point;
+        }
+        let mut image = WideVec::new(self.wrapped(point, |_, _| {}));
+        // In a very skewed cell, the first counts are large and may be off by one.
+        for _ in 0..2 {
+            for (count, &vector) in cells_before(image.rounded).to_array().into_iter().zip(vectors)
+            {
+                image.subtract(count, &WideVec::new(vector));
+            }
+        }
+        image.rounded
+    }
+
     /// The step from `from` to the nearest image of `to`.
+    #[inline]
     pub(super) fn displacement(&self, from: Vec3<T>, to: Vec3<T>) -> Vec3<T> {
         let step = self.wrapped(to, |_, _| {}) - self.wrapped(from, |_, _| {});
         step + self.vector(self.folding(step))
+    }
+
+    /// The lattice vector that takes a step back across each face of the cell that it passes, by one edge.
+    #[inline(always)]
+    fn across_faces(&self, step: Vec3<T>) -> Counts {
+        let back = |x: T| i32::from(below(x, -half::<T>())) - i32::from(below(half(), x));
+        step.along(&self.reciprocals).map(back).into()
     }
 
     /// The lattice vector to add to a step between two wrapped points, to make it shortest. No count
@@ -97,12 +134,12 @@ impl<T: Float> Cell<T> {
     /// Wrapping the step brings its fractional coordinates within ±1/2. In a reduced cell, those of
     /// the shortest image are within ±3/2 (Nguyen and Stehlé), so it is in this cell or an adjacent one.
     pub(super) fn folding(&self, step: Vec3<T>) -> Counts {
-        let back = |x: T| i32::from(below(x, -half::<T>())) - i32::from(below(half(), x));
-        let first: Counts = step.along(&self.reciprocals).map(back).into();
+        let first = self.across_faces(step);
         let wrapped = step + self.vector(first);
 
         let (mut best, mut most_gain) = (first, T::zero());
-        for direction in ADJACENT {
+        let is_short = below(wrapped.length_squared(), self.short_squared);
+        for direction in ADJACENT.iter().take_while(|_| !is_short) {
             // Adding or subtracting `vector` takes this much from the squared length.
             let vector = self.vector(direction.map(i32::from));
             let along = wrapped.dot(vector);
@@ -149,8 +186,8 @@ impl<T: Float> Cell<T> {
 /// The reciprocal of edge `k`: at right angles to the other two, in the span of all three, and with a
 /// dot product of 1 with that edge. Any of them may be zero.
 #[cfg_attr(target_os = "none", inline(never))]
-fn reciprocal<T: Float>(edges: &[Edge<T>; 3], k: usize) -> Vec3<T> {
-    let after = |steps: usize| edges[(k + steps) % 3].vector.rounded;
+fn reciprocal<T: Float>(edges: [&Vec3<T>; 3], k: usize) -> Vec3<T> {
+    let after = |steps: usize| *edges[(k + steps) % 3];
     let (edge, first, second) = (after(0), after(1), after(2));
     let unit = |vector: Vec3<T>| vector.try_normalize().unwrap_or_else(Vec3::zero);
     let without = |vector: Vec3<T>, unit: Vec3<T>| vector - unit * vector.dot(unit);

@@ -55,9 +55,11 @@ impl<T: Float> Images<T> {
         self.layers_per_length * (reach + (self.size + reach) * eps(64))
     }
 
-    /// How many cells lie within `reach` of a cell along each edge, that cell included.
+    /// How many cells lie within `reach` of a cell along each edge, that cell included. A reach that is a
+    /// whole number of cells, but for rounding, counts as that number.
     pub(crate) fn cells_spanned(&self, reach: T) -> T {
-        let Vec3 { x, y, z } = self.layers(reach).map(|layers| layers.ceil() * int(2) + T::one());
+        let layers = self.layers_per_length * (reach * (T::one() - eps(64)));
+        let Vec3 { x, y, z } = layers.map(|layers| layers.ceil() * int(2) + T::one());
         x * y * z
     }
 

@@ -23,6 +23,8 @@ mod tiling;
 use aligned::Aligned;
 pub(super) use cell::Cell;
 #[cfg(feature = "alloc")]
+pub(super) use cell::Counts;
+#[cfg(feature = "alloc")]
 pub(super) use images::Images;
 use num_traits::Float;
 #[cfg(feature = "alloc")]
@@ -89,7 +91,8 @@ impl<T: Float> PeriodicBox<T> {
 
     /// A box with one to three cell vectors at any angles: a wire, a slab or a crystal.
     ///
-    /// Give only the vectors along which space repeats; a zero vector is refused. They may be
+    /// Give only the vectors along which space repeats; a zero vector is refused, unlike in
+    /// [`from_cell`](Self::from_cell). They may be
     /// left-handed, and very skewed. Vectors along the coordinate axes give the same bits as
     /// [`orthorhombic`](Self::orthorhombic).
     ///
@@ -113,7 +116,37 @@ impl<T: Float> PeriodicBox<T> {
     /// ```
     #[doc(alias = "triclinic", alias = "lattice")]
     pub fn from_vectors(vectors: &[Vec3<T>]) -> Result<Self, Error> {
-        let vectors = checked(vectors)?;
+        let zero = Vec3::zero();
+        match *vectors {
+            [] => Err(Error::Empty),
+            [a] => Self::from_cell(&[a, zero, zero], [true, false, false]),
+            [a, b] => Self::from_cell(&[a, b, zero], [true, true, false]),
+            [a, b, c] => Self::from_cell(&[a, b, c], [true; 3]),
+            _ => Err(Error::TooMany),
+        }
+    }
+
+    /// A box from three cell vectors, and whether space repeats along each: ASE's `cell` and `pbc`.
+    ///
+    /// A vector that does not repeat is ignored, and may be zero. Shifts keep their columns.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NonFinite`], [`Error::Degenerate`] or [`Error::OutOfRange`] for the vectors that repeat, as in
+    /// [`from_vectors`](Self::from_vectors).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    /// use spherule::broad_phase::PeriodicBox;
+    ///
+    /// let wire = PeriodicBox::from_cell(&[Vec3::X * 20.0, Vec3::ZERO, Vec3::Z * 4.0], [false, false, true])?;
+    /// assert_eq!(wire.vectors(), [Vec3::ZERO, Vec3::ZERO, Vec3::Z * 4.0]);
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    pub fn from_cell(cell: &[Vec3<T>; 3], repeats: [bool; 3]) -> Result<Self, Error> {
+        let vectors = checked(cell, repeats)?;
         let lengths = Vec3::from(vectors).map(|vector| match vector.try_normalize() {
             Some(direction) => vector.dot(direction),
             None => T::infinity(),
@@ -135,6 +168,36 @@ impl<T: Float> PeriodicBox<T> {
     #[must_use]
     pub const fn lengths(&self) -> Vec3<T> {
         self.lengths
+    }
+
+    /// The cell vectors, in the order of a neighbour's `shift`. One along which space does not repeat is zero.
+    #[inline]
+    #[must_use]
+    pub const fn vectors(&self) -> [Vec3<T>; 3] {
+        self.vectors
+    }
+
+    /// The image of `point` in the cell that the [vectors](Self::vectors) span from the origin.
+    ///
+    /// Its fractional coordinates are at least 0 and below 1. That is exact in a box along the axes, and holds
+    /// to within rounding in any other. A point that is already there comes back unchanged.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::Vec3;
+    /// use spherule::broad_phase::PeriodicBox;
+    ///
+    /// let sheet = PeriodicBox::from_vectors(&[Vec3::new(4.0, 0.0, 0.0), Vec3::new(2.0, 3.0, 0.0)])?;
+    /// assert_eq!(sheet.wrap(Vec3::new(8.5, -1.0, 9.0)), Vec3::new(2.5, 2.0, 9.0));
+    /// # Ok::<(), spherule::Error>(())
+    /// ```
+    #[must_use]
+    pub fn wrap(&self, point: Vec3<T>) -> Vec3<T> {
+        match &self.form {
+            Form::Aligned(_) => aligned::wrapped_from_corner(point, &self.vectors),
+            Form::Oblique(cell) => cell.wrapped_from_corner(point, &self.vectors),
+        }
     }
 
     /// The step from `from` to the nearest image of `to`. Either may lie far outside the box.
@@ -172,20 +235,21 @@ impl<T: Float> PeriodicBox<T> {
     }
 }
 
-/// One to three finite, independent vectors, with zero in place of those that are missing.
+/// The vectors that repeat, which must be finite and independent, with zero in place of the others.
 #[cfg_attr(target_os = "none", inline(never))]
-fn checked<T: Float>(vectors: &[Vec3<T>]) -> Result<[Vec3<T>; 3], Error> {
-    let unit = |vector: Vec3<T>| vector.try_normalize().unwrap_or_else(Vec3::zero);
-    let (padded, span) = match *vectors {
-        [] => return Err(Error::Empty),
-        [a] => ([a, Vec3::zero(), Vec3::zero()], unit(a).length()),
-        [a, b] => ([a, b, Vec3::zero()], unit(a).cross(unit(b)).length()),
-        [a, b, c] => ([a, b, c], unit(a).cross(unit(b)).dot(unit(c)).abs()),
-        _ => return Err(Error::TooMany),
-    };
-    if let Some(index) = vectors.iter().position(|vector| !vector.is_finite()) {
+fn checked<T: Float>(cell: &[Vec3<T>; 3], repeats: [bool; 3]) -> Result<[Vec3<T>; 3], Error> {
+    let padded: [_; 3] = core::array::from_fn(|k| if repeats[k] { cell[k] } else { Vec3::zero() });
+    if let Some(index) = padded.iter().position(|vector| !vector.is_finite()) {
         return Err(Error::NonFinite { index });
     }
+    let repeating = cell.iter().zip(repeats).filter(|&(_, repeats)| repeats);
+    let mut units = repeating.map(|(vector, _)| vector.try_normalize().unwrap_or_else(Vec3::zero));
+    let span = match (units.next(), units.next(), units.next()) {
+        (Some(a), Some(b), Some(c)) => a.cross(b).dot(c).abs(),
+        (Some(a), Some(b), _) => a.cross(b).length(),
+        (Some(a), ..) => a.length(),
+        _ => T::one(),
+    };
     // Rounding a vector, and then its direction, turns it by up to 2u, which makes 6u for three.
     // The products add up to 5u, and 11u is less than 8 eps.
     if span > eps(8) { Ok(padded) } else { Err(Error::Degenerate) }

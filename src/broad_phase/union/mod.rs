@@ -1,0 +1,206 @@
+//! The area and the volume of a union of spheres.
+//!
+//! A point's *power* for a sphere is its squared distance from the centre, less the squared radius. Two spheres
+//! have equal power on their *radical plane*, which passes through the circle where they meet. Give each point
+//! of the union to the sphere with the least power there. A sphere's share is then its own ball, cut by its radical
+//! planes with the spheres that it touches. The surface that is left of it is just what no other sphere covers.
+//! See Edelsbrunner, "The union of balls and its dual shape" (1995).
+//!
+//! The planes bound a `polyhedron`, and `query::cut` measures the ball inside that.
+
+mod polyhedron;
+
+use alloc::vec::Vec;
+
+use num_traits::Float;
+use polyhedron::Polyhedron;
+
+use super::neighbors::Search;
+use crate::math::scalar::half;
+use crate::math::simd::vectorised;
+use crate::{Sphere, Vec3};
+
+/// One sphere's part of a union, from [`PairFinder::measure_union`](super::PairFinder::measure_union).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Share<T> {
+    /// The area of its surface that no other sphere covers.
+    pub area: T,
+    /// The volume of its ball that is on its own side of the radical plane with every other sphere.
+    pub volume: T,
+}
+
+/// Two spheres that may touch, by their places in the grid. The second is moved by a lattice vector.
+#[derive(Clone, Copy, Debug)]
+struct Pair {
+    places: [u32; 2],
+    /// The vector's position in [`Union::vectors`].
+    vector: usize,
+}
+
+/// A neighbour of a sphere, with the position of the lattice vector that moves it.
+#[derive(Clone, Copy, Debug)]
+struct Side {
+    place: u32,
+    vector: usize,
+}
+
+/// The buffers for measuring a union. Spheres go by their places in the grid, which keeps neighbours together.
+#[derive(Clone, Debug)]
+pub(super) struct Union<T> {
+    /// The spheres as they are wrapped, with their true radii.
+    spheres: Vec<Sphere<T>>,
+    /// Whether each is wholly inside another, or equal to an earlier one.
+    is_hidden: Vec<bool>,
+    pairs: Vec<Pair>,
+    /// Lattice vectors, each beside its opposite. The first two are zero.
+    vectors: Vec<Vec3<T>>,
+    /// Each sphere's neighbours, one sphere after another, and where each one's end.
+    sides: Vec<Side>,
+    ends: Vec<usize>,
+    /// One sphere's radical planes, as normals and heights.
+    planes: Vec<(Vec3<T>, T)>,
+    polyhedron: Polyhedron<T>,
+    shares: Vec<Share<T>>,
+}
+
+impl<T: Float> Union<T> {
+    pub(super) const fn new() -> Self {
+        Self {
+            spheres: Vec::new(),
+            is_hidden: Vec::new(),
+            pairs: Vec::new(),
+            vectors: Vec::new(),
+            sides: Vec::new(),
+            ends: Vec::new(),
+            planes: Vec::new(),
+            polyhedron: Polyhedron::new(),
+            shares: Vec::new(),
+        }
+    }
+
+    /// The share of each of `spheres`, which are those of the search.
+    pub(super) fn measure(&mut self, search: &Search<'_, T>, spheres: &[Sphere<T>]) -> &[Share<T>] {
+        let indices = search.grid.indices();
+        let at = |(place, &index): (usize, &u32)| {
+            Sphere::new(search.grid.sphere(place).center, spheres[index as usize].radius)
+        };
+        self.spheres.clear();
+        self.spheres.extend(indices.iter().enumerate().map(at));
+        self.find_pairs(search);
+        self.list_sides();
+
+        self.shares.clear();
+        self.shares.resize(spheres.len(), Share { area: T::zero(), volume: T::zero() });
+        vectorised(
+            #[inline(always)]
+            || {
+                for (place, &index) in indices.iter().enumerate() {
+                    if !self.is_hidden[place] && self.spheres[place].radius > T::zero() {
+                        self.shares[index as usize] = self.share_of(place);
+                    }
+                }
+            },
+        );
+        &self.shares
+    }
+
+    /// Lists the pairs that cut each other, and marks the spheres that are hidden.
+    fn find_pairs(&mut self, search: &Search<'_, T>) {
+        self.is_hidden.clear();
+        self.is_hidden.resize(self.spheres.len(), false);
+        self.pairs.clear();
+        self.vectors.clear();
+        self.vectors.extend([Vec3::zero(); 2]);
+        let (indices, blur) = (search.grid.indices(), search.blur());
+        search.for_each_candidate(
+            #[inline(always)]
+            |place, other, vector, _| {
+                let (a, b) = (self.spheres[place], self.spheres[other]);
+                let distance = (b.center - a.center + vector).length();
+                // Images that coincide but for rounding have no true direction between them. Three of those
+                // could be split by planes that contradict each other, so they count as equal.
+                let is_nested = distance <= (a.radius - b.radius).abs() || distance <= blur;
+                if is_nested && place != other {
+                    let is_first = a.radius > b.radius
+                        || a.radius == b.radius && indices[place] < indices[other];
+                    self.is_hidden[if is_first { other } else { place }] = true;
+                } else if distance < a.radius + b.radius {
+                    if vector != Vec3::zero() && self.vectors[self.vectors.len() - 2] != vector {
+                        self.vectors.extend([vector, -vector]);
+                    }
+                    let vector = if vector == Vec3::zero() { 0 } else { self.vectors.len() - 2 };
+                    self.pairs.push(Pair { places: [place as u32, other as u32], vector });
+                }
+            },
+        );
+    }
+
+    /// Sorts both ends of the pairs by sphere. A hidden sphere takes nothing from any other, so it is left out.
+    fn list_sides(&mut self) {
+        self.pairs.retain(|pair| !pair.places.iter().any(|&place| self.is_hidden[place as usize]));
+        self.ends.clear();
+        self.ends.resize(self.spheres.len(), 0);
+        for place in self.pairs.iter().flat_map(|pair| pair.places) {
+            self.ends[place as usize] += 1;
+        }
+        // Each entry becomes the start of its sphere's sides, and moves up to their end as they are written.
+        let mut total = 0;
+        for end in &mut self.ends {
+            total += core::mem::replace(end, total);
+        }
+        self.sides.resize(total, Side { place: 0, vector: 0 });
+        for &Pair { places: [first, second], vector } in &self.pairs {
+            for (place, side) in [
+                (first, Side { place: second, vector }),
+                (second, Side { place: first, vector: vector + 1 }),
+            ] {
+                self.sides[self.ends[place as usize]] = side;
+                self.ends[place as usize] += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn share_of(&mut self, place: usize) -> Share<T> {
+        let sphere = self.spheres[place];
+        let sides = &self.sides
+            [place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place]];
+        if sides.is_empty() {
+            return Share { area: sphere.surface_area(), volume: sphere.volume() };
+        }
+        self.planes.clear();
+        self.planes.extend(sides.iter().map(|side| {
+            let other = self.spheres[side.place as usize];
+            radical_plane(
+                sphere.radius,
+                other.center - sphere.center + self.vectors[side.vector],
+                other.radius,
+            )
+        }));
+        // Near planes cut off most, and the far ones then miss altogether.
+        if self.planes.len() > 8 {
+            self.planes.sort_unstable_by(|a, b| {
+                a.1.partial_cmp(&b.1).unwrap_or(core::cmp::Ordering::Equal)
+            });
+        }
+        self.polyhedron.reset();
+        for &(normal, height) in &self.planes {
+            self.polyhedron.clip(normal, height);
+        }
+        let (area, volume) = self.polyhedron.area_and_volume();
+        let radius = sphere.radius;
+        Share { area: area * radius * radius, volume: volume * radius * radius * radius }
+    }
+}
+
+/// The radical plane of a sphere and another that is `step` away, as its normal and its height in radii.
+#[inline(always)]
+fn radical_plane<T: Float>(radius: T, step: Vec3<T>, other_radius: T) -> (Vec3<T>, T) {
+    let distance = step.length();
+    // The numerator is `distance² + radius² - other_radius²`. The two squares that can cancel are factored.
+    let (small, large) = if distance < radius { (distance, radius) } else { (radius, distance) };
+    let numerator = small * small + (large - other_radius) * (large + other_radius);
+    let per_distance = distance.recip();
+    (step * per_distance, numerator * per_distance * half() / radius)
+}

@@ -1,0 +1,162 @@
+//! The area and the volume of the part of the unit ball that is inside a convex polyhedron.
+//!
+//! # The method
+//!
+//! Seen from the centre, the surface that is left has the same directions as those parts of the faces that are
+//! *outside* the ball, if a face that is seen from behind counts against the others. So its area is their signed
+//! solid angle. Those parts are never near the centre. The sum therefore changes smoothly, and needs no special
+//! case for a centre on a face, an edge or a vertex.
+//!
+//! A face lies at a signed *height* `h` from the centre, and the ball cuts a disc of radius `√(1 - h²)` from its
+//! plane, around the *foot* of the centre. Each piece of an edge that is outside the ball makes a triangle with
+//! the foot. Let `Ω` be its solid angle, and `θ` its angle at the foot. Taking the disc's sector away leaves
+//!
+//! ```text
+//! area   = Σ ± (Ω - (1 - |h|) θ)                with the sign of h
+//! volume = (area + Σ h a) / 3                   by the divergence theorem
+//! ```
+//!
+//! where `a` is the area of a face inside the ball: those sectors, and the triangles of the pieces inside.
+//! Every term belongs to one edge, so the edges may come in any order.
+
+use num_traits::Float;
+
+use crate::Vec3;
+use crate::math::scalar::{atan2, convert, half, int, larger, pi, smaller, sqrt};
+
+/// A face of the polyhedron, whose plane is `normal · p = height`. The normal is a unit vector that points out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Face<T> {
+    pub normal: Vec3<T>,
+    pub height: T,
+    /// The sum of `θ` so far.
+    sector: Angle<T>,
+}
+
+impl<T: Float> Face<T> {
+    #[inline(always)]
+    pub(crate) fn new(normal: Vec3<T>, height: T) -> Self {
+        Self { normal, height, sector: Angle::zero() }
+    }
+}
+
+/// An edge of the polyhedron. Seen from outside, it runs anticlockwise around its first face, and clockwise
+/// around its second.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge<T> {
+    pub ends: [Vec3<T>; 2],
+    pub faces: [u32; 2],
+}
+
+/// The area of the unit sphere inside a polyhedron, and the volume of the unit ball. Each is within a few
+/// epsilons for each edge, if no vertex is more than a few units from the centre.
+#[inline(always)]
+pub(crate) fn area_and_volume<T: Float>(
+    edges: impl Iterator<Item = Edge<T>>,
+    faces: &mut [Face<T>],
+) -> (T, T) {
+    // The sum of `± Ω / 2`, and that of `2 h a` over the triangles inside the ball.
+    let (mut half_solid_angle, mut triangles) = (Angle::zero(), T::zero());
+    for Edge { ends: [from, to], faces: [left, right] } in edges {
+        let Ok([left, right]) = faces.get_disjoint_mut([left as usize, right as usize]) else {
+            continue;
+        };
+        let along = to - from;
+        let moment = from.cross(along);
+        // Twice the area of the triangle that the whole edge makes with each face's foot.
+        let (left_area, right_area) = (moment.dot(left.normal), -moment.dot(right.normal));
+        let (enter, leave) = part_inside(from, to);
+        triangles =
+            triangles + (left.height * left_area + right.height * right_area) * (leave - enter);
+
+        let mut add_outside = |a: Vec3<T>, b: Vec3<T>, share: T| {
+            let (a_length, b_length, dot) = (a.length(), b.length(), a.dot(b));
+            // This is Van Oosterom and Strackee's formula for a solid angle, with one corner at the foot.
+            let mut add_for = |face: &mut Face<T>, area: T| {
+                let cosine = a_length * b_length + dot + face.height.abs() * (a_length + b_length);
+                half_solid_angle.add(cosine, if face.height < T::zero() { -area } else { area });
+                if face.height.abs() < T::one() {
+                    face.sector.add(dot - face.height * face.height, area);
+                }
+            };
+            add_for(left, left_area * share);
+            add_for(right, right_area * share);
+        };
+        if enter > T::zero() {
+            add_outside(from, from + along * enter, enter);
+        }
+        if leave < T::one() {
+            add_outside(from + along * leave, to, T::one() - leave);
+        }
+    }
+
+    let (mut area, mut cones) = (half_solid_angle.radians() * int(2), triangles * half());
+    for Face { height, sector, .. } in faces.iter().filter(|face| !face.sector.is_zero()) {
+        let (h, angle) = (*height, sector.radians());
+        area = area - (if h < T::zero() { -T::one() } else { T::one() } - h) * angle;
+        cones = cones + h * (T::one() - h) * (T::one() + h) * angle * half();
+    }
+    let within = |x: T, most: T| smaller(larger(x, T::zero()), most);
+    (within(area, pi::<T>() * int(4)), within((area + cones) / int(3), pi::<T>() * int(4) / int(3)))
+}
+
+/// The fractions of the way along an edge at which it enters and leaves the ball. Both are 1 if it misses.
+#[inline(always)]
+fn part_inside<T: Float>(from: Vec3<T>, to: Vec3<T>) -> (T, T) {
+    if larger(from.length_squared(), to.length_squared()) <= T::one() {
+        return (T::zero(), T::one());
+    }
+    let along = to - from;
+    let per_length_squared = along.length_squared().recip();
+    let nearest = -from.dot(along) * per_length_squared;
+    let reach_squared = (T::one() - (from + along * nearest).length_squared()) * per_length_squared;
+    if !(reach_squared > T::zero() && reach_squared < T::infinity()) {
+        return (T::one(), T::one());
+    }
+    let within_edge = |t: T| smaller(larger(t, T::zero()), T::one());
+    (within_edge(nearest - sqrt(reach_squared)), within_edge(nearest + sqrt(reach_squared)))
+}
+
+/// A sum of angles, kept as a product of complex numbers and a count of whole turns. So it takes one
+/// arctangent in all.
+#[derive(Clone, Copy, Debug)]
+struct Angle<T> {
+    x: T,
+    y: T,
+    turns: i32,
+}
+
+impl<T: Float> Angle<T> {
+    #[inline(always)]
+    fn zero() -> Self {
+        Self { x: T::one(), y: T::zero(), turns: 0 }
+    }
+
+    #[inline(always)]
+    fn is_zero(&self) -> bool {
+        self.y == T::zero() && self.x > T::zero() && self.turns == 0
+    }
+
+    /// Adds the angle of the point `(x, y)`, which is taken as zero if that is within rounding of the origin.
+    #[inline(always)]
+    fn add(&mut self, x: T, y: T) {
+        let x = if x.abs() + y.abs() < T::epsilon() { T::one() } else { x };
+        let was_below = self.y < T::zero();
+        (self.x, self.y) = (self.x * x - self.y * y, self.x * y + self.y * x);
+        // The arctangent jumps where the sum crosses the negative x axis. Turning anticlockwise from above to
+        // below the axis can happen only there, and likewise the reverse.
+        let (is_below, is_clockwise) = (self.y < T::zero(), y < T::zero());
+        self.turns += i32::from(!was_below & is_below & !is_clockwise)
+            - i32::from(was_below & !is_below & is_clockwise);
+        let size = self.x.abs() + self.y.abs();
+        if !(T::epsilon() < size && size < T::epsilon().recip()) {
+            self.x = self.x / size;
+            self.y = self.y / size;
+        }
+    }
+
+    fn radians(&self) -> T {
+        // Adding zero turns a negative zero, which counted as above the axis, into a positive one.
+        atan2(self.y + T::zero(), self.x) + pi::<T>() * int(2) * convert(self.turns)
+    }
+}
