@@ -64,7 +64,7 @@ impl<T: Float> Residuals<'_, T> {
     #[inline(never)]
     pub(super) fn quadric(&self) -> Pattern<T> {
         let mut rows = [[T::zero(); 6]; 5];
-        self.fill_normal_equations(&mut rows, None);
+        self.fill_normal_equations(&mut rows, T::one());
         let explained = eliminate(&mut rows);
         let [zz, difference, xy, xz, yz] =
             [0, 1, 2, 3, 4].map(|k| rows.at(k)[5] / *rows.at(k).at(k));
@@ -88,35 +88,28 @@ impl<T: Float> Residuals<'_, T> {
     #[inline(never)]
     pub(super) fn is_ambiguous(&self, times: T) -> bool {
         let mut rows = [[T::zero(); 6]; 5];
-        self.fill_normal_equations(&mut rows, Some(self.rms * self.rms * times));
+        self.fill_normal_equations(&mut rows, -T::one());
+        self.take_off_noise(&mut rows, self.rms * self.rms * times);
         eliminate(&mut rows);
         !rows.iter().enumerate().all(|(k, row)| below(T::zero(), *row.at(k)))
     }
 
     /// For each bend, its covariances with the others and last with `w`, less what x, y and z account for.
-    /// If there is a `noise`, the covariances are the least that they could be without noise of that variance.
+    /// A `ridge_sign` of 1 makes the variances the most that rounding allows, and -1 the least.
     #[inline(never)]
-    fn fill_normal_equations(&self, rows: &mut [[T; 6]; 5], noise: Option<T>) {
-        let (powers, variances) = (self.powers, self.powers.mean_squares());
-        let linear =
-            |bend: usize| Vec3::new(1, 2, 3).map(|k| of_bend(bend, &|t| powers.mean(t, k)));
+    fn fill_normal_equations(&self, rows: &mut [[T; 6]; 5], ridge_sign: T) {
+        let powers = self.powers;
         let fourth_powers = powers.mean(4, 4) + powers.mean(6, 6);
-        // The mean square of each bend's gradient.
-        let Vec3 { x, y, z } = variances;
-        let gradients = [z * int(4), (x + y) * int(4), x + y, x + z, y + z];
-        for ((row, &bend), gradient) in rows.iter_mut().zip(&BENDS).zip(gradients) {
-            let slopes = linear(bend) / variances;
+        for (row, &bend) in rows.iter_mut().zip(&BENDS) {
+            let slopes = self.linear(bend) / powers.mean_squares();
             for (entry, &other) in row.iter_mut().zip(&BENDS) {
-                let other_linear = linear(other);
                 *entry = of_bend(bend, &|i| of_bend(other, &|j| powers.covariance(i, j)))
-                    - slopes.dot(other_linear)
-                    - noise.map_or(T::zero(), |noise| noise * slopes.dot(other_linear / variances));
+                    - slopes.dot(self.linear(other));
                 // An entry is off by a few epsilons of its terms. A ridge of many times that keeps a bend
                 // which the samples cannot tell from the others out of the answer.
                 if other == bend {
                     let terms = if bend == 4 { fourth_powers } else { powers.mean(bend, bend) };
-                    let ridge = terms * eps(64) + self.blur;
-                    *entry = *entry + noise.map_or(ridge, |noise| -ridge - noise * gradient);
+                    *entry = *entry + (terms * eps(64) + self.blur) * ridge_sign;
                 }
             }
             // A bend's gradient has a mean of zero, and `p · ∇f` is `2 f`.
@@ -125,6 +118,27 @@ impl<T: Float> Residuals<'_, T> {
                 - from_noise
                 - slopes.dot(self.linear_covariances());
         }
+    }
+
+    /// Takes from the bends' covariances what noise of this variance adds to them.
+    #[inline(never)]
+    fn take_off_noise(&self, rows: &mut [[T; 6]; 5], noise: T) {
+        let slopes = |bend: usize| self.linear(bend) / self.powers.mean_squares();
+        // The mean square of each bend's gradient.
+        let Vec3 { x, y, z } = self.powers.mean_squares();
+        let gradients = [z * int(4), (x + y) * int(4), x + y, x + z, y + z];
+        for ((row, &bend), gradient) in rows.iter_mut().zip(&BENDS).zip(gradients) {
+            for (entry, &other) in row.iter_mut().zip(&BENDS) {
+                let own = if other == bend { gradient } else { T::zero() };
+                *entry = *entry - noise * (slopes(bend).dot(slopes(other)) + own);
+            }
+        }
+    }
+
+    /// A bend's covariances with x, y and z.
+    #[inline(never)]
+    fn linear(&self, bend: usize) -> Vec3<T> {
+        Vec3::new(1, 2, 3).map(|k| of_bend(bend, &|t| self.powers.mean(t, k)))
     }
 
     /// The covariances of x, y and z with `w`, less the noise's own.
