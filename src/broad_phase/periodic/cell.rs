@@ -67,10 +67,15 @@ impl<T: Float> Cell<T> {
 
     /// The lattice vector with these counts.
     #[inline(always)]
-    pub(crate) fn vector(&self, [i, j, k]: Counts) -> Vec3<T> {
+    pub(crate) fn vector(&self, counts: Counts) -> Vec3<T> {
+        self.combination(Vec3::from(counts).map(convert))
+    }
+
+    /// The sum of the edges, each times its factor.
+    #[inline(always)]
+    fn combination(&self, factors: Vec3<T>) -> Vec3<T> {
         let [a, b, c] = &self.edges;
-        let times = |edge: &Edge<T>, count: i32| edge.vector.rounded * convert::<T>(count);
-        times(a, i) + times(b, j) + times(c, k)
+        a.vector.rounded * factors.x + b.vector.rounded * factors.y + c.vector.rounded * factors.z
     }
 
     /// The image of `point` in the cell, rounded once. Each time that a whole number of an edge is
@@ -95,7 +100,12 @@ impl<T: Float> Cell<T> {
 
     /// The image of `point` in the cell that the caller's `vectors` span from the origin.
     pub(super) fn wrapped_from_corner(&self, point: Vec3<T>, vectors: &[Vec3<T>; 3]) -> Vec3<T> {
-        let reciprocals = Vec3::new(0, 1, 2).map(|k| reciprocal(vectors.each_ref(), k));
+        // Those vectors may be nearly parallel, so their reciprocals are summed from the reduced ones.
+        let reciprocals = Vec3::new(0, 1, 2).map(|k: usize| {
+            let shifts =
+                Vec3::from(self.edges.each_ref()).map(|edge| convert::<T>(edge.shift[k % 3]));
+            shifts.combining(&self.reciprocals)
+        });
         // A point within rounding of a face goes to the one through the origin.
         let cells_before = |point: Vec3<T>| {
             reciprocals.map(|own| (point.dot(own) + (point * own).sum_abs() * eps(8)).floor())
@@ -103,7 +113,7 @@ impl<T: Float> Cell<T> {
         if cells_before(point) == Vec3::zero() {
             return point;
         }
-        let mut image = WideVec::new(self.wrapped(point, |_, _| {}));
+        let mut image = WideVec::new(self.wrapped_from_afar(point));
         // In a very skewed cell, the first counts are large and may be off by one.
         for _ in 0..2 {
             for (count, &vector) in cells_before(image.rounded).to_array().into_iter().zip(vectors)
@@ -114,18 +124,38 @@ impl<T: Float> Cell<T> {
         image.rounded
     }
 
+    /// The image of `point` in the cell, to within a few epsilons of the cell's size.
+    ///
+    /// Most points lie in the cell or an adjacent one. Those need neither a loop nor twice the digits.
+    #[inline(always)]
+    pub(super) fn roughly_wrapped(&self, point: Vec3<T>) -> Vec3<T> {
+        let fractions = point.along(&self.reciprocals);
+        let Vec3 { x, y, z } = fractions.map(|x| x.abs() < int::<T>(3) * half());
+        if x & y & z {
+            point + self.combination(across_faces(fractions))
+        } else {
+            self.wrapped_from_afar(point)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wrapped_from_afar(&self, point: Vec3<T>) -> Vec3<T> {
+        self.wrapped(point, |_, _| {})
+    }
+
     /// The step from `from` to the nearest image of `to`.
     #[inline]
     pub(super) fn displacement(&self, from: Vec3<T>, to: Vec3<T>) -> Vec3<T> {
-        let step = self.wrapped(to, |_, _| {}) - self.wrapped(from, |_, _| {});
-        step + self.vector(self.folding(step))
+        let step = self.roughly_wrapped(to) - self.roughly_wrapped(from);
+        let wrapped = step + self.combination(across_faces(step.along(&self.reciprocals)));
+        if self.is_short(wrapped) { wrapped } else { step + self.vector(self.folding(step)) }
     }
 
-    /// The lattice vector that takes a step back across each face of the cell that it passes, by one edge.
+    /// Whether a step is surely shorter than all its images.
     #[inline(always)]
-    fn across_faces(&self, step: Vec3<T>) -> Counts {
-        let back = |x: T| i32::from(below(x, -half::<T>())) - i32::from(below(half(), x));
-        step.along(&self.reciprocals).map(back).into()
+    fn is_short(&self, step: Vec3<T>) -> bool {
+        below(step.length_squared(), self.short_squared)
     }
 
     /// The lattice vector to add to a step between two wrapped points, to make it shortest. No count
@@ -133,13 +163,16 @@ impl<T: Float> Cell<T> {
     ///
     /// Wrapping the step brings its fractional coordinates within ±1/2. In a reduced cell, those of
     /// the shortest image are within ±3/2 (Nguyen and Stehlé), so it is in this cell or an adjacent one.
+    #[inline(never)]
     pub(super) fn folding(&self, step: Vec3<T>) -> Counts {
-        let first = self.across_faces(step);
+        let as_count = |x: T| i32::from(x > T::zero()) - i32::from(x < T::zero());
+        let first: Counts = across_faces(step.along(&self.reciprocals)).map(as_count).into();
         let wrapped = step + self.vector(first);
-
+        if self.is_short(wrapped) {
+            return first;
+        }
         let (mut best, mut most_gain) = (first, T::zero());
-        let is_short = below(wrapped.length_squared(), self.short_squared);
-        for direction in ADJACENT.iter().take_while(|_| !is_short) {
+        for direction in ADJACENT {
             // Adding or subtracting `vector` takes this much from the squared length.
             let vector = self.vector(direction.map(i32::from));
             let along = wrapped.dot(vector);
@@ -181,6 +214,14 @@ impl<T: Float> Cell<T> {
         });
         Some((image, total?))
     }
+}
+
+/// How many of each edge take a point at these fractional coordinates back across the faces of the cell that
+/// it is beyond: 1, 0 or -1.
+#[inline(always)]
+fn across_faces<T: Float>(fractions: Vec3<T>) -> Vec3<T> {
+    let one_if = |condition: bool| if condition { T::one() } else { T::zero() };
+    fractions.map(|x| one_if(below(x, -half::<T>())) - one_if(below(half(), x)))
 }
 
 /// The reciprocal of edge `k`: at right angles to the other two, in the span of all three, and with a

@@ -45,9 +45,8 @@ impl<T: Float> Tiling<T> {
             }
             Form::Oblique(cell) => {
                 buffer.clear();
-                buffer.extend(
-                    spheres.map(|s| Sphere::new(cell.wrapped(s.center, |_, _| {}), s.radius)),
-                );
+                buffer
+                    .extend(spheres.map(|s| Sphere::new(cell.roughly_wrapped(s.center), s.radius)));
                 let images = Images::new(cell, buffer.iter().map(|sphere| sphere.center));
                 (Self::Oblique(images), buffer.split_at(a.len()).into())
             }
