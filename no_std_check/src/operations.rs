@@ -152,11 +152,16 @@ operations! { i;
         Ok(ref cell) => Ok(cell.displacement(i.p, i.q * i.x)),
         Err(error) => Err(error),
     },
+    wrap: match PeriodicBox::from_cell(&[i.triangle.a, i.triangle.b, i.ray.direction], [true, i.x > T::zero(), true]) {
+        Ok(ref cell) => Ok((cell.wrap(i.q * i.x), cell.vectors()[1])),
+        Err(error) => Err(error),
+    },
     minimum_enclosing_spheres: Sphere::minimum_enclosing_spheres(i.spheres()),
     with_support: Sphere::<T>::minimum_enclosing_with_support(i.points())
         .map(|(sphere, support)| (sphere, support.iter().copied().fold(0, traced))),
     through: Sphere::<T>::through(i.points().get(..4 - i.points().len() % 4).unwrap_or(&[])),
     overlap_volume: i.sphere.overlap_volume(&i.other),
+    overlap_volume_aabb: i.sphere.overlap_volume_aabb(&i.aabb),
     fit: Sphere::<T>::fit(i.points()),
     fit_with_radius: Sphere::<T>::fit_with(i.points(), &FitOptions::new().radius(T::one())),
     fit_with_tolerance: {

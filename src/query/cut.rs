@@ -69,24 +69,15 @@ pub(crate) fn area_and_volume<T: Float>(
         triangles =
             triangles + (left.height * left_area + right.height * right_area) * (leave - enter);
 
-        let mut add_outside = |a: Vec3<T>, b: Vec3<T>, share: T| {
-            let (a_length, b_length, dot) = (a.length(), b.length(), a.dot(b));
-            // This is Van Oosterom and Strackee's formula for a solid angle, with one corner at the foot.
-            let mut add_for = |face: &mut Face<T>, area: T| {
-                let cosine = a_length * b_length + dot + face.height.abs() * (a_length + b_length);
-                half_solid_angle.add(cosine, if face.height < T::zero() { -area } else { area });
-                if face.height.abs() < T::one() {
-                    face.sector.add(dot - face.height * face.height, area);
-                }
-            };
-            add_for(left, left_area * share);
-            add_for(right, right_area * share);
-        };
-        if enter > T::zero() {
-            add_outside(from, from + along * enter, enter);
-        }
-        if leave < T::one() {
-            add_outside(from + along * leave, to, T::one() - leave);
+        // The edge may have a piece outside the ball at each end. Each comes with its share of the edge.
+        let pieces =
+            [(from, from + along * enter, enter), (from + along * leave, to, T::one() - leave)];
+        for (a, b, share) in pieces {
+            if share > T::zero() {
+                let piece = Piece::new(a, b);
+                piece.add_to(left, left_area * share, &mut half_solid_angle);
+                piece.add_to(right, right_area * share, &mut half_solid_angle);
+            }
         }
     }
 
@@ -98,6 +89,35 @@ pub(crate) fn area_and_volume<T: Float>(
     }
     let within = |x: T, most: T| smaller(larger(x, T::zero()), most);
     (within(area, pi::<T>() * int(4)), within((area + cones) / int(3), pi::<T>() * int(4) / int(3)))
+}
+
+/// A piece of an edge that is outside the ball, from `a` to `b`.
+struct Piece<T> {
+    /// `a · b`
+    dot: T,
+    /// `|a| |b|`
+    product_of_lengths: T,
+    /// `|a| + |b|`
+    sum_of_lengths: T,
+}
+
+impl<T: Float> Piece<T> {
+    #[inline(always)]
+    fn new(a: Vec3<T>, b: Vec3<T>) -> Self {
+        let (first, second) = (a.length(), b.length());
+        Self { dot: a.dot(b), product_of_lengths: first * second, sum_of_lengths: first + second }
+    }
+
+    /// Adds `θ` and `± Ω / 2` for the triangle that it makes with a face's foot, whose area is half of `area`.
+    #[inline(always)]
+    fn add_to(&self, face: &mut Face<T>, area: T, half_solid_angle: &mut Angle<T>) {
+        // This is Van Oosterom and Strackee's formula for a solid angle, with one corner at the foot.
+        let cosine = self.product_of_lengths + self.dot + face.height.abs() * self.sum_of_lengths;
+        half_solid_angle.add(cosine, if face.height < T::zero() { -area } else { area });
+        if face.height.abs() < T::one() {
+            face.sector.add(self.dot - face.height * face.height, area);
+        }
+    }
 }
 
 /// The fractions of the way along an edge at which it enters and leaves the ball. Both are 1 if it misses.

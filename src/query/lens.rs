@@ -75,7 +75,8 @@ impl<T: Float> Sphere<T> {
         } else if unit_box.contains_sphere(&ball) {
             self.volume()
         } else {
-            smaller(of_box, unit_volume_in([low, high]) * radius * radius * radius)
+            // A thin, endless box may have a NaN for its volume, which this drops.
+            smaller(unit_volume_in([low, high]) * radius * radius * radius, of_box)
         }
     }
 }
