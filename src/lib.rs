@@ -31,6 +31,7 @@
 //! | Test a few hundred spheres at once | [`SphereSet`] |
 //! | Find every touching pair | [`PairFinder::pairs`], or [`broad_phase::for_each_pair`] with no allocator |
 //! | List the neighbours in a crystal or a simulation | [`PairFinder::for_each_neighbor`], [`PeriodicBox`](broad_phase::PeriodicBox) |
+//! | Measure a molecule's area, or a packing's porosity | [`PairFinder::measure_union`], [`Sphere::overlap_volume_aabb`] |
 //! | Fit a sphere to samples | [`Sphere::fit`], [`Sphere::fit_with`] for outliers, [`SphereFitter`] for a stream |
 //! | Know what I can rely on | The [guarantees] |
 //!
@@ -56,14 +57,15 @@
 //! |---|---|
 //! | `std` (default) | `alloc`, the hardware square root, and run-time detection for `simd` on x86 |
 //! | `simd` (default) | Vector instructions for passes over many points or spheres. Only x86 chooses them at run time; Arm uses NEON, and WebAssembly needs `+simd128` |
-//! | `alloc` | `SphereSet`, `PairFinder` and `Tree::new`, the only things that allocate |
-//! | `rayon` | `PairFinder::par_pairs`. It implies `std` |
+//! | `alloc` | `SphereSet`, `PairFinder`, `Sphere::cover` and `Tree::new`, the only things that allocate |
+//! | `rayon` | `PairFinder::par_pairs` and `par_neighbors`. It implies `std` |
 //! | `serde` | `Serialize` and `Deserialize` for [`Vec3`], every shape but [`Frustum`], and an owned [`Tree`] |
 //! | `bytemuck` | `Pod` for [`Vec3`] and the shapes with public fields |
 //! | `glam-033`, `glam-034`, `mint` | `From` both ways between their vectors and [`Vec3`] |
 //! | `approx-05` | The traits of `approx` 0.5. Those of 0.7 are always there |
 //! | `defmt` | `Format` for shapes, results and errors |
 //!
+//! [`PairFinder::measure_union`]: broad_phase::PairFinder::measure_union
 //! [`PairFinder::pairs`]: broad_phase::PairFinder::pairs
 //! [`PairFinder::for_each_neighbor`]: broad_phase::PairFinder::for_each_neighbor
 
@@ -124,6 +126,7 @@ pub mod guarantees {}
 #[doc = include_str!("../docs/sliding.md")]
 #[doc = include_str!("../docs/fits.md")]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/neighbors.md"))]
+#[cfg_attr(feature = "alloc", doc = include_str!("../docs/unions.md"))]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/cover.md"))]
 #[cfg_attr(feature = "alloc", doc = include_str!("../README.md"))]
 struct Manual;

@@ -138,6 +138,12 @@ fn threads_give_the_list_of_one_thread() {
         }
         assert_eq!(finder.par_neighbors(&crystal.points, -1.0), Err(Error::InvalidCutoff));
     });
+    // The second shell of this lattice misses the cutoff by one rounding.
+    let points: Vec<_> = (0..1000).map(|n| [n % 10, n / 10 % 10, n / 100].map(f64::from)).collect();
+    let cutoff = 2_f64.sqrt().next_down();
+    let expected = neighbors(None, &points.iter().map(|&p| p.into()).collect::<Vec<_>>(), cutoff);
+    assert_eq!(expected.len(), 3 * 900);
+    assert!(PairFinder::new().par_neighbors(&points, cutoff) == Ok(&expected[..]));
 }
 
 fn a_wrapped_point_is_its_image_in_the_cell<T: Real>() {

@@ -1,4 +1,4 @@
-"""Times spherule's neighbour lists against vesin and SciPy's cKDTree, in turns on one thread.
+"""Times spherule's neighbour lists against vesin and SciPy's cKDTree, in turns.
 
 Run `pip install -r requirements.txt`, and then `python neighbors.py`, in this folder.
 """
@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,9 @@ Run = Callable[[], tuple[float, int, float]]
 
 DENSITY = 0.1
 TURNS = 7
+STEPS = 50
+# The standard deviation of a step on each axis: that of oxygen at 300 K, in 1 fs.
+STEP_DEVIATION = 0.004
 CELLS = {
     "orthorhombic": np.diag([1.0, 1.1, 0.9]),
     # A truncated octahedron, in which proteins are often solvated.
@@ -67,10 +71,15 @@ def spherule(points: Array, cell: Array, cutoff: float) -> Iterator[Run]:
         yield run
 
 
-def by_vesin(points: Array, cell: Array, cutoff: float) -> Run:
+def distances_by(calculator: vesin.NeighborList, points: Array, cell: Array) -> Array:
     """The calculator keeps its buffers, and its results are not copied."""
+    distances: Array = calculator.compute(points, cell, True, "PSd", copy=False)[2]
+    return distances
+
+
+def by_vesin(points: Array, cell: Array, cutoff: float) -> Run:
     calculator = vesin.NeighborList(cutoff=cutoff, full_list=False, n_threads=1)
-    return timed(lambda: calculator.compute(points, cell, True, "PSd", copy=False)[2])
+    return timed(partial(distances_by, calculator, points, cell))
 
 
 def by_scipy(points: Array, cell: Array, cutoff: float) -> Run:
@@ -110,12 +119,40 @@ def row(name: str, cutoff: float) -> str:
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
+def moving_row(cutoff: float, skin: float) -> str:
+    """Every point moves at each step. vesin keeps its list until one has gone half the skin."""
+    points, cell = scene(CELLS["orthorhombic"], 50_000)
+    velocities = np.random.default_rng(2).normal(0, STEP_DEVIATION, points.shape)
+    kept = vesin.NeighborList(cutoff=cutoff, full_list=False, n_threads=1, skin=skin)
+    threaded = vesin.NeighborList(cutoff=cutoff, full_list=False)
+    seconds = np.zeros(3)
+    for step in range(STEPS + 1):
+        moved = points + velocities * step
+        with spherule(moved, cell, cutoff) as ours:
+            # The first search of a new process has yet to make its buffers.
+            ours()
+            results = [
+                ours(),
+                timed(partial(distances_by, kept, moved, cell))(),
+                timed(partial(distances_by, threaded, moved, cell))(),
+            ]
+        assert len({count for _, count, _ in results}) == 1
+        if step > 0:
+            seconds += [result[0] for result in results]
+    ratios = seconds[0] / seconds[1:]
+    return f"| {cutoff} | {skin} | {ratios[0]:.2f} | {ratios[1]:.2f} |"
+
+
 def main() -> None:
     print("| Cell | Cutoff | ns a neighbour | / vesin | / SciPy | 500,000 / 50,000 |")
     print("|---|---:|---:|---:|---:|---:|")
     for name in CELLS:
         for cutoff in (5.0, 10.0):
             print(row(name, cutoff), flush=True)
+    print("\n| Cutoff | Skin | / vesin with that skin | / vesin on every core |")
+    print("|---:|---:|---:|---:|")
+    for cutoff in (5.0, 10.0):
+        print(moving_row(cutoff, 1.0), flush=True)
 
 
 if __name__ == "__main__":

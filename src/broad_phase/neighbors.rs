@@ -13,7 +13,7 @@ use core::ops::Range;
 use num_traits::Float;
 
 use super::grid::Grid;
-use super::periodic::{Cell, Images};
+use super::periodic::{Cell, Counts, Images, is_forward};
 use crate::math::limits::max_length;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, half, larger};
@@ -188,117 +188,92 @@ pub(super) struct Search<'a, T> {
     reach: T,
 }
 
+/// A point's view of one cell: its own, or another that is a lattice vector away.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct View<T> {
+    pub place: usize,
+    pub vector: Vec3<T>,
+    /// That vector, counted in the caller's cell vectors.
+    shift: [i32; 3],
+}
+
+impl<T: Float> View<T> {
+    #[inline(always)]
+    fn own(place: usize) -> Self {
+        Self { place, vector: Vec3::zero(), shift: [0; 3] }
+    }
+
+    #[inline(always)]
+    fn across(place: usize, cell: &Cell<T>, counts: Counts) -> Self {
+        Self { place, vector: cell.vector(counts), shift: cell.shift(counts) }
+    }
+}
+
+/// A search of [`points`].
 impl<T: Float> Search<'_, T> {
-    /// Calls `visit` with each neighbour that is found from one of `places`, in a search of [`points`].
-    pub(super) fn for_each_neighbor(
-        &self,
-        places: Range<usize>,
-        mut visit: impl FnMut(Neighbor<T>),
-    ) {
+    /// Calls `visit` with each neighbour.
+    pub(super) fn for_each_neighbor(&self, mut visit: impl FnMut(Neighbor<T>)) {
+        self.for_each_view(
+            0..self.sites.len(),
+            #[inline(always)]
+            |view| {
+                self.for_each_in_view(
+                    view,
+                    #[inline(always)]
+                    |other| self.report(view, other, &mut visit),
+                );
+            },
+        );
+    }
+
+    /// Calls `visit` with each view that the points at `places` have: of their own cell, and of half of the others
+    /// that are within reach.
+    #[inline(always)]
+    pub(super) fn for_each_view(&self, places: Range<usize>, mut visit: impl FnMut(&View<T>)) {
         vectorised(
             #[inline(always)]
-            || {
+            move || {
                 for place in places {
-                    self.grid.for_each_after(
-                        place,
+                    visit(&View::own(place));
+                    self.images.for_each(
+                        self.grid.sphere(place).center,
+                        self.reach,
+                        i32::MAX,
                         #[inline(always)]
-                        |other| self.report(place, other, Vec3::zero(), [0; 3], &mut visit),
-                    );
-                    self.search_from_images(place, &mut visit);
-                }
-            },
-        );
-    }
-
-    /// Calls `visit` with each two of `spheres` that touch, which are those of the search.
-    pub(super) fn for_each_touching(
-        &self,
-        spheres: &[Sphere<T>],
-        mut visit: impl FnMut(Neighbor<T>),
-    ) {
-        self.for_each_candidate(|place, other, vector, shift| {
-            let neighbor = self.neighbor(place, other, vector, shift);
-            let both =
-                Sphere::new(neighbor.step, spheres[neighbor.i].radius + spheres[neighbor.j].radius);
-            if both.contains_point(Vec3::zero()) {
-                visit(neighbor);
-            }
-        });
-    }
-
-    /// Calls `visit(place, other, vector, shift)` for each two spheres that may touch, when the second is moved by
-    /// a lattice vector with that shift.
-    #[inline(always)]
-    pub(super) fn for_each_candidate(
-        &self,
-        mut visit: impl FnMut(usize, usize, Vec3<T>, [i32; 3]),
-    ) {
-        self.grid.pairs_of_places(
-            0..self.sites.len(),
-            None,
-            #[inline(always)]
-            |place, other| visit(place, other, Vec3::zero(), [0; 3]),
-        );
-        let cell = &self.images.cell;
-        self.grid.pairs_of_images(&self.images, |place, other, counts| {
-            visit(place, other, cell.vector(counts), cell.shift(counts));
-        });
-    }
-
-    /// How far rounding can move one wrapped point from an image of another. It is zero in open space.
-    pub(super) fn blur(&self) -> T {
-        self.images.margin()
-    }
-
-    /// Reports the neighbours that the point at `place` has in half of the other cells.
-    #[inline(always)]
-    fn search_from_images(&self, place: usize, visit: &mut impl FnMut(Neighbor<T>)) {
-        let (sphere, cell) = (self.grid.sphere(place), &self.images.cell);
-        self.images.for_each(
-            sphere.center,
-            self.reach,
-            i32::MAX,
-            #[inline(always)]
-            |counts| {
-                // Arrays compare as words do, so this holds for one of `counts` and its opposite.
-                if counts > [0; 3] {
-                    let (vector, shift) = (cell.vector(counts), cell.shift(counts));
-                    self.grid.for_each_touching(
-                        &sphere.translated(-vector),
-                        #[inline(always)]
-                        |other| self.report(place, other, vector, shift, visit),
+                        |counts| {
+                            if is_forward(counts) {
+                                visit(&View::across(place, &self.images.cell, counts));
+                            }
+                        },
                     );
                 }
             },
         );
     }
 
-    /// Reports the point at `other`, moved by a lattice vector with this shift, if it is within the
-    /// cutoff of the point at `place`.
+    /// Calls `visit` with the place of each point in a view that is within the cutoff, or within rounding of it.
     #[inline(always)]
-    fn report(
-        &self,
-        place: usize,
-        other: usize,
-        vector: Vec3<T>,
-        shift: [i32; 3],
-        visit: &mut impl FnMut(Neighbor<T>),
-    ) {
-        let neighbor = self.neighbor(place, other, vector, shift);
+    pub(super) fn for_each_in_view(&self, view: &View<T>, visit: impl FnMut(usize)) {
+        if view.shift == [0; 3] {
+            self.grid.for_each_after(view.place, visit);
+        } else {
+            self.grid
+                .for_each_touching(&self.grid.sphere(view.place).translated(-view.vector), visit);
+        }
+    }
+
+    /// Reports the point at `other` in a view, if it is within the cutoff.
+    #[inline(always)]
+    pub(super) fn report(&self, view: &View<T>, other: usize, visit: impl FnOnce(Neighbor<T>)) {
+        let neighbor = self.neighbor(view, other);
         if neighbor.distance <= self.cutoff {
             visit(neighbor);
         }
     }
 
-    /// The point at `place`, and the one at `other` when that is moved by a lattice vector with this shift.
+    /// The point at `other`, as it is seen in a view.
     #[inline(always)]
-    fn neighbor(
-        &self,
-        place: usize,
-        other: usize,
-        vector: Vec3<T>,
-        shift: [i32; 3],
-    ) -> Neighbor<T> {
+    fn neighbor(&self, &View { place, vector, shift }: &View<T>, other: usize) -> Neighbor<T> {
         let (from, to) = (&self.sites[place], &self.sites[other]);
         let shift: [i32; 3] = core::array::from_fn(|k| {
             shift[k].wrapping_add(to.shift[k]).wrapping_sub(from.shift[k])
@@ -318,5 +293,43 @@ impl<T: Float> Search<'_, T> {
             step: step * convert::<T>(sign) + Vec3::zero(),
             distance: step.length(),
         }
+    }
+}
+
+/// A search of [`spheres`].
+impl<T: Float> Search<'_, T> {
+    /// Calls `visit` with each two of `spheres` that touch, which are those of the search.
+    pub(super) fn for_each_touching(
+        &self,
+        spheres: &[Sphere<T>],
+        mut visit: impl FnMut(Neighbor<T>),
+    ) {
+        self.for_each_candidate(|view, other| {
+            let neighbor = self.neighbor(view, other);
+            let both =
+                Sphere::new(neighbor.step, spheres[neighbor.i].radius + spheres[neighbor.j].radius);
+            if both.contains_point(Vec3::zero()) {
+                visit(neighbor);
+            }
+        });
+    }
+
+    /// Calls `visit(view, other)` for each two spheres that may touch.
+    #[inline(always)]
+    pub(super) fn for_each_candidate(&self, mut visit: impl FnMut(&View<T>, usize)) {
+        self.grid.pairs_of_places(
+            0..self.sites.len(),
+            None,
+            #[inline(always)]
+            |place, other| visit(&View::own(place), other),
+        );
+        self.grid.pairs_of_images(&self.images, |place, other, counts| {
+            visit(&View::across(place, &self.images.cell, counts), other);
+        });
+    }
+
+    /// How far rounding can move one wrapped point from an image of another. It is zero in open space.
+    pub(super) fn blur(&self) -> T {
+        self.images.margin()
     }
 }

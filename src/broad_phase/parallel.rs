@@ -1,72 +1,124 @@
 //! Collecting neighbours on rayon's threads, in the order of one thread.
+//!
+//! Writing a list takes longer than finding it, so the threads write straight to their own parts of it. For that,
+//! they first note their *candidates*, which take a sixteenth of the memory. A candidate fails only if it is within
+//! rounding of the cutoff, and the gaps that those leave are closed at the end.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use num_traits::Float;
 use rayon::prelude::*;
 
-use super::neighbors::{Neighbor, Search};
+use super::neighbors::{Neighbor, Search, View};
 use crate::Vec3;
 
 /// How many points make one task.
-const TASK: usize = 128;
+const POINTS_A_TASK: usize = 256;
 
-/// How many tasks each thread has in a *wave*. The tasks of a wave fill buffers of their own, which are then copied
-/// to the list. A short wave keeps those in the cache.
-const TASKS_A_THREAD: usize = 8;
-
-/// The list, and each task's buffer.
+/// The list, and the tasks that fill it.
 #[derive(Clone, Debug)]
 pub(super) struct Collector<T> {
     list: Vec<Neighbor<T>>,
-    buffers: Vec<Vec<Neighbor<T>>>,
+    tasks: Vec<Task<T>>,
+}
+
+#[derive(Clone, Debug)]
+struct Task<T> {
+    /// Each view, and the candidates that it has.
+    views: Vec<(View<T>, Range<usize>)>,
+    /// The candidates' places.
+    candidates: Vec<u32>,
+    /// How many of them are neighbours.
+    found: usize,
 }
 
 impl<T: Float> Collector<T> {
     pub(super) const fn new() -> Self {
-        Self { list: Vec::new(), buffers: Vec::new() }
+        Self { list: Vec::new(), tasks: Vec::new() }
     }
 }
 
 impl<T: Float + Send + Sync> Collector<T> {
     /// The neighbours of a search of this many points.
     pub(super) fn collect(&mut self, search: &Search<'_, T>, points: usize) -> &[Neighbor<T>] {
-        self.buffers.resize_with(TASKS_A_THREAD * rayon::current_num_threads(), Vec::new);
-        let mut len = 0;
-        // In a scope, this loop runs on one of the pool's threads, which then need not sleep between waves.
-        rayon::scope(|_| {
-            for first in (0..points).step_by(TASK * self.buffers.len()) {
-                self.buffers.par_iter_mut().enumerate().with_max_len(1).for_each(
-                    |(task, buffer)| {
-                        // The headers of neighbouring `Vec`s share a cache line, so push to a local one.
-                        let (mut found, start) = (core::mem::take(buffer), first + task * TASK);
-                        found.clear();
-                        search.for_each_neighbor(start..points.min(start + TASK), |neighbor| {
-                            found.push(neighbor)
-                        });
-                        *buffer = found;
-                    },
-                );
-                let end = len + self.buffers.iter().map(Vec::len).sum::<usize>();
-                // The list keeps its length between calls, so that it is seldom filled twice.
-                let blank =
-                    Neighbor { i: 0, j: 0, shift: [0; 3], step: Vec3::zero(), distance: T::zero() };
-                self.list.resize(self.list.len().max(end), blank);
-                copy_all(&self.buffers, &mut self.list[len..end]);
-                len = end;
-            }
+        self.tasks.resize_with(points.div_ceil(POINTS_A_TASK), Task::new);
+        self.tasks.par_iter_mut().enumerate().for_each(|(n, task)| {
+            task.find_candidates(search, n * POINTS_A_TASK..points.min((n + 1) * POINTS_A_TASK));
         });
+        // The list keeps its length between calls, so that it is seldom written twice.
+        let blank = Neighbor { i: 0, j: 0, shift: [0; 3], step: Vec3::zero(), distance: T::zero() };
+        let missing = room_for(&self.tasks).saturating_sub(self.list.len());
+        self.list.par_extend((0..missing).into_par_iter().map(|_| blank));
+        fill(search, &mut self.tasks, &mut self.list);
+
+        let (mut start, mut len) = (0, 0);
+        for task in &self.tasks {
+            if len < start {
+                self.list.copy_within(start..start + task.found, len);
+            }
+            start += task.candidates.len();
+            len += task.found;
+        }
         &self.list[..len]
     }
 }
 
-/// Copies the buffers, one after another, to `list`. Each half goes to a thread of its own if one is free.
-fn copy_all<I: Copy + Send + Sync>(buffers: &[Vec<I>], list: &mut [I]) {
-    if let [only] = buffers {
-        list.copy_from_slice(only);
-    } else {
-        let (first, second) = buffers.split_at(buffers.len() / 2);
-        let (front, back) = list.split_at_mut(first.iter().map(Vec::len).sum());
-        rayon::join(|| copy_all(first, front), || copy_all(second, back));
+impl<T: Float> Task<T> {
+    const fn new() -> Self {
+        Self { views: Vec::new(), candidates: Vec::new(), found: 0 }
+    }
+
+    fn find_candidates(&mut self, search: &Search<'_, T>, places: Range<usize>) {
+        // Tasks that lie side by side share a cache line, so push to a local one.
+        let mut task = core::mem::replace(self, Self::new());
+        task.views.clear();
+        task.candidates.clear();
+        search.for_each_view(
+            places,
+            #[inline(always)]
+            |view| {
+                let start = task.candidates.len();
+                search.for_each_in_view(view, |other| task.candidates.push(other as u32));
+                if start < task.candidates.len() {
+                    task.views.push((*view, start..task.candidates.len()));
+                }
+            },
+        );
+        *self = task;
+    }
+
+    fn write_neighbors(&mut self, search: &Search<'_, T>, list: &mut [Neighbor<T>]) {
+        let mut found = 0;
+        for (view, candidates) in &self.views {
+            for &other in &self.candidates[candidates.clone()] {
+                search.report(view, other as usize, |neighbor| {
+                    list[found] = neighbor;
+                    found += 1;
+                });
+            }
+        }
+        self.found = found;
+    }
+}
+
+fn room_for<T>(tasks: &[Task<T>]) -> usize {
+    tasks.iter().map(|task| task.candidates.len()).sum()
+}
+
+/// Has each task write to its part of `list`. Each half of them goes to a thread of its own if one is free.
+fn fill<T: Float + Send + Sync>(
+    search: &Search<'_, T>,
+    tasks: &mut [Task<T>],
+    list: &mut [Neighbor<T>],
+) {
+    match tasks {
+        [] => {}
+        [task] => task.write_neighbors(search, list),
+        _ => {
+            let (first, second) = tasks.split_at_mut(tasks.len() / 2);
+            let (front, back) = list.split_at_mut(room_for(first));
+            rayon::join(|| fill(search, first, front), || fill(search, second, back));
+        }
     }
 }

@@ -119,24 +119,26 @@ pub fn run() {
             .unwrap()
     };
     let row = |cutoff: f64| {
-        let [mut one, mut other, mut all] = [(); 3].map(|()| PairFinder::periodic(tilted(0.0)));
-        let mut list = Vec::new();
-        let [collected, visited, parallel] = race([
-            job(&points, |points| {
+        let serial = || {
+            let (mut finder, mut kept) = (PairFinder::periodic(tilted(0.0)), Vec::new());
+            move |points: &[[f64; 3]]| {
+                let mut list = std::mem::take(&mut kept);
                 list.clear();
-                one.for_each_neighbor(points, cutoff, |neighbor| list.push(neighbor))
-            }),
-            job(&points, |points| {
-                let mut sum = 0.0;
-                other
-                    .for_each_neighbor(points, cutoff, |neighbor| sum += neighbor.distance)
-                    .map(|()| sum)
-            }),
-            job(&points, |points| all.par_neighbors(points, cutoff).map(<[_]>::len)),
+                finder.for_each_neighbor(points, cutoff, |neighbor| list.push(neighbor)).unwrap();
+                kept = list;
+            }
+        };
+        let (mut one, mut other) = (serial(), serial());
+        let mut finder = PairFinder::periodic(tilted(0.0));
+        let [alone, side_by_side, parallel] = race([
+            job(&points[..], serial()),
+            job(&points[..], |points| rayon::join(|| one(points), || other(points))),
+            job(&points, |points| finder.par_neighbors(points, cutoff).map(<[_]>::len)),
         ]);
-        (cutoff.to_string(), [parallel / collected, parallel / visited])
+        (cutoff.to_string(), [parallel / alone, side_by_side / 2.0 / alone])
     };
-    table("par_neighbors, by cutoff", ["/ a serial list", "/ a serial sum"], &[5.0, 10.0].map(row));
+    let columns = ["`par_neighbors` / serial", "two serial lists at once / in turn"];
+    table("Cutoff", columns, &[5.0, 10.0].map(row));
 
     let mut rng = fastrand::Rng::with_seed(1);
     let mut step = |&from: &[f64; 3]| {

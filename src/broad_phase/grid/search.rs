@@ -15,7 +15,7 @@ use num_traits::Float;
 
 use super::heaps::MAX_LOOSE;
 use super::{Grid, Level};
-use crate::broad_phase::periodic::{Counts, Images, Tiling};
+use crate::broad_phase::periodic::{Counts, Images, Tiling, is_forward};
 use crate::math::limits::with_predicate_slack;
 use crate::math::scalar::eps;
 use crate::math::simd::{LANES, ones, vectorised};
@@ -136,9 +136,8 @@ impl<T: Float> Grid<T> {
                         for (other_depth, others) in self.levels[..=depth].iter().enumerate() {
                             let reach = with_predicate_slack(sphere.radius + others.radius);
                             images.for_each(sphere.center, reach, i32::MAX, |counts| {
-                                // Within a level, the reverse is found from the other sphere. Arrays compare as
-                                // words do, so this holds for one of `counts` and its opposite.
-                                if other_depth < depth || counts > [0; 3] {
+                                // Within a level, the reverse is found from the other sphere.
+                                if other_depth < depth || is_forward(counts) {
                                     let probe = sphere.translated(-images.cell.vector(counts));
                                     let mut report = |other| visit(place, other, counts);
                                     self.near::<true>(others, &probe, sphere.radius, &mut report);

@@ -8,6 +8,13 @@ use super::cell::{Cell, Counts};
 use crate::Vec3;
 use crate::math::scalar::{eps, int, larger, smaller};
 
+/// Whether a lattice vector is in the half that a search tries. Arrays compare as words do, so this holds for just
+/// one of a vector and its opposite.
+#[inline(always)]
+pub(crate) fn is_forward(counts: Counts) -> bool {
+    counts > [0; 3]
+}
+
 /// A cell, and the part of it that a set of wrapped points takes up.
 #[derive(Clone, Copy)]
 pub(crate) struct Images<T> {

@@ -25,7 +25,7 @@ pub(super) use cell::Cell;
 #[cfg(feature = "alloc")]
 pub(super) use cell::Counts;
 #[cfg(feature = "alloc")]
-pub(super) use images::Images;
+pub(super) use images::{Images, is_forward};
 use num_traits::Float;
 #[cfg(feature = "alloc")]
 pub(super) use tiling::{Lists, Tiling};
@@ -91,10 +91,9 @@ impl<T: Float> PeriodicBox<T> {
 
     /// A box with one to three cell vectors at any angles: a wire, a slab or a crystal.
     ///
-    /// Give only the vectors along which space repeats; a zero vector is refused, unlike in
-    /// [`from_cell`](Self::from_cell). They may be
-    /// left-handed, and very skewed. Vectors along the coordinate axes give the same bits as
-    /// [`orthorhombic`](Self::orthorhombic).
+    /// Give only the vectors along which space repeats. A zero vector is refused, unlike in
+    /// [`from_cell`](Self::from_cell). They may be left-handed, and very skewed. Vectors along the
+    /// coordinate axes give the same bits as [`orthorhombic`](Self::orthorhombic).
     ///
     /// # Errors
     ///

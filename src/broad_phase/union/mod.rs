@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 use num_traits::Float;
 use polyhedron::Polyhedron;
 
-use super::neighbors::Search;
+use super::neighbors::{Search, View};
 use crate::math::scalar::half;
 use crate::math::simd::vectorised;
 use crate::{Sphere, Vec3};
@@ -115,7 +115,7 @@ impl<T: Float> Union<T> {
         let (indices, blur) = (search.grid.indices(), search.blur());
         search.for_each_candidate(
             #[inline(always)]
-            |place, other, vector, _| {
+            |&View { place, vector, .. }, other| {
                 let (a, b) = (self.spheres[place], self.spheres[other]);
                 let distance = (b.center - a.center + vector).length();
                 // Images that coincide but for rounding have no true direction between them. Three of those
