@@ -4,9 +4,17 @@ use num_traits::Float;
 
 use super::input::Input;
 use super::item::Item;
+use crate::math::bits::greatest;
 use crate::math::limits::max_length;
-use crate::math::simd::HAS_VECTORS;
+use crate::math::scalar::below;
+use crate::math::simd::{HAS_VECTORS, vectorised};
 use crate::{Error, Sphere, Vec3};
+
+/// How many scores vector code reduces to one maximum.
+const BLOCK: usize = 128;
+
+/// For fewer elements than this, the plain loop is quicker.
+const MIN_VECTOR_LENGTH: usize = 16;
 
 /// What a pass over the input finds.
 #[derive(Clone, Copy)]
@@ -29,7 +37,28 @@ pub(super) fn farthest<T: Float, P: Input, I: Item<T>>(
     limit: T,
 ) -> Option<Far<T>> {
     let far = highest(input, move |element| read(element).score(center), limit);
-    (far.score <= I::score_at(max_length())).then_some(far)
+    is_in_range::<T, I>(far.score).then_some(far)
+}
+
+/// Whether a score is neither NaN nor that of a distance beyond [`max_length`].
+#[inline(always)]
+pub(super) fn is_in_range<T: Float, I: Item<T>>(score: T) -> bool {
+    score <= I::score_at(max_length())
+}
+
+/// The index of the first element with this score, which there must be.
+#[inline(always)]
+pub(super) fn first_with<T: Float, P: Input>(
+    input: P,
+    score: impl Fn(P::Element) -> T,
+    wanted: T,
+) -> usize {
+    // Leaving the loop at the first match would keep it from being vectorised.
+    let mut first = u32::MAX;
+    for (index, element) in input.elements().enumerate() {
+        first = first.min(if score(element) == wanted { index as u32 } else { u32::MAX });
+    }
+    first as usize
 }
 
 /// Why [`farthest`] gave `None`.
@@ -52,9 +81,36 @@ fn highest<T: Float, P: Input>(
     score: impl Copy + Fn(P::Element) -> T,
     limit: T,
 ) -> Far<T> {
-    if HAS_VECTORS && let Some(far) = vector::highest(input, score, limit) {
-        return far;
+    if HAS_VECTORS && input.len() >= MIN_VECTOR_LENGTH {
+        highest_by_blocks(input, score, limit)
+    } else {
+        highest_in_turn(input, score, limit)
     }
+}
+
+/// The same for one block, in code that is [vectorised] already. The score is not checked.
+#[inline(always)]
+pub(super) fn farthest_of_few<T: Float, P: Input>(
+    input: P,
+    score: impl Copy + Fn(P::Element) -> T,
+    limit: T,
+) -> Far<T> {
+    if !HAS_VECTORS {
+        return highest_in_turn(input, score, limit);
+    }
+    let top = greatest(input.elements().map(score));
+    Far {
+        score: top,
+        outsider: if top > limit { Some(first_with(input, score, top)) } else { None },
+    }
+}
+
+#[inline(always)]
+fn highest_in_turn<T: Float, P: Input>(
+    input: P,
+    score: impl Fn(P::Element) -> T,
+    limit: T,
+) -> Far<T> {
     let mut best = (0, T::zero());
     for (index, element) in input.elements().enumerate() {
         let score = score(element);
@@ -65,77 +121,31 @@ fn highest<T: Float, P: Input>(
     Far { score: best.1, outsider: (best.1 > limit).then_some(best.0) }
 }
 
-/// The same answer from vector instructions.
-///
-/// The compiler vectorises a maximum of integers, but not one of floats. So each score's bits serve
-/// as an integer *key*: for floats that are not negative, keys sort as the floats do, with NaN last.
-mod vector {
-    use num_traits::Float;
-
-    use super::{Far, Input};
-    use crate::math::scalar::{convert, is_f32};
-    use crate::math::simd::vectorised;
-
-    /// How many keys are reduced to one maximum. Only the best block is read again for an index.
-    const BLOCK: usize = 128;
-
-    /// For fewer elements than this, the plain loop is quicker.
-    const MIN_LENGTH: usize = 16;
-
-    /// `None` if the input is too short to gain, or the scalar's bits are unknown.
-    #[inline(always)]
-    pub(super) fn highest<T: Float, P: Input>(
-        input: P,
-        score: impl Copy + Fn(P::Element) -> T,
-        limit: T,
-    ) -> Option<Far<T>> {
-        if input.len() < MIN_LENGTH {
-            None
-        } else if is_f32::<T>() {
-            let key = |x: T| x.to_f32().map_or(u32::MAX, f32::to_bits);
-            let (best, outsider) = highest_key(input, move |p| key(score(p)), key(limit));
-            Some(Far { score: convert(f32::from_bits(best)), outsider })
-        } else if size_of::<T>() == 8 && T::epsilon().to_f64() == Some(f64::EPSILON) {
-            // AVX2 compares 64-bit integers only as signed ones, and a NaN may have either sign.
-            let key = |x: T| x.to_f64().map_or(i64::MAX, |x| x.abs().to_bits() as i64);
-            let (best, outsider) = highest_key(input, move |p| key(score(p)), key(limit));
-            Some(Far { score: convert(f64::from_bits(best as u64)), outsider })
-        } else {
-            None
-        }
-    }
-
-    /// The highest key and, if it is above `limit`, the first index that has it.
-    fn highest_key<P: Input, K: Copy + Ord + Default>(
-        input: P,
-        key: impl Copy + Fn(P::Element) -> K,
-        limit: K,
-    ) -> (K, Option<usize>) {
-        vectorised(
-            #[inline(always)]
-            move || {
-                let (mut best, mut best_block, mut start) = (K::default(), input, 0);
-                for (n, block) in input.parts(BLOCK).enumerate() {
-                    let mut max = K::default();
-                    for p in block.elements() {
-                        max = max.max(key(p));
-                    }
-                    if max > best {
-                        (best, best_block, start) = (max, block, n * BLOCK);
-                    }
+/// The same answer from vector instructions. Only the best block is read again for an index.
+fn highest_by_blocks<T: Float, P: Input>(
+    input: P,
+    score: impl Copy + Fn(P::Element) -> T,
+    limit: T,
+) -> Far<T> {
+    vectorised(
+        #[inline(always)]
+        move || {
+            let (mut best, mut best_block, mut start) = (T::zero(), input, 0);
+            for (n, block) in input.parts(BLOCK).enumerate() {
+                let top = greatest(block.elements().map(score));
+                if top > best || top.is_nan() {
+                    best = top;
+                    best_block = block;
+                    start = n * BLOCK;
                 }
-                if best <= limit {
-                    return (best, None);
-                }
-                // Leaving the loop at the first match would keep it from being vectorised.
-                let mut first = u32::MAX;
-                for (i, p) in best_block.elements().enumerate() {
-                    first = first.min(if key(p) == best { i as u32 } else { u32::MAX });
-                }
-                (best, start.checked_add(first as usize))
-            },
-        )
-    }
+            }
+            let outsider = below(limit, best).then(
+                #[inline(always)]
+                || start + first_with(best_block, score, best),
+            );
+            Far { score: best, outsider }
+        },
+    )
 }
 
 #[cfg(test)]

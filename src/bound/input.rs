@@ -17,6 +17,9 @@ pub(super) trait Input: Copy {
 
     fn elements(self) -> impl Iterator<Item = Self::Element>;
 
+    /// The `length` elements from `start`, if there are that many.
+    fn part(self, start: usize, length: usize) -> Option<Self>;
+
     /// Consecutive parts of this length, which is not zero. The last may be shorter.
     fn parts(self, length: usize) -> impl Iterator<Item = Self>;
 }
@@ -42,6 +45,11 @@ impl<P: Copy> Input for &[P] {
     #[inline(always)]
     fn elements(self) -> impl Iterator<Item = P> {
         self.iter().copied()
+    }
+
+    #[inline(always)]
+    fn part(self, start: usize, length: usize) -> Option<Self> {
+        <[P]>::get(self, start..start + length)
     }
 
     #[inline(always)]
@@ -73,6 +81,12 @@ impl Input for Indices {
     #[inline(always)]
     fn elements(self) -> impl Iterator<Item = usize> {
         self.start..self.end
+    }
+
+    #[inline(always)]
+    fn part(self, start: usize, length: usize) -> Option<Self> {
+        let start = self.start + start;
+        (start + length <= self.end).then_some(Self { start, end: start + length })
     }
 
     #[inline(always)]

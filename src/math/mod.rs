@@ -1,5 +1,6 @@
 //! Arithmetic that knows nothing of shapes: scalars, vectors, rounding and small linear systems.
 
+pub(crate) mod bits;
 pub(crate) mod heap;
 pub(crate) mod index;
 pub(crate) mod limits;

@@ -89,6 +89,12 @@ pub(crate) fn is_f32<T: Float>() -> bool {
     size_of::<T>() == 4 && T::epsilon().to_f32() == Some(f32::EPSILON)
 }
 
+/// Whether `T` is `f64` or a wrapper of it. This too folds to a constant.
+#[inline(always)]
+pub(crate) fn is_f64<T: Float>() -> bool {
+    size_of::<T>() == 8 && T::epsilon().to_f64() == Some(f64::EPSILON)
+}
+
 /// The natural logarithm. It is libm's on every target, since that of `std` differs between them.
 #[inline(never)]
 pub(crate) fn ln<T: Float>(x: T) -> T {

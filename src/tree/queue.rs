@@ -3,7 +3,8 @@
 use num_traits::Float;
 
 use super::node::WIDTH;
-use crate::math::scalar::{at_most, is_f32};
+use crate::math::bits::leading_bits;
+use crate::math::scalar::at_most;
 use crate::math::simd::HAS_VECTORS;
 
 /// The lanes of one node that are to be visited, in their order.
@@ -75,12 +76,7 @@ impl Rank {
     /// The highest rank that `value` can have in any lane.
     #[inline(always)]
     pub(super) fn of<T: Float>(value: T) -> Self {
-        let bits = if is_f32::<T>() {
-            value.abs().to_f32().map_or(0, f32::to_bits)
-        } else {
-            value.abs().to_f64().map_or(0, |x| (x.to_bits() >> 32) as u32)
-        };
-        Self(bits | (WIDTH as u32 - 1))
+        Self(leading_bits(value) | (WIDTH as u32 - 1))
     }
 }
 

@@ -22,7 +22,7 @@ use num_traits::Float;
 use super::subset::{SLOTS, Subset, Untried};
 use super::tangent::{self, Adjustment, Relative};
 use crate::Sphere;
-use crate::bound::farthest::{Far, farthest};
+use crate::bound::farthest::farthest;
 use crate::bound::input::Input;
 use crate::bound::item::Item;
 use crate::math::index::{At, in_range};
@@ -49,8 +49,8 @@ pub(super) struct Basis<T, F> {
     /// pivot the newcomer is in slot `len`.
     members: [usize; SLOTS],
     len: usize,
-    /// The highest score that rounding could give to an item that is on the surface.
-    surface_score: T,
+    /// The highest score that rounding could give to an item on the surface. An outsider has a higher one.
+    pub surface_score: T,
     pivots: u32,
     fixed_reference: Option<Sphere<T>>,
 }
@@ -86,16 +86,6 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         &self.members[..in_range::<SLOTS>(self.len)]
     }
 
-    /// Makes a pass from the centre. An outsider is outside by more than rounding could explain.
-    #[inline(always)]
-    pub(super) fn pass<P: Input>(
-        &self,
-        input: P,
-        read: impl Copy + Fn(P::Element) -> I,
-    ) -> Option<Far<T>> {
-        farthest(input, read, self.sphere.center, self.surface_score)
-    }
-
     #[cfg(test)]
     pub(super) fn has_fixed_reference(&self) -> bool {
         self.fixed_reference.is_some()
@@ -125,7 +115,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         read: impl Copy + Fn(P::Element) -> I,
     ) -> Option<T> {
         while !self.has_given_up() {
-            let far = self.pass(input, read)?;
+            let far = farthest(input, read, self.sphere.center, self.surface_score)?;
             let Some(index) = far.outsider else { return Some(I::radius_for(far.score)) };
             self.pivot(index);
         }

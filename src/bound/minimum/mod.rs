@@ -34,10 +34,12 @@
 //! | `basis` | Steps 2 to 4, and the pivot's search for the right subset |
 //! | `subset` | Subsets of the members, and the order in which they are tried |
 //! | `tangent` | The first equation above, solved for one subset |
+//! | `sample` | A better step 1 for a long input |
 //! | `segments` | Step 2 on a long input, without reading most of it again |
 //! | `support` | The last basis, as callers see it |
 
 mod basis;
+mod sample;
 mod segments;
 mod subset;
 mod support;
@@ -45,12 +47,17 @@ mod tangent;
 
 use basis::Basis;
 use num_traits::Float;
+use sample::Sample;
 pub use support::Support;
 
 use super::farthest::{farthest, refusal};
 use super::input::{Indices, Input};
 use super::item::Item;
+use crate::math::simd::vectorised;
 use crate::{Error, Sphere, Vec3};
+
+/// An input of up to this many items is read whole for each pivot.
+const MAX_SHORT: usize = 512;
 
 /// The smallest bound.
 impl<T: Float> Sphere<T> {
@@ -160,19 +167,24 @@ fn minimum<T: Float, P: Input, I: Item<T>>(
     read: impl Copy + Fn(P::Element) -> I,
 ) -> Result<(Sphere<T>, Support), Error> {
     let first = &input.get(0).ok_or(Error::Empty)?;
-    let is_short = input.len() <= 2 * segments::MIN_LENGTH;
-    // The item farthest from the first is a good start. On a short input, the pass that finds it
-    // costs less than the pivot that it saves.
-    let start = if is_short {
-        farthest(input, read, read(*first).ball().center, T::zero()).and_then(|far| far.outsider)
-    } else {
-        None
+    let item = move |index| read(input.get_or(index, first));
+    let sample = (input.len() > MAX_SHORT).then(|| Sample::new(item, input.len()));
+    // The item farthest from the first is a good start. The pass that finds it costs less than a pivot.
+    let origin = read(*first).ball().center;
+    let start = match &sample {
+        Some(sample) => sample.outsider(origin, T::zero()),
+        None => farthest(input, read, origin, T::zero()).and_then(|far| far.outsider),
     };
-    let mut basis = Basis::new(move |index| read(input.get_or(index, first)), start.unwrap_or(0));
-    let radius = if is_short {
-        basis.settle(input, read)
-    } else {
-        segments::settle(&mut basis, input, read)
+    let mut basis = Basis::new(item, start.unwrap_or(0));
+    let radius = match &sample {
+        Some(sample) => vectorised(
+            #[inline(always)]
+            || {
+                sample.settle(&mut basis);
+                segments::settle(&mut basis, input, read)
+            },
+        ),
+        None => basis.settle(input, read),
     };
     let Some(radius) = radius else {
         return Err(match refusal(input, read) {

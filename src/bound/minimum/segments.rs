@@ -1,71 +1,152 @@
-//! The search on a long input, which reads most of it only once or twice.
+//! The search on a long input, which reads most of it only once.
 //!
-//! The input is cut into *segments* of consecutive items, which are read in turn. The basis pivots as
-//! soon as a segment gives an outsider, so the centre is near the answer by the time that each has been
-//! read once.
+//! The input is cut into a few *sections*, which are read in turn. The basis pivots on the farthest item of each,
+//! so the centre is near the answer by the time that all have been read once.
 //!
-//! A segment's *reach* is an upper bound on the distance from the centre to the far side of any item in
-//! it. When the centre moves, the reach grows by as much, by the triangle inequality. A segment whose
-//! reach is within the radius holds no outsider, and is skipped.
+//! A section is cut into *segments* of consecutive items. A segment's *reach* is an upper bound on the distance
+//! from the centre to the far side of any item in it. When the centre moves, the reach grows by as much, by the
+//! triangle inequality. A segment whose reach is well within the radius is skipped.
+//!
+//! Skipping changes neither the pivots nor the radius. So code without vectors does not skip, which saves flash
+//! and stack, and still gives the same bits.
 
 use num_traits::Float;
 
 use super::basis::Basis;
+use crate::bound::farthest::{Far, farthest, first_with, is_in_range};
 use crate::bound::input::Input;
 use crate::bound::item::Item;
+use crate::math::bits::greatest;
+use crate::math::index::At;
 use crate::math::limits::with_predicate_slack;
-use crate::math::rounding::distance_up;
-use crate::math::scalar::max;
+use crate::math::rounding::{distance_up, padded};
+use crate::math::scalar::larger;
+use crate::math::simd::{HAS_VECTORS, mask, ones};
+use crate::{Sphere, Vec3};
 
-/// The most segments that an input is cut into.
+/// With more sections the pivots cost too much, and with fewer the reading does.
+const SECTIONS: usize = 6;
+
+/// The order in which the sections are read. The first few already span the input.
+const ORDER: [u8; SECTIONS] = [0, 3, 5, 2, 4, 1];
+
+/// The most segments in a section.
 const SEGMENTS: usize = 16;
 
-/// Segments are visited this far apart, wrapping round, so that the first few already span the
-/// input. It has no factor in common with `SEGMENTS`, so each is visited in turn.
-const STRIDE: usize = 7;
-
-/// A segment's length is a multiple of this, so that its pass outweighs its upkeep.
-pub(super) const MIN_LENGTH: usize = 256;
+/// The lengths of sections and segments are multiples of this, which leaves vector code no loose ends.
+const UNIT: usize = 64;
 
 /// Pivots until no item of `input` is outside, and returns a radius that contains them all.
 ///
 /// `None` if the input is refused, or the search gives up.
+#[inline(always)]
 pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
     basis: &mut Basis<T, impl Fn(usize) -> I>,
     input: P,
     read: impl Copy + Fn(P::Element) -> I,
 ) -> Option<T> {
-    let length = input.len().div_ceil(SEGMENTS).next_multiple_of(MIN_LENGTH);
-    // Until a segment is read, its reach is infinite.
-    let mut reaches = [T::infinity(); SEGMENTS];
-    let mut turns = (0..SEGMENTS).cycle().map(|turn| turn * STRIDE % SEGMENTS);
-    'pivoted: while !basis.has_given_up() {
-        let (center, mut radius) = (basis.sphere.center, T::zero());
-        for n in turns.by_ref().take(SEGMENTS) {
-            let Some(segment) = input.parts(length).nth(n) else { continue };
-            if reaches[n] > basis.sphere.radius {
-                if reaches[n] == T::infinity() {
-                    basis.forget_pivots();
-                }
-                let far = basis.pass(segment, read)?;
-                reaches[n] = I::radius_for(far.score);
-                if let Some(index) = far.outsider {
-                    basis.pivot(n * length + index);
-                    extend(&mut reaches, distance_up(center, basis.sphere.center));
-                    continue 'pivoted;
-                }
-            }
-            radius = max(radius, reaches[n]);
+    let mut memories = [Memory { center: Vec3::zero(), scores: [T::zero(); SEGMENTS] }; SECTIONS];
+    // How many sections in a row have had no outsider, and the highest score in those.
+    let (mut clean, mut top) = (0, T::zero());
+    let mut turn = 0;
+    while clean < SECTIONS {
+        if turn < SECTIONS {
+            basis.forget_pivots();
+        } else if basis.has_given_up() {
+            return None;
         }
-        return Some(radius);
+        let n = usize::from(ORDER[turn % SECTIONS]);
+        let (start, section) = section(input, n)?;
+        let far = if HAS_VECTORS {
+            let memory = memories.at_mut(n);
+            let to_read =
+                if turn < SECTIONS { u32::MAX } else { memory.near_surface::<I>(&basis.sphere) };
+            memory.center = basis.sphere.center;
+            memory.pass(section, to_read, read, basis.surface_score)
+        } else {
+            farthest(section, read, basis.sphere.center, basis.surface_score)
+        }?;
+        turn += 1;
+        clean += 1;
+        top = larger(top, far.score);
+        if let Some(index) = far.outsider {
+            basis.pivot(start + index);
+            clean = 0;
+            top = T::zero();
+        }
     }
-    None
+    // The radius of the basis contains whatever was skipped.
+    Some(larger(I::radius_for(top), basis.sphere.radius))
 }
 
-/// Keeps each reach an upper bound, for the plain predicates too, when the centre has moved.
+/// Where section `n` starts, and its items. The last may overlap the one before, to make up its length.
 #[inline(always)]
-fn extend<T: Float>(reaches: &mut [T; SEGMENTS], moved: T) {
-    reaches.iter_mut().for_each(|reach| *reach = with_predicate_slack(*reach + moved));
+fn section<P: Input>(input: P, n: usize) -> Option<(usize, P)> {
+    let boundary = |n: usize| input.len().div_ceil(UNIT) * n / SECTIONS * UNIT;
+    let length = boundary(n + 1) - boundary(n);
+    let start = boundary(n).min(input.len() - length);
+    Some((start, input.part(start, length)?))
+}
+
+/// What is known of a section from its last visit.
+#[derive(Clone, Copy)]
+struct Memory<T> {
+    center: Vec3<T>,
+    /// For each segment, a bound on the scores from that centre.
+    scores: [T; SEGMENTS],
+}
+
+impl<T: Float> Memory<T> {
+    /// Raises the bounds so that they hold from the centre of `sphere`, and returns a bit for each segment that is
+    /// not well inside it.
+    #[inline(always)]
+    fn near_surface<I: Item<T>>(&mut self, sphere: &Sphere<T>) -> u32 {
+        let moved = distance_up(self.center, sphere.center);
+        let mut reaches = self.scores;
+        for (reach, score) in reaches.iter_mut().zip(&mut self.scores) {
+            *reach = with_predicate_slack(I::radius_for(*score) + moved);
+            *score = I::score_at(*reach);
+        }
+        // The radius for a score is under 5 eps more than its reach, so a skipped one could not raise the result.
+        mask(SEGMENTS, |k| padded(*reaches.at(k), 5) > sphere.radius)
+    }
+
+    /// A pass from the centre over the segments that have a bit in `to_read`.
+    #[inline(always)]
+    fn pass<P: Input, I: Item<T>>(
+        &mut self,
+        section: P,
+        to_read: u32,
+        read: impl Copy + Fn(P::Element) -> I,
+        limit: T,
+    ) -> Option<Far<T>> {
+        let (center, length) = (self.center, section.len().div_ceil(SEGMENTS * UNIT) * UNIT);
+        let score = move |element| read(element).score(center);
+        let (mut best, mut best_segment, mut best_start) = (T::zero(), section, 0);
+        for k in ones(to_read) {
+            let start = k * length;
+            if start >= section.len() {
+                break;
+            }
+            let segment = section.part(start, length.min(section.len() - start))?;
+            let top = greatest(segment.elements().map(score));
+            *self.scores.at_mut(k) = top;
+            if top > best || top.is_nan() {
+                best = top;
+                best_segment = segment;
+                best_start = start;
+            }
+        }
+        if !is_in_range::<T, I>(best) {
+            return None;
+        }
+        let outsider = if best > limit {
+            Some(best_start + first_with(best_segment, score, best))
+        } else {
+            None
+        };
+        Some(Far { score: best, outsider })
+    }
 }
 
 #[cfg(test)]
@@ -73,41 +154,57 @@ mod tests {
     use core::array::from_fn;
     use core::cell::Cell;
 
-    use super::{Basis, MIN_LENGTH, SEGMENTS, STRIDE, extend, settle};
-    use crate::Vec3;
+    use super::{Basis, HAS_VECTORS, Memory, ORDER, SECTIONS, SEGMENTS, UNIT, section, settle};
+    use crate::{Sphere, Vec3};
 
     /// The speed on meshes rests on this. The points run along a rod, in order, as a mesh's do.
-    /// Without skipping, they take more than four passes.
+    /// Without skipping, they take more than two passes.
     #[test]
     fn most_segments_are_read_once() {
         let (mut rng, reads) = (fastrand::Rng::with_seed(1), Cell::new(0));
         let points: [Vec3<f32>; 8192] =
             from_fn(|i| Vec3::new(i as f32 / 1000.0, rng.f32(), rng.f32()));
-        let read = |point| {
+        let read = |index: usize| {
             reads.set(reads.get() + 1);
-            point
+            points[index]
         };
-        assert!(settle(&mut Basis::new(|index| points[index], 0), &points[..], read).is_some());
+        assert!(Sphere::<f32>::minimum_enclosing_by(points.len(), read).is_ok());
         let passes = f64::from(reads.get()) / points.len() as f64;
-        assert!((1.0..2.0).contains(&passes), "{passes} passes");
+        assert!((1.0..if HAS_VECTORS { 1.3 } else { 3.0 }).contains(&passes), "{passes} passes");
     }
 
     #[test]
-    fn moves_too_small_to_round_still_extend_a_reach() {
-        let mut reaches = [1.0_f32; SEGMENTS];
-        (0..80).for_each(|_| extend(&mut reaches, f32::EPSILON / 8.0));
-        assert!(reaches.iter().all(|&reach| reach >= 1.0 + 10.0 * f32::EPSILON));
+    fn the_sections_have_every_item() {
+        let items = [(); 2000];
+        for len in SECTIONS * UNIT..items.len() {
+            let end = (0..SECTIONS).fold(0, |end, n| {
+                let (start, section) = section(&items[..len], n).unwrap();
+                assert!(start <= end && !section.is_empty() && section.len() % UNIT == 0);
+                start + section.len()
+            });
+            assert_eq!(end, len);
+        }
+        assert!((0..SECTIONS as u8).all(|n| ORDER.contains(&n)));
     }
 
-    /// Each segment is a larger cloud than the one read before it, so each brings a pivot.
     #[test]
-    fn pivots_on_earlier_segments_do_not_fix_the_reference() {
+    fn moves_too_small_to_round_still_raise_a_bound() {
+        let mut memory = Memory { center: Vec3::ZERO, scores: [1.0_f32; SEGMENTS] };
+        let moved = Sphere::new(Vec3::X * f32::EPSILON / 8.0, 2.0);
+        (0..80).for_each(|_| assert_eq!(memory.near_surface::<Vec3<f32>>(&moved), 0));
+        assert!(memory.scores.iter().all(|&score| score.sqrt() >= 1.0 + 10.0 * f32::EPSILON));
+    }
+
+    /// Each section is a larger cloud than the one read before it, so each brings a pivot.
+    #[test]
+    fn pivots_on_earlier_sections_do_not_fix_the_reference() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let points: [Vec3<f32>; SEGMENTS * MIN_LENGTH] = from_fn(|i| {
-            let turn = (0..SEGMENTS).find(|turn| turn * STRIDE % SEGMENTS == i / MIN_LENGTH);
+        let points: [Vec3<f32>; SECTIONS * UNIT] = from_fn(|i| {
+            let turn = ORDER.iter().position(|&n| usize::from(n) == i / UNIT);
             Vec3::from(from_fn(|_| rng.f32() - 0.5)) * (turn.unwrap() + 1) as f32
         });
         let mut basis = Basis::new(|index| points[index], 0);
+        (0..12).for_each(|index| basis.pivot(index));
         assert!(settle(&mut basis, &points[..], |point| point).is_some());
         assert!(!basis.has_fixed_reference());
     }
