@@ -71,7 +71,8 @@ fn run() -> Result<(), Box<dyn Error>> {
     if parts.len() > 1 {
         let all = parts.into_iter().flat_map(|(_, spheres)| spheres).collect();
         let together = measure(&("together".into(), all))?;
-        println!("buried area {:.9e}", apart - together);
+        // Rounding can leave a difference just under zero for parts that do not touch.
+        println!("buried area {:.9e}", (apart - together).max(0.0));
     }
     Ok(())
 }

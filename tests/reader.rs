@@ -87,3 +87,15 @@ fn faces_become_triangles() {
         assert!(read(faces).unwrap_err().starts_with("f:5: "), "{faces}");
     }
 }
+
+#[test]
+fn a_radius_is_found_by_its_name() {
+    let read = |text: &str| File::new("atoms", text.as_bytes()).rows::<4>();
+    for text in ["1 2 3 4", ",x,y,z,r\n0,1,2,3,4", "element Radius x y z\nC 4 1 2 3"] {
+        assert_eq!(read(text), Ok(vec![[1.0, 2.0, 3.0, 4.0]]));
+    }
+    for header in ["x,y,z,diameter", ",x,y,z", "id,x,y,z", "x (nm),y (nm),z (nm),r (angstrom)"] {
+        let error = read(&format!("{header}\n1,2,3,4")).unwrap_err();
+        assert!(error.starts_with("atoms:1: "), "{error}");
+    }
+}

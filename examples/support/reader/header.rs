@@ -37,6 +37,17 @@ pub fn axes(cells: &[String]) -> Result<Option<[usize; 3]>, String> {
     }
 }
 
+/// The column that holds the radius, which must have the unit of column `x`.
+pub fn radius(cells: &[String], x: usize) -> Result<usize, String> {
+    let is_radius = |k: &usize| {
+        name(&cells[*k]).split([' ', '_']).any(|word| matches!(word, "r" | "radius" | "radii"))
+    };
+    match (0..cells.len()).filter(is_radius).collect::<Vec<_>>()[..] {
+        [column] => check_units(&[unit(&cells[x]), unit(&cells[column])]).map(|()| column),
+        _ => Err("just one column must be named r or radius".into()),
+    }
+}
+
 /// Whether the cells are names, of any kind. A damaged row of numbers must not pass for them.
 pub fn are_names(cells: &[String]) -> bool {
     let is_numeric = |cell: &String| {
@@ -69,12 +80,12 @@ pub fn is_unit(cell: &str) -> bool {
     is_bracketed || UNITS.split(' ').any(|unit| unit == cell.to_lowercase())
 }
 
-/// Refuses x, y and z in different units. An empty unit goes with any.
+/// Refuses columns in different units. An empty unit goes with any.
 pub fn check_units(units: &[&str]) -> Result<(), String> {
     let mut given = units.iter().filter(|unit| !matches!(**unit, "" | "-"));
     match given.next().and_then(|first| Some((first, given.find(|&other| other != first)?))) {
         Some((a, b)) => {
-            Err(format!("the axes have different units, {} and {}", quoted(a), quoted(b)))
+            Err(format!("the columns have different units, {} and {}", quoted(a), quoted(b)))
         }
         None => Ok(()),
     }

@@ -57,7 +57,7 @@ impl File {
         Ok(faces.map(|[a, b, c]| Triangle::new(a, b, c)).collect())
     }
 
-    /// The rows of a table: x, y and z, and then any further columns that make up `N`.
+    /// The rows of a table: x, y and z, and then a radius if `N` is 4.
     pub fn rows<const N: usize>(&self) -> Result<Vec<[f64; N]>, String> {
         self.named("points", table::rows(&self.text))
     }

@@ -37,7 +37,7 @@ pub fn rows<const N: usize>(text: &str) -> Result<Vec<[f64; N]>, Fault> {
         let at_line = |cause| (line, cause);
         let Some(cells) = layout.select(text).map_err(at_line)? else { continue };
         if layout.names.is_some() && rows.is_empty() && header::are_units(&cells) {
-            header::check_units(&[&cells[0], &cells[1], &cells[2]]).map_err(at_line)?;
+            header::check_units(&cells.each_ref().map(String::as_str)).map_err(at_line)?;
             continue;
         }
         let mut row = [0.0; N];
@@ -155,14 +155,12 @@ impl<const N: usize> Layout<N> {
         Self { separator, columns: std::array::from_fn(|k| k), names: None }
     }
 
-    /// The layout under a header that names x, y and z. Further numbers are in the other columns.
+    /// The layout under a header that names x, y and z. A fourth number is a radius.
     fn named(text: &str, separator: u8) -> Result<Option<Self>, String> {
         let names = cells(text, separator);
         let Some(axes) = header::axes(&names)? else { return Ok(None) };
-        let others = (0..names.len()).filter(|k| N > 3 && !axes.contains(k));
-        let columns = axes.into_iter().chain(others).collect::<Vec<_>>().try_into();
-        let columns =
-            columns.map_err(|_| format!("expected {N} columns, found {}", names.len()))?;
+        let radius = if N > 3 { header::radius(&names, axes[0])? } else { 0 };
+        let columns = std::array::from_fn(|k| axes.get(k).copied().unwrap_or(radius));
         Ok(Some(Self { separator, columns, names: Some(names) }))
     }
 
@@ -185,7 +183,11 @@ impl<const N: usize> Layout<N> {
         }
         if !fits(&found) {
             let is_wide = self.names.is_none() && found.len() > N;
-            let advice = if is_wide { "; add a header that names x, y and z" } else { "" };
+            let advice = match (is_wide, N) {
+                (false, _) => "",
+                (true, 3) => "; add a header that names x, y and z",
+                (true, _) => "; add a header that names x, y, z and r",
+            };
             return Err(format!("expected {width} columns, found {}{advice}", found.len()));
         }
         let is_summary =
