@@ -22,6 +22,7 @@ in_both_scalars!(
     a_cell_inside_a_sphere_is_full,
     bad_spheres_are_refused,
     any_bits_give_shares_or_an_error,
+    only_true_twins_count_as_equal,
     a_repeated_call_allocates_nothing,
     a_grid_of_boxes_shares_out_a_ball,
     boxes_have_their_closed_forms,
@@ -324,6 +325,26 @@ fn any_bits_give_shares_or_an_error<T: Real>() {
             assert!(T::ZERO <= share.volume && share.volume <= most(sphere.volume()));
         }
     });
+}
+
+fn only_true_twins_count_as_equal<T: Real>() {
+    // A far sphere in a huge box must not blur two that lie near the origin.
+    let (side, radius) = (1.0 / T::EPS, 0.1);
+    let cell = PeriodicBox::orthorhombic(v(side, side, side)).ok();
+    let spheres = [0.0, 0.15, 0.45 * side].map(|x| ball::<T>(x, 0.0, 0.0, radius));
+    let found = shares(cell, &spheres);
+    assert_near(found[1][0], 0.875 * whole(radius)[0], 1e-6);
+    // The square of this distance underflows.
+    let twin = Sphere::new(
+        Vec3::X * (T::min_positive_value() * T::epsilon() * T::of(0.7)).sqrt() * T::of(0.8),
+        T::ONE,
+    );
+    assert_share::<T>(
+        total(shares(None, &[Sphere::UNIT, twin])),
+        whole(1.0),
+        whole(1.0),
+        ERROR * T::EPS,
+    );
 }
 
 fn a_repeated_call_allocates_nothing<T: Real>() {

@@ -148,12 +148,13 @@ operations! { i;
     },
     displacement: PeriodicBox::orthorhombic(i.ray.origin.abs())
         .map(|cell| (cell.displacement(i.p, i.q), cell.lengths())),
+    aligned_wrap: PeriodicBox::orthorhombic(i.ray.origin.abs()).map(|cell| (cell.wrap(i.q), cell.vectors()[1])),
     oblique_displacement: match PeriodicBox::from_vectors(&[i.triangle.a, i.triangle.b, i.ray.direction]) {
         Ok(ref cell) => Ok(cell.displacement(i.p, i.q * i.x)),
         Err(error) => Err(error),
     },
     wrap: match PeriodicBox::from_cell(&[i.triangle.a, i.triangle.b, i.ray.direction], [true, i.x > T::zero(), true]) {
-        Ok(ref cell) => Ok((cell.wrap(i.q * i.x), cell.vectors()[1])),
+        Ok(ref cell) => Ok(cell.wrap(i.q * i.x)),
         Err(error) => Err(error),
     },
     minimum_enclosing_spheres: Sphere::minimum_enclosing_spheres(i.spheres()),

@@ -327,9 +327,4 @@ impl<T: Float> Search<'_, T> {
             visit(&View::across(place, &self.images.cell, counts), other);
         });
     }
-
-    /// How far rounding can move one wrapped point from an image of another. It is zero in open space.
-    pub(super) fn blur(&self) -> T {
-        self.images.margin()
-    }
 }

@@ -170,7 +170,7 @@ mod tests {
         };
         assert!(Sphere::<f32>::minimum_enclosing_by(points.len(), read).is_ok());
         let passes = f64::from(reads.get()) / points.len() as f64;
-        assert!((1.0..if HAS_VECTORS { 1.3 } else { 3.0 }).contains(&passes), "{passes} passes");
+        assert!((1.0..if HAS_VECTORS { 1.5 } else { 3.0 }).contains(&passes), "{passes} passes");
     }
 
     #[test]

@@ -124,8 +124,9 @@ impl<T: Float> PairFinder<T> {
     /// Each sphere's share of the area and the volume of their union. In a box, every image counts.
     ///
     /// The shares sum to the union's area and volume, or in a box to those of one cell. They come from closed
-    /// forms, with no sampling, and each is within some tens of epsilons of its sphere's own area or volume. Of
-    /// equal spheres, the first has it all. The area includes the walls of closed hollows.
+    /// forms, with no sampling. Each is normally within some tens of epsilons of its sphere's own area or volume,
+    /// though a much larger neighbour or a box adds the rounding of its own size. Of equal spheres, the first has
+    /// it all. The area includes the walls of closed hollows.
     ///
     /// Time and memory follow the number of spheres and of touching pairs.
     ///

@@ -179,7 +179,8 @@ impl<T: Float> PeriodicBox<T> {
     /// The image of `point` in the cell that the [vectors](Self::vectors) span from the origin.
     ///
     /// Its fractional coordinates are at least 0 and below 1. That is exact in a box along the axes, and holds
-    /// to within rounding in any other. A point that is already there comes back unchanged.
+    /// to within rounding in any other. A point that is already there comes back unchanged, except that in a tilted
+    /// box, one within rounding of a far face goes to the opposite face.
     ///
     /// # Examples
     ///

@@ -16,7 +16,7 @@ use num_traits::Float;
 use polyhedron::Polyhedron;
 
 use super::neighbors::{Search, View};
-use crate::math::scalar::half;
+use crate::math::scalar::{eps, half, sqrt};
 use crate::math::simd::vectorised;
 use crate::{Sphere, Vec3};
 
@@ -40,9 +40,32 @@ struct Pair {
 
 /// A neighbour of a sphere, with the position of the lattice vector that moves it.
 #[derive(Clone, Copy, Debug)]
-struct Side {
+struct Partner {
     place: u32,
     vector: usize,
+}
+
+/// The lattice vectors that are in use. Each is followed by its opposite, and the first two are zero.
+#[derive(Clone, Debug)]
+struct Vectors<T>(Vec<Vec3<T>>);
+
+impl<T: Float> Vectors<T> {
+    fn reset(&mut self) {
+        self.0.clear();
+        self.0.extend([Vec3::zero(); 2]);
+    }
+
+    /// Where `vector` is in the list. Pairs come in runs with one vector, so it is added unless it is the latest.
+    #[inline(always)]
+    fn position_of(&mut self, vector: Vec3<T>) -> usize {
+        if vector == Vec3::zero() {
+            return 0;
+        }
+        if self.0[self.0.len() - 2] != vector {
+            self.0.extend([vector, -vector]);
+        }
+        self.0.len() - 2
+    }
 }
 
 /// The buffers for measuring a union. Spheres go by their places in the grid, which keeps neighbours together.
@@ -53,10 +76,10 @@ pub(super) struct Union<T> {
     /// Whether each is wholly inside another, or equal to an earlier one.
     is_hidden: Vec<bool>,
     pairs: Vec<Pair>,
-    /// Lattice vectors, each beside its opposite. The first two are zero.
-    vectors: Vec<Vec3<T>>,
-    /// Each sphere's neighbours, one sphere after another, and where each one's end.
-    sides: Vec<Side>,
+    vectors: Vectors<T>,
+    /// Each sphere's neighbours, one sphere after another.
+    partners: Vec<Partner>,
+    /// Where each sphere's neighbours end in that list.
     ends: Vec<usize>,
     /// One sphere's radical planes, as normals and heights.
     planes: Vec<(Vec3<T>, T)>,
@@ -70,8 +93,8 @@ impl<T: Float> Union<T> {
             spheres: Vec::new(),
             is_hidden: Vec::new(),
             pairs: Vec::new(),
-            vectors: Vec::new(),
-            sides: Vec::new(),
+            vectors: Vectors(Vec::new()),
+            partners: Vec::new(),
             ends: Vec::new(),
             planes: Vec::new(),
             polyhedron: Polyhedron::new(),
@@ -88,7 +111,7 @@ impl<T: Float> Union<T> {
         self.spheres.clear();
         self.spheres.extend(indices.iter().enumerate().map(at));
         self.find_pairs(search);
-        self.list_sides();
+        self.list_partners();
 
         self.shares.clear();
         self.shares.resize(spheres.len(), Share { area: T::zero(), volume: T::zero() });
@@ -110,26 +133,22 @@ impl<T: Float> Union<T> {
         self.is_hidden.clear();
         self.is_hidden.resize(self.spheres.len(), false);
         self.pairs.clear();
-        self.vectors.clear();
-        self.vectors.extend([Vec3::zero(); 2]);
-        let (indices, blur) = (search.grid.indices(), search.blur());
+        self.vectors.reset();
+        let indices = search.grid.indices();
         search.for_each_candidate(
             #[inline(always)]
             |&View { place, vector, .. }, other| {
                 let (a, b) = (self.spheres[place], self.spheres[other]);
                 let distance = (b.center - a.center + vector).length();
-                // Images that coincide but for rounding have no true direction between them. Three of those
-                // could be split by planes that contradict each other, so they count as equal.
-                let is_nested = distance <= (a.radius - b.radius).abs() || distance <= blur;
+                let overlaps = distance < a.radius + b.radius;
+                let is_nested =
+                    distance <= (a.radius - b.radius).abs() || overlaps && distance <= blur(vector);
                 if is_nested && place != other {
                     let is_first = a.radius > b.radius
                         || a.radius == b.radius && indices[place] < indices[other];
                     self.is_hidden[if is_first { other } else { place }] = true;
-                } else if distance < a.radius + b.radius {
-                    if vector != Vec3::zero() && self.vectors[self.vectors.len() - 2] != vector {
-                        self.vectors.extend([vector, -vector]);
-                    }
-                    let vector = if vector == Vec3::zero() { 0 } else { self.vectors.len() - 2 };
+                } else if overlaps {
+                    let vector = self.vectors.position_of(vector);
                     self.pairs.push(Pair { places: [place as u32, other as u32], vector });
                 }
             },
@@ -137,25 +156,25 @@ impl<T: Float> Union<T> {
     }
 
     /// Sorts both ends of the pairs by sphere. A hidden sphere takes nothing from any other, so it is left out.
-    fn list_sides(&mut self) {
+    fn list_partners(&mut self) {
         self.pairs.retain(|pair| !pair.places.iter().any(|&place| self.is_hidden[place as usize]));
         self.ends.clear();
         self.ends.resize(self.spheres.len(), 0);
         for place in self.pairs.iter().flat_map(|pair| pair.places) {
             self.ends[place as usize] += 1;
         }
-        // Each entry becomes the start of its sphere's sides, and moves up to their end as they are written.
+        // Each entry becomes the start of its sphere's partners, and moves up to their end as they are written.
         let mut total = 0;
         for end in &mut self.ends {
             total += core::mem::replace(end, total);
         }
-        self.sides.resize(total, Side { place: 0, vector: 0 });
+        self.partners.resize(total, Partner { place: 0, vector: 0 });
         for &Pair { places: [first, second], vector } in &self.pairs {
-            for (place, side) in [
-                (first, Side { place: second, vector }),
-                (second, Side { place: first, vector: vector + 1 }),
+            for (place, partner) in [
+                (first, Partner { place: second, vector }),
+                (second, Partner { place: first, vector: vector + 1 }),
             ] {
-                self.sides[self.ends[place as usize]] = side;
+                self.partners[self.ends[place as usize]] = partner;
                 self.ends[place as usize] += 1;
             }
         }
@@ -164,17 +183,17 @@ impl<T: Float> Union<T> {
     #[inline(always)]
     fn share_of(&mut self, place: usize) -> Share<T> {
         let sphere = self.spheres[place];
-        let sides = &self.sides
+        let partners = &self.partners
             [place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place]];
-        if sides.is_empty() {
+        if partners.is_empty() {
             return Share { area: sphere.surface_area(), volume: sphere.volume() };
         }
         self.planes.clear();
-        self.planes.extend(sides.iter().map(|side| {
-            let other = self.spheres[side.place as usize];
+        self.planes.extend(partners.iter().map(|partner| {
+            let other = self.spheres[partner.place as usize];
             radical_plane(
                 sphere.radius,
-                other.center - sphere.center + self.vectors[side.vector],
+                other.center - sphere.center + self.vectors.0[partner.vector],
                 other.radius,
             )
         }));
@@ -192,6 +211,16 @@ impl<T: Float> Union<T> {
         let radius = sphere.radius;
         Share { area: area * radius * radius, volume: volume * radius * radius * radius }
     }
+}
+
+/// How near two centres must be, once one is moved by a lattice vector, to have no true direction between them.
+///
+/// Three such spheres could be split by planes that contradict each other, so they count as equal. The step between
+/// the centres and its sum with the vector are each off by u of the vector, and the vector itself by 3u of its terms.
+/// With no vector, only a square that underflows loses the direction.
+#[inline(always)]
+fn blur<T: Float>(vector: Vec3<T>) -> T {
+    vector.sum_abs() * eps(4) + sqrt(T::min_positive_value())
 }
 
 /// The radical plane of a sphere and another that is `step` away, as its normal and its height in radii.
