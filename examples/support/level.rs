@@ -24,7 +24,7 @@ pub fn cuboid(center: V, reaches: [V; 3]) -> Vec<Triangle<f64>> {
     let face = |side: usize| {
         sheet([1, 1], |i, j| {
             // Opposite faces are mirrored, so that all are wound alike.
-            let mut signs = if side % 2 == 0 { [0, i, j] } else { [1, j, i] }
+            let mut signs = if side.is_multiple_of(2) { [0, i, j] } else { [1, j, i] }
                 .map(|bit| 2.0 * f64::from(bit) - 1.0);
             signs.rotate_right(side / 2);
             corner(signs)
