@@ -65,6 +65,9 @@ impl<T: Float> Contact<T> {
 impl<T: Float> Sphere<T> {
     /// The contact with another sphere. The normal is [`Vec3::X`] if the centres are equal.
     ///
+    /// Do not take [`Shape::sphere_contact`](crate::Shape::sphere_contact) for this. It swaps the two roles, and so
+    /// gives the opposite normal.
+    ///
     /// # Examples
     ///
     /// ```

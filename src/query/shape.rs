@@ -74,6 +74,9 @@ pub trait Shape<T: Float> {
 
     /// The signed gap to `sphere`, by the rules of [`Contact`].
     ///
+    /// Here `self` is the shape. So for two spheres, `a.sphere_contact(&b)` is `b.contact_sphere(&a)`, and its normal
+    /// is **opposite** to that of [`a.contact_sphere(&b)`](Sphere::contact_sphere).
+    ///
     /// # Examples
     ///
     /// ```
@@ -86,6 +89,8 @@ pub trait Shape<T: Float> {
     fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T>;
 
     /// The first touch of `sphere` as it moves by `motion`, by the rules of [`Hit`].
+    ///
+    /// Here **the argument moves**, and `self` stays still. In [`Sphere::sweep_sphere`] it is `self` that moves.
     ///
     /// # Examples
     ///

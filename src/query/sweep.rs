@@ -57,6 +57,8 @@ impl<T: Float> Sphere<T> {
     /// If both move, pass the difference of their motions. The hit's `point` is then on `other` where
     /// it started, so add `other`'s own motion up to `t` to get the place where they meet.
     ///
+    /// Do not take [`Shape::sphere_hit`](crate::Shape::sphere_hit) for this. There, it is the other sphere that moves.
+    ///
     /// # Examples
     ///
     /// ```
