@@ -1,4 +1,4 @@
-//! Conversions that round outwards: to and from boxes, and between scalars.
+//! Conversions that round outwards: from boxes, and between scalars.
 
 use num_traits::Float;
 
@@ -8,23 +8,6 @@ use crate::{Aabb, Obb, Sphere, Vec3};
 
 /// Conversions. Each result contains its input in exact arithmetic.
 impl<T: Float> Sphere<T> {
-    /// The box `center ± radius`: exactly that when it is representable, else rounded outwards.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let aabb = Sphere::new(Vec3::splat(5.0), 2.0).to_aabb();
-    /// assert_eq!((aabb.min, aabb.max), (Vec3::splat(3.0), Vec3::splat(7.0)));
-    /// ```
-    #[doc(alias = "bounding_box")]
-    #[inline]
-    #[must_use]
-    pub fn to_aabb(&self) -> Aabb<T> {
-        Aabb::new(self.center, self.center).widened(Vec3::splat(self.radius))
-    }
-
     /// The sphere through the corners of a box. It is not valid if the box is not finite.
     ///
     /// # Examples

@@ -1,9 +1,8 @@
-//! Spheres and boxes that contain things, in exact arithmetic.
+//! Spheres that contain things, in exact arithmetic.
 //!
-//! The spheres all follow one rule: choose a centre by any means, then measure from the centre as it was
+//! They all follow one rule: choose a centre by any means, then measure from the centre as it was
 //! rounded, and raise the radius by the error bound of that measurement.
 
-mod boxes;
 mod convert;
 mod farthest;
 mod grow;

@@ -16,8 +16,8 @@ use crate::{Sphere, Vec3};
 /// About how many points stand for the surface.
 const SURFACE_POINTS: u16 = 2000;
 
-/// The lattice that is laid over the whole mesh has this many points along each axis.
-const LATTICE: u8 = 9;
+/// The grid that is laid over the whole mesh has this many points along each axis.
+const GRID_SIZE: u8 = 9;
 
 pub(super) struct Sketch<T> {
     /// Points of the surface, and some of the solid.
@@ -61,7 +61,7 @@ impl<T: Float> Sketch<T> {
                 sketch.add_void(mesh, widest_void_center(mesh, point, normal));
             }
         }
-        sketch.add_lattice(mesh);
+        sketch.add_grid(mesh);
         sketch
     }
 
@@ -73,8 +73,9 @@ impl<T: Float> Sketch<T> {
     }
 
     /// Adds points of the solid, and the voids that no face looks at, such as that in a washer's hole.
-    fn add_lattice(&mut self, mesh: &Mesh<T>) {
-        let coordinates = || (0..LATTICE).map(|k| int::<T>(2 * k) / int(LATTICE - 1) - T::one());
+    fn add_grid(&mut self, mesh: &Mesh<T>) {
+        let coordinates =
+            || (0..GRID_SIZE).map(|k| int::<T>(2 * k) / int(GRID_SIZE - 1) - T::one());
         for x in coordinates() {
             for (y, z) in coordinates().flat_map(|y| coordinates().map(move |z| (y, z))) {
                 let point = Vec3::new(x, y, z);

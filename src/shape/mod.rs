@@ -1,4 +1,4 @@
-//! The shapes: their data, constructors and measures. What they can be asked is in `query`.
+//! The shapes: their data, constructors, measures and boxes. What they can be asked is in `query`.
 
 mod aabb;
 mod any;
@@ -11,6 +11,9 @@ mod plane;
 mod ray;
 mod sphere;
 mod triangle;
+
+// This comes last, as it does on each shape's page.
+mod boxes;
 
 pub use aabb::Aabb;
 pub use any::AnyShape;

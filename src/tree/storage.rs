@@ -128,7 +128,7 @@ impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
     }
 }
 
-/// The memory of a tree from `Tree::new`, which is on the heap. It needs the feature `alloc`.
+/// The memory of a tree from `Tree::new`, which is allocated. It needs the feature `alloc`.
 #[derive(Clone, Debug)]
 pub struct Owned<T, S> {
     #[cfg(feature = "alloc")]

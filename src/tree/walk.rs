@@ -1,4 +1,11 @@
 //! The one traversal, which serves every query about a sphere or a ray.
+//!
+//! A *probe* tests the eight *lanes* of a node at once, and gives a *queue* of those that are worth a visit. A
+//! *cursor* marks how far the walk has got in a queue. Each turn of the loop does one of three things:
+//!
+//! - If the queue has no lane left, it goes back up to the last node that has one.
+//! - If the next lane is a shape, it shows that to the visitor.
+//! - If it is a child, it goes down and tests that.
 
 use core::ops::ControlFlow;
 

@@ -20,8 +20,8 @@ use crate::Sphere;
 
 /// Finds touching pairs, or neighbours, in time that follows the size of the input and the output.
 ///
-/// Mixed radii, far-apart clumps, flat sheets, regular lattices and dense heaps are all fast. The
-/// exception is a great many pairs that only just miss, such as dust laid closely over a heap of
+/// Mixed radii, far-apart clumps, flat sheets, regular lattices and dense clumps are all fast. The
+/// exception is a great many pairs that only just miss, such as dust laid closely over a clump of
 /// giants, each of which has to be tested. In a periodic box, radii below an epsilon of its length
 /// cost as much as radii of that size.
 ///

@@ -97,7 +97,7 @@ impl<T: Float> PairFinder<T> {
         if a.len().min(b.len()) <= SHORT {
             let is_a_short = a.len() <= b.len();
             let (short, long) = if is_a_short { (a, b) } else { (b, a) };
-            first.fill_as_one_heap(short, tiling);
+            first.fill_as_one_clump(short, tiling);
             let long = long.iter().map(|sphere| Tiling::wrapped(tiling, sphere)).enumerate();
             let visit = |i, j| pairs.push(if is_a_short { (j, i) } else { (i, j) });
             first.pairs_with(long, tiling, |_, _| true, visit);

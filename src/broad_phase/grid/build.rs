@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use super::heaps::{MAX_LOOSE, Placed};
-use super::lattice::{Lattice, VARIANTS};
+use super::cell_map::{CellMap, VARIANTS};
+use super::clumps::{MAX_LOOSE, Placed};
 use super::{Grid, Level, Member};
 use crate::Sphere;
 use crate::broad_phase::periodic::Tiling;
@@ -21,9 +21,9 @@ const FEW: usize = 32;
 impl<T: Float> Grid<T> {
     /// Replaces the contents with `spheres`, which must be valid.
     pub(crate) fn fill(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
-        self.sort(spheres, tiling, |members, lattice| hash(members, lattice, spheres, tiling));
+        self.sort(spheres, tiling, |members, cell_map| hash(members, cell_map, spheres, tiling));
         self.copy(spheres, tiling);
-        self.find_heaps();
+        self.find_clumps();
     }
 
     /// [`fill`](Self::fill), with the hashing and the copying on rayon's threads.
@@ -34,33 +34,33 @@ impl<T: Float> Grid<T> {
     {
         use rayon::prelude::*;
 
-        self.sort(spheres, tiling, |members, lattice| {
-            members.par_chunks_mut(4096).for_each(|share| hash(share, lattice, spheres, tiling));
+        self.sort(spheres, tiling, |members, cell_map| {
+            members.par_chunks_mut(4096).for_each(|share| hash(share, cell_map, spheres, tiling));
         });
         self.columns.par_set(spheres.len(), |place| {
             Tiling::wrapped(tiling, &spheres[self.indices[place] as usize])
         });
-        self.find_heaps();
+        self.find_clumps();
     }
 
-    /// Replaces the contents with one level that has no cells, and is one heap. A sphere of any size
+    /// Replaces the contents with one level that has no cells, and is one clump. A sphere of any size
     /// can search it, but its own pairs cannot be found.
-    pub(crate) fn fill_as_one_heap(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
+    pub(crate) fn fill_as_one_clump(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
         self.reset(spheres.len());
         self.indices.iter_mut().zip(0..).for_each(|(place, index)| *place = index);
         self.copy(spheres, tiling);
         let (radius, places) =
             (spheres.iter().map(|s| s.radius).fold(T::zero(), max), 0..spheres.len());
-        self.heaps
+        self.clumps
             .add(places.clone(), Placed { columns: &mut self.columns, indices: &mut self.indices });
-        let lattice = Lattice::new(radius, 0, 0);
+        let cell_map = CellMap::new(radius, 0, 0);
         self.levels.push(Level {
             radius,
-            lattice,
+            cell_map,
             places,
             table: 0,
             is_scanned_whole: true,
-            has_heaps: false,
+            has_clumps: false,
         });
     }
 
@@ -68,7 +68,7 @@ impl<T: Float> Grid<T> {
     fn reset(&mut self, len: usize) {
         self.levels.clear();
         self.starts.clear();
-        self.heaps.clear();
+        self.clumps.clear();
         grow_exactly(&mut self.indices, len);
         // The columns are longer than the input, so that a window of tests can start at any place.
         self.columns.reserve_for(len + LANES);
@@ -80,7 +80,7 @@ impl<T: Float> Grid<T> {
         &mut self,
         spheres: &[Sphere<T>],
         tiling: Option<&Tiling<T>>,
-        hash: impl Fn(&mut [Member], &Lattice),
+        hash: impl Fn(&mut [Member], &CellMap),
     ) {
         let margin = tiling.map_or(T::zero(), Tiling::margin);
         let radius = |member: &Member| spheres[member.index as usize].radius;
@@ -98,18 +98,18 @@ impl<T: Float> Grid<T> {
             let table = self.starts.len();
             // Hashes some members into a new table. It stops early if they are beyond `max_crowd`.
             let mut try_level = |members: &mut [Member], variant: usize, max_crowd: u64| {
-                let lattice = Lattice::new(largest + largest + margin, members.len(), variant);
+                let cell_map = CellMap::new(largest + largest + margin, members.len(), variant);
                 self.starts.truncate(table);
-                grow_exactly(&mut self.starts, table + lattice.buckets + 1);
+                grow_exactly(&mut self.starts, table + cell_map.buckets + 1);
                 let counts = &mut self.starts[table..];
                 let sharing =
-                    count_buckets(members, counts, max_crowd, |batch| hash(batch, &lattice));
-                Trial { lattice, len: members.len(), sharing }
+                    count_buckets(members, counts, max_crowd, |batch| hash(batch, &cell_map));
+                Trial { cell_map, len: members.len(), sharing }
             };
             // Try one level for all remaining spheres. If its buckets are too full, give the spheres
             // with at least half of the largest radius a level of their own, however crowded.
             let all = (!rest.iter().all(is_large)).then(|| try_level(rest, 0, MAX_CROWD));
-            let Trial { lattice, len, .. } =
+            let Trial { cell_map, len, .. } =
                 all.filter(|all| !all.is_crowded()).unwrap_or_else(|| {
                     let len = partition(rest, is_large);
                     without_resonance(|variant| try_level(&mut rest[..len], variant, u64::MAX))
@@ -119,11 +119,11 @@ impl<T: Float> Grid<T> {
                 counting_sort(&mut rest[..len], &mut self.starts[table..], done, &mut self.indices);
             self.levels.push(Level {
                 radius: largest,
-                lattice,
+                cell_map,
                 places: done..done + len,
                 table,
                 is_scanned_whole: len <= FEW,
-                has_heaps: fullest > MAX_LOOSE,
+                has_clumps: fullest > MAX_LOOSE,
             });
             done += len;
         }
@@ -136,14 +136,14 @@ impl<T: Float> Grid<T> {
         }
     }
 
-    /// Makes a heap of each bucket that is too full to scan.
-    fn find_heaps(&mut self) {
-        for level in self.levels.iter().filter(|level| level.has_heaps) {
-            for bounds in self.starts[level.table..=level.table + level.lattice.buckets].windows(2)
+    /// Makes a clump of each bucket that is too full to scan.
+    fn find_clumps(&mut self) {
+        for level in self.levels.iter().filter(|level| level.has_clumps) {
+            for bounds in self.starts[level.table..=level.table + level.cell_map.buckets].windows(2)
             {
                 let places = bounds[0] as usize..bounds[1] as usize;
                 if places.len() > MAX_LOOSE {
-                    self.heaps.add(
+                    self.clumps.add(
                         places,
                         Placed { columns: &mut self.columns, indices: &mut self.indices },
                     );
@@ -153,9 +153,9 @@ impl<T: Float> Grid<T> {
     }
 }
 
-/// How some members spread over a lattice's buckets.
+/// How some members spread over a cell map's buckets.
 struct Trial {
-    lattice: Lattice,
+    cell_map: CellMap,
     /// The number of members.
     len: usize,
     /// The number of pairs of them that share a bucket.
@@ -168,7 +168,7 @@ impl Trial {
     }
 }
 
-/// Tries variants of a lattice until one is not crowded, or two in a row are about equally so. Then
+/// Tries variants of a cell map until one is not crowded, or two in a row are about equally so. Then
 /// the spheres do share cells, and not only buckets. Returns the last trial, whose table is in place.
 fn without_resonance(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
     let mut trial = try_variant(0);
@@ -187,16 +187,16 @@ fn without_resonance(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
 /// Gives each member its bucket.
 fn hash<T: Float>(
     members: &mut [Member],
-    lattice: &Lattice,
+    cell_map: &CellMap,
     spheres: &[Sphere<T>],
     tiling: Option<&Tiling<T>>,
 ) {
-    let lattice = *lattice;
+    let cell_map = *cell_map;
     vectorised(
         #[inline(always)]
         || {
             for Member { index, bucket } in members {
-                *bucket = lattice.bucket(Tiling::wrapped(tiling, &spheres[*index as usize]).center)
+                *bucket = cell_map.bucket(Tiling::wrapped(tiling, &spheres[*index as usize]).center)
                     as u32;
             }
         },

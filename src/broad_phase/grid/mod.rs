@@ -11,7 +11,7 @@
 //!   level's largest radius, so two of its spheres that touch are in the same or adjacent cells.
 //!   A sphere belongs to the one cell that holds its centre.
 //! - A *bucket* is an entry of the level's hash table. Many cells share a bucket, which costs only
-//!   some needless tests. The *lattice* is the map from a point to its cell, and on to its bucket:
+//!   some needless tests. The *cell map* leads from a point to its cell, and on to its bucket:
 //!
 //!   ```text
 //!   (i, j, k) = floor(point / side)
@@ -27,16 +27,17 @@
 //!
 //! `build` tries one level for all the spheres. If its buckets are too full, the spheres with at
 //! least half of the largest radius get a level of their own, and it tries again with the rest.
-//! A level that is still crowded tries another lattice, in case the hash is to blame. Where many
-//! spheres do share a cell, `heaps` puts a tree over them.
+//! A level that is still crowded tries another cell map, in case the hash is to blame. Where many
+//! spheres do share a cell, `clumps` puts a tree over them.
 //!
 //! `search` takes each sphere in turn, and tests it against the neighbouring cells of its own level
 //! and of each level of larger spheres. It never looks in a level of smaller spheres, where it
 //! could cover any number of cells; those pairs are found from their other end.
 
 mod build;
-mod heaps;
-mod lattice;
+mod cell_map;
+mod clumps;
+mod scan;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -44,8 +45,8 @@ mod tests;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use heaps::Heaps;
-use lattice::Lattice;
+use cell_map::CellMap;
+use clumps::Clumps;
 use num_traits::Float;
 
 use crate::Sphere;
@@ -62,7 +63,7 @@ pub(super) struct Grid<T> {
     /// The levels' tables, one after another. A table has the first place of each bucket, and then
     /// the end of the last bucket.
     starts: Vec<u32>,
-    heaps: Heaps<T>,
+    clumps: Clumps<T>,
     /// Working space for `build`.
     members: Vec<Member>,
 }
@@ -71,22 +72,22 @@ pub(super) struct Grid<T> {
 struct Level<T> {
     /// The largest radius. Every radius in a later level is less than every radius in this one.
     radius: T,
-    lattice: Lattice,
+    cell_map: CellMap,
     /// The places of its spheres.
     places: Range<usize>,
     /// Where its table begins in `starts`.
     table: usize,
     /// Whether a sphere from outside the level tests all its places, and leaves its cells unused.
     is_scanned_whole: bool,
-    /// Whether any of its buckets is full enough to be a heap.
-    has_heaps: bool,
+    /// Whether any of its buckets is full enough to be a clump.
+    has_clumps: bool,
 }
 
 /// A sphere on its way into a level.
 #[derive(Clone, Copy, Debug)]
 struct Member {
     index: u32,
-    /// Its bucket in the lattice that was last tried.
+    /// Its bucket in the cell map that was last tried.
     bucket: u32,
 }
 
@@ -97,7 +98,7 @@ impl<T: Float> Grid<T> {
             columns: Columns::new(),
             indices: Vec::new(),
             starts: Vec::new(),
-            heaps: Heaps::new(),
+            clumps: Clumps::new(),
             members: Vec::new(),
         }
     }

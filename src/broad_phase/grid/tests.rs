@@ -12,7 +12,7 @@ std::thread_local! {
     static TESTS: Cell<usize> = const { Cell::new(0) };
 }
 
-/// The search calls this for each window of spheres that it tests, and for each bound in a heap.
+/// The search calls this for each window of spheres that it tests, and for each bound in a clump.
 pub(super) fn count_test() {
     TESTS.set(TESTS.get() + 1);
 }
@@ -66,10 +66,10 @@ fn a_long_periodic_axis_does_not_widen_the_cells() {
     }
 }
 
-/// The pairs are all within the heap, and there are twice as many as specks of dust. The second place
-/// for the dust is inside the heap's bounding box.
+/// The pairs are all within the clump, and there are twice as many as specks of dust. The second place
+/// for the dust is inside the clump's bounding box.
 #[test]
-fn dust_beside_a_heap_takes_linear_work() {
+fn dust_beside_a_clump_takes_linear_work() {
     for corner in [Vec3::X * 110.0, Vec3::splat(65.0)] {
         let [small, large] = [22, 47].map(|side| {
             let mut spheres = lattice(side, corner, 20.0 / side as f32, 0.01);

@@ -123,7 +123,7 @@ impl<T: Float> Workspace<T> for InPlace<'_, T> {
 
 /// With an allocator the entries have arrays of their own, which are faster to sort.
 #[cfg(feature = "alloc")]
-pub(super) struct OnHeap<T> {
+pub(super) struct Allocated<T> {
     /// The entries without their sizes, which most builds never read.
     places: Vec<([T; 3], Link)>,
     /// The size of the entry with each index.
@@ -132,7 +132,7 @@ pub(super) struct OnHeap<T> {
 }
 
 #[cfg(feature = "alloc")]
-impl<T: Float> OnHeap<T> {
+impl<T: Float> Allocated<T> {
     /// An entry for each index below `indices` that has `bounds`.
     pub(super) fn new(indices: usize, bounds: &impl Fn(usize) -> Option<Aabb<T>>) -> Self {
         let (mut places, mut sizes) =
@@ -149,7 +149,7 @@ impl<T: Float> OnHeap<T> {
 }
 
 #[cfg(feature = "alloc")]
-impl<T: Float> Centers<T> for OnHeap<T> {
+impl<T: Float> Centers<T> for Allocated<T> {
     #[inline(always)]
     fn center(&self, at: usize) -> Option<[T; 3]> {
         self.places.get(at).map(|place| place.0)
@@ -167,7 +167,7 @@ impl<T: Float> Centers<T> for OnHeap<T> {
 }
 
 #[cfg(feature = "alloc")]
-impl<T: Float> Workspace<T> for OnHeap<T> {
+impl<T: Float> Workspace<T> for Allocated<T> {
     fn len(&self) -> usize {
         self.places.len()
     }

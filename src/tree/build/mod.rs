@@ -122,9 +122,9 @@ pub(super) fn plan<T: Float>(
     levels: usize,
     bounds: impl Fn(usize) -> Option<crate::Aabb<T>>,
 ) -> alloc::vec::Vec<[Link; WIDTH]> {
-    use entries::{OnHeap, Workspace};
+    use entries::{Allocated, Workspace};
 
-    let mut space = OnHeap::new(indices, &bounds);
+    let mut space = Allocated::new(indices, &bounds);
     let room = Room { levels, spare: most_spare(space.len()) };
     arrange(&mut space, room, |link| bounds(link.index()).unwrap_or_else(nothing));
     space.links

@@ -129,7 +129,7 @@ impl<T: Float, S> Store<T, S> {
             link.is_shape() || self.nodes[link.position()].links.into_iter().any(has_place)
         };
         let other = if is_twin(&nearest) {
-            // In a heap, the boxes cannot choose between the lanes, so the counts do.
+            // In a clump, the boxes cannot choose between the lanes, so the counts do.
             (0..WIDTH).filter(is_twin).min_by_key(|&lane| self.count(node.links[lane]))
         } else if self.height(node.links[nearest]) > 2 {
             // Giants and outliers would sink a large subtree, so they go wherever there is a place.

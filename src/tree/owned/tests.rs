@@ -126,7 +126,7 @@ fn sorted_and_repeated_centres_are_split_well() {
 }
 
 /// Ways to load a tree one shape at a time, in no order, along a front, along a line, ever farther
-/// apart, ever denser towards a centre, all alike, and in one heap.
+/// apart, ever denser towards a centre, all alike, and in one clump.
 const LOADS: [fn(&mut Rng, usize) -> Sphere<f32>; 7] = [
     |rng, _| sphere(rng),
     |rng, k| Sphere::new(Vec3 { x: k as f32 * 0.008, ..vector(rng) * 16.0 }, 0.8),

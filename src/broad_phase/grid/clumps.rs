@@ -1,7 +1,7 @@
 //! Trees of bounding spheres over the buckets that hold many spheres.
 //!
-//! Large spheres can lie in a *heap* within one cell. Each small sphere nearby, or each sphere of
-//! another list, would test the whole heap even if it touched none of it. So a heap's places are put
+//! Large spheres can lie in a *clump* within one cell. Each small sphere nearby, or each sphere of
+//! another list, would test the whole clump even if it touched none of it. So a clump's places are put
 //! in the order of a k-d tree, and each half, quarter and so on gets a bounding sphere. A search skips
 //! any part whose bound it does not touch.
 
@@ -16,7 +16,7 @@ use crate::math::scalar::{half, larger, smaller};
 use crate::math::select::{Centers, split};
 use crate::{Sphere, Vec3};
 
-/// A bucket with more spheres than this is a heap.
+/// A bucket with more spheres than this is a clump.
 pub(super) const MAX_LOOSE: usize = 64;
 
 /// The most spheres in a part that is not split.
@@ -27,9 +27,9 @@ const LEAF: usize = 32;
 /// epsilons, which also covers their own rounding.
 const PADDING: u8 = 8;
 
-/// The parts of every heap in a grid, in order of first place. A part comes just before its halves.
+/// The parts of every clump in a grid, in order of first place. A part comes just before its halves.
 #[derive(Clone, Debug)]
-pub(super) struct Heaps<T> {
+pub(super) struct Clumps<T> {
     parts: Vec<Part<T>>,
     /// Working space for `add`: the parts that it has yet to bound.
     waiting: Vec<Range<usize>>,
@@ -41,7 +41,7 @@ struct Part<T> {
     bound: Sphere<T>,
 }
 
-impl<T: Float> Heaps<T> {
+impl<T: Float> Clumps<T> {
     pub(super) const fn new() -> Self {
         Self { parts: Vec::new(), waiting: Vec::new() }
     }
@@ -50,7 +50,7 @@ impl<T: Float> Heaps<T> {
         self.parts.clear();
     }
 
-    /// Orders and bounds the spheres at `places`, which must come after those of every other heap.
+    /// Orders and bounds the spheres at `places`, which must come after those of every other clump.
     pub(super) fn add(&mut self, places: Range<usize>, mut spheres: Placed<'_, T>) {
         self.waiting.push(places);
         while let Some(places) = self.waiting.pop() {
@@ -65,7 +65,7 @@ impl<T: Float> Heaps<T> {
     }
 
     /// The first run of `places` that `sphere` may touch, and the place at which to go on after it.
-    /// The places must not end within a heap.
+    /// The places must not end within a clump.
     #[cold]
     #[inline(never)]
     pub(super) fn first_run(

@@ -1,4 +1,4 @@
-//! Axis-aligned boxes that contain things, in exact arithmetic. A sphere's box is in `convert`.
+//! Axis-aligned boxes that contain things, in exact arithmetic.
 
 use num_traits::Float;
 
@@ -73,7 +73,7 @@ impl<T: Float> Aabb<T> {
     /// The box with its faces moved out by these amounts: exactly if that is representable, and
     /// otherwise rounded outwards.
     #[inline]
-    pub(super) fn widened(&self, by: Vec3<T>) -> Self {
+    fn widened(&self, by: Vec3<T>) -> Self {
         Self::new(self.min.zip(by, |x, by| T::zero() - add_up(-x, by)), self.max.zip(by, add_up))
     }
 
@@ -85,6 +85,26 @@ impl<T: Float> Aabb<T> {
 
     fn invalid() -> Self {
         Self::new(Vec3::splat(T::nan()), Vec3::splat(T::nan()))
+    }
+}
+
+/// The sphere's box.
+impl<T: Float> Sphere<T> {
+    /// The box `center ± radius`: exactly that when it is representable, else rounded outwards.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let aabb = Sphere::new(Vec3::splat(5.0), 2.0).to_aabb();
+    /// assert_eq!((aabb.min, aabb.max), (Vec3::splat(3.0), Vec3::splat(7.0)));
+    /// ```
+    #[doc(alias = "bounding_box")]
+    #[inline]
+    #[must_use]
+    pub fn to_aabb(&self) -> Aabb<T> {
+        Aabb::new(self.center, self.center).widened(Vec3::splat(self.radius))
     }
 }
 

@@ -21,7 +21,7 @@ const FRACTION_BITS: u32 = 16;
 /// The range is at least 2 to this power ticks, so whole ticks widen a cell by 2% at most.
 const RANGE_BITS: i32 = 7;
 
-/// The range as a fraction of a cell's side, times 2⁶⁴, in each variant of the lattice. Each is just under 1.
+/// The range as a fraction of a cell's side, times 2⁶⁴, in each variant of the cell map. Each is just under 1.
 ///
 /// The digits after the leading ones are arbitrary, but must not be zeros. A factor with few digits
 /// would take round coordinates, such as whole numbers, to cells that are all multiples of a power
@@ -30,7 +30,7 @@ const RANGE_BITS: i32 = 7;
 const RANGE_IN_CELLS: [u64; VARIANTS] =
     [0xffc1_3fa9_a902_a633, 0xff91_e10d_a5c7_9e7b, 0xff6a_09e6_67f3_bcc9, 0xff24_3f6a_8885_a309];
 
-/// How many different lattices there are for one range.
+/// How many different cell maps there are for one range.
 pub(super) const VARIANTS: usize = 4;
 
 /// The strides for y and z as fractions of the table, times 2³². They are 1/ρ and 1/ρ², where ρ is
@@ -50,7 +50,7 @@ const MAX_BUCKETS: usize = 1 << (if usize::BITS < 32 { usize::BITS } else { 32 }
 /// one is linear, so a cell's neighbours are at fixed offsets from its bucket. A walk in bucket
 /// order thus reads a few steady streams, and stays in cache.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lattice {
+pub(super) struct CellMap {
     /// A tick is 2 to this power long.
     tick_exponent: i32,
     /// The length of a tick in cells, times 2⁶⁴.
@@ -60,8 +60,8 @@ pub(super) struct Lattice {
     pub buckets: usize,
 }
 
-impl Lattice {
-    /// A lattice for `count` spheres, in which centres that touch at `range` are in adjacent cells.
+impl CellMap {
+    /// A cell map for `count` spheres, in which centres that touch at `range` are in adjacent cells.
     pub(super) fn new<T: Float>(range: T, count: usize, variant: usize) -> Self {
         let buckets = (2 * count.min(MAX_BUCKETS / 2)).next_power_of_two().max(MIN_BUCKETS);
         // An odd stride has no factor in common with the table's length.
@@ -87,7 +87,7 @@ impl Lattice {
     }
 
     /// Writes the first bucket of each row of cells within `range` of `point`. Returns the number
-    /// of rows, and the number of cells in each. The range must be no more than the lattice's own.
+    /// of rows, and the number of cells in each. The range must be no more than the cell map's own.
     #[inline(always)]
     pub(super) fn rows_near<T: Float>(
         &self,
@@ -172,15 +172,15 @@ mod tests {
     use alloc::vec;
     use alloc::vec::Vec;
 
-    use super::{Float, Lattice, Vec3};
+    use super::{CellMap, Float, Vec3};
 
     /// If two of them shared a bucket, a pair would be reported twice.
     #[test]
     fn adjacent_cells_have_distinct_buckets() {
         for power in 0..usize::BITS.min(35) - 2 {
-            let lattice = Lattice::new(1.0_f32, 1 << power, 0);
-            let buckets = (0..27).map(|n| lattice.bucket_of(n % 3, n / 3 % 3, n / 9));
-            assert_eq!(buckets.collect::<BTreeSet<_>>().len(), 27, "{lattice:?}");
+            let cell_map = CellMap::new(1.0_f32, 1 << power, 0);
+            let buckets = (0..27).map(|n| cell_map.bucket_of(n % 3, n / 3 % 3, n / 9));
+            assert_eq!(buckets.collect::<BTreeSet<_>>().len(), 27, "{cell_map:?}");
         }
     }
 
@@ -188,11 +188,11 @@ mod tests {
     #[test]
     fn round_coordinates_spread_over_the_buckets() {
         fn sharing<T: Float>(range: f64) -> usize {
-            let lattice = Lattice::new(T::from(range).unwrap(), 8000, 0);
-            let mut counts = vec![0; lattice.buckets];
+            let cell_map = CellMap::new(T::from(range).unwrap(), 8000, 0);
+            let mut counts = vec![0; cell_map.buckets];
             for n in 0..8000 {
                 let point = Vec3::new(n % 20, n / 20 % 20, n / 400).map(|x| T::from(x).unwrap());
-                counts[lattice.bucket(point)] += 1;
+                counts[cell_map.bucket(point)] += 1;
             }
             counts.iter().map(|n| n * n).sum::<usize>() / 8000
         }
