@@ -14,7 +14,7 @@ use support::{picture, program, reader, shapes};
 
 const USAGE: &str = "usage: bound [--svg PICTURE.svg] [FILE...]
 Each FILE is OBJ, or text with x, y and z on each line. With none, shapes are generated.
---svg also draws the points with both spheres.";
+--svg also draws the points with their spheres.";
 
 type Points = Vec<[f64; 3]>;
 type Method = fn(&[[f64; 3]]) -> Result<Sphere<f64>, spherule::Error>;

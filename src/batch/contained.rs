@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use crate::math::simd::{LANES, mask, ones, vectorised};
+use crate::math::simd::{HAS_VECTORS, LANES, mask, ones, vectorised};
 use crate::{Sphere, Vec3};
 
 /// Many points at once.
@@ -25,6 +25,15 @@ impl<T: Float> Sphere<T> {
         mut visit: impl FnMut(usize),
     ) {
         let sphere = *self;
+        if !HAS_VECTORS {
+            // Vectorised for a Cortex-M55, this test takes a NaN to be inside. `black_box` keeps it scalar.
+            let is_inside = |&p: &P| core::hint::black_box(sphere.contains_point(Vec3::of(p)));
+            return points
+                .iter()
+                .enumerate()
+                .filter(|(_, p)| is_inside(p))
+                .for_each(|(index, _)| visit(index));
+        }
         vectorised(
             #[inline(always)]
             || {
