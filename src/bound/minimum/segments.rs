@@ -7,8 +7,8 @@
 //! from the centre to the far side of any item in it. When the centre moves, the reach grows by as much, by the
 //! triangle inequality. A segment whose reach is well within the radius is skipped.
 //!
-//! Skipping changes neither the pivots nor the radius. So code without vectors does not skip, which saves flash
-//! and stack, and still gives the same bits.
+//! Skipping changes neither the pivots nor the radius. So firmware does not skip, which saves flash and stack,
+//! and still gives the same bits.
 
 use num_traits::Float;
 
@@ -21,7 +21,7 @@ use crate::math::index::At;
 use crate::math::limits::with_predicate_slack;
 use crate::math::rounding::{distance_up, padded};
 use crate::math::scalar::larger;
-use crate::math::simd::{HAS_VECTORS, mask, ones};
+use crate::math::simd::{mask, ones};
 use crate::{Sphere, Vec3};
 
 /// With more sections the pivots cost too much, and with fewer the reading does.
@@ -57,7 +57,7 @@ pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
         }
         let n = usize::from(ORDER[turn % SECTIONS]);
         let (start, section) = section(input, n)?;
-        let far = if HAS_VECTORS {
+        let far = if cfg!(not(target_os = "none")) {
             let memory = memories.at_mut(n);
             let to_read =
                 if turn < SECTIONS { u32::MAX } else { memory.near_surface::<I>(&basis.sphere) };
@@ -154,11 +154,11 @@ mod tests {
     use core::array::from_fn;
     use core::cell::Cell;
 
-    use super::{Basis, HAS_VECTORS, Memory, ORDER, SECTIONS, SEGMENTS, UNIT, section, settle};
+    use super::{Basis, Memory, ORDER, SECTIONS, SEGMENTS, UNIT, section, settle};
     use crate::{Sphere, Vec3};
 
     /// The speed on meshes rests on this. The points run along a rod, in order, as a mesh's do.
-    /// Without skipping, they take more than two passes.
+    /// Without skipping, they take more than three passes.
     #[test]
     fn most_segments_are_read_once() {
         let (mut rng, reads) = (fastrand::Rng::with_seed(1), Cell::new(0));
@@ -170,7 +170,7 @@ mod tests {
         };
         assert!(Sphere::<f32>::minimum_enclosing_by(points.len(), read).is_ok());
         let passes = f64::from(reads.get()) / points.len() as f64;
-        assert!((1.0..if HAS_VECTORS { 1.5 } else { 3.0 }).contains(&passes), "{passes} passes");
+        assert!((1.0..1.5).contains(&passes), "{passes} passes");
     }
 
     #[test]
