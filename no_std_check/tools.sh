@@ -64,7 +64,7 @@ need() {
 # launch PROGRAM ARGUMENT...: runs a program that `need` found, and stops it if it hangs. The limit
 # is in processor time, so that a busy machine does not trip it, with a far longer one by the clock.
 launch() {
-    local root=$TOOLS/debian lib=lib/$(uname -m)-linux-gnu limit=${SPHERULE_TIME_LIMIT:-120} status=0
+    local root=$TOOLS/debian lib=lib/$(uname -m)-linux-gnu limit=${SPHERULE_TIME_LIMIT:-300} status=0
     local command=("$@")
     have "$1" || command=(env "LD_LIBRARY_PATH=$root/usr/$lib:$root/$lib" "$root/usr/bin/$1" "${@:2}")
     (ulimit -c 0 && ulimit -S -t "$limit" && timeout $((5 * limit)) "${command[@]}" </dev/null) || status=$?

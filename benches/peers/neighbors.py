@@ -151,8 +151,7 @@ def main() -> None:
             print(row(name, cutoff), flush=True)
     print("\n| Cutoff | Skin | / vesin with that skin | / vesin on every core |")
     print("|---:|---:|---:|---:|")
-    for cutoff in (5.0, 10.0):
-        print(moving_row(cutoff, 1.0), flush=True)
+    print(moving_row(5.0, 1.0))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ impl<T: Float> Sphere<T> {
     ///
     /// Use it on a microcontroller, where it takes a quarter of the flash and of the instructions
     /// of [`minimum_enclosing`](Self::minimum_enclosing), or where the time must not depend on the
-    /// data. On a desktop, `minimum_enclosing` is the faster as well as the tighter.
+    /// data. On a desktop, `minimum_enclosing` is usually the faster as well as the tighter.
     ///
     /// No points give [`EMPTY`](Self::EMPTY), and bad input gives a sphere that is not
     /// [valid](Self::is_valid). [`try_from_points`](Self::try_from_points) says why.

@@ -148,6 +148,9 @@ impl<T: Float> Cell<T> {
     #[inline]
     pub(super) fn displacement(&self, from: Vec3<T>, to: Vec3<T>) -> Vec3<T> {
         let step = self.roughly_wrapped(to) - self.roughly_wrapped(from);
+        if self.is_short(step) {
+            return step;
+        }
         let wrapped = step + self.combination(across_faces(step.along(&self.reciprocals)));
         if self.is_short(wrapped) { wrapped } else { step + self.vector(self.folding(step)) }
     }
