@@ -48,51 +48,117 @@ pub(crate) struct Edge<T> {
     pub faces: [u32; 2],
 }
 
-/// The area of the unit sphere inside a polyhedron, and the volume of the unit ball. Each is within a few
-/// epsilons for each edge, if no vertex is more than a few units from the centre.
-#[inline(always)]
-pub(crate) fn area_and_volume<T: Float>(
-    edges: impl Iterator<Item = Edge<T>>,
-    faces: &mut [Face<T>],
-) -> (T, T) {
-    // The sum of `± Ω / 2`, and that of `2 h a` over the triangles inside the ball.
-    let (mut half_solid_angle, mut triangles) = (Angle::zero(), T::zero());
-    for Edge { ends: [from, to], faces: [left, right] } in edges {
-        let Ok([left, right]) = faces.get_disjoint_mut([left as usize, right as usize]) else {
-            continue;
-        };
-        let along = to - from;
-        let moment = from.cross(along);
-        // Twice the area of the triangle that the whole edge makes with each face's foot.
-        let (left_area, right_area) = (moment.dot(left.normal), -moment.dot(right.normal));
-        let (enter, leave) = part_inside(from, to);
-        triangles =
-            triangles + (left.height * left_area + right.height * right_area) * (leave - enter);
+/// What an edge's terms need of its ends. Finding this takes all the roots and no branch, so it pays to do that
+/// for several edges at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Chord<T> {
+    /// The cross product of the ends.
+    moment: Vec3<T>,
+    /// The fraction of the edge that is inside the ball.
+    inside: T,
+    /// The pieces before and after that. Either may have no length.
+    pieces: [Piece<T>; 2],
+}
 
-        // The edge may have a piece outside the ball at each end. Each comes with its share of the edge.
-        let pieces =
-            [(from, from + along * enter, enter), (from + along * leave, to, T::one() - leave)];
-        for (a, b, share) in pieces {
-            if share > T::zero() {
-                let piece = Piece::new(a, b);
-                piece.add_to(left, left_area * share, &mut half_solid_angle);
-                piece.add_to(right, right_area * share, &mut half_solid_angle);
+impl<T: Float> Chord<T> {
+    #[inline(always)]
+    pub(crate) fn new([from, to]: [Vec3<T>; 2]) -> Self {
+        let (along, (enter, leave)) = (to - from, part_inside(from, to));
+        let before = Piece::new(from, from + along * enter, enter);
+        let after = Piece::new(from + along * leave, to, T::one() - leave);
+        Self { moment: from.cross(along), inside: leave - enter, pieces: [before, after] }
+    }
+
+    /// Its numbers in a row, so that those of several can be stored by column for vector instructions.
+    #[inline(always)]
+    pub(crate) fn to_array(self) -> [T; 12] {
+        let Self { moment: Vec3 { x, y, z }, inside, pieces: [a, b] } = self;
+        [
+            x,
+            y,
+            z,
+            inside,
+            a.share,
+            a.dot,
+            a.product_of_lengths,
+            a.sum_of_lengths,
+            b.share,
+            b.dot,
+            b.product_of_lengths,
+            b.sum_of_lengths,
+        ]
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_array(numbers: [T; 12]) -> Self {
+        let piece = |k: usize| Piece {
+            share: numbers[k],
+            dot: numbers[k + 1],
+            product_of_lengths: numbers[k + 2],
+            sum_of_lengths: numbers[k + 3],
+        };
+        let [x, y, z, inside, ..] = numbers;
+        Self { moment: Vec3::new(x, y, z), inside, pieces: [piece(4), piece(8)] }
+    }
+}
+
+/// The sums over the edges so far, but for those that each face keeps.
+pub(crate) struct Sums<T> {
+    /// The sum of `± Ω / 2`.
+    half_solid_angle: Angle<T>,
+    /// The sum of `2 h a` over the triangles inside the ball.
+    triangles: T,
+}
+
+impl<T: Float> Sums<T> {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self { half_solid_angle: Angle::zero(), triangles: T::zero() }
+    }
+
+    /// Adds the terms of an edge, which lies between two of the faces as in [`Edge`].
+    #[inline(always)]
+    pub(crate) fn add(&mut self, chord: &Chord<T>, [left, right]: [u32; 2], faces: &mut [Face<T>]) {
+        let Ok([left, right]) = faces.get_disjoint_mut([left as usize, right as usize]) else {
+            return;
+        };
+        // Twice the area of the triangle that the whole edge makes with each face's foot.
+        let (left_area, right_area) =
+            (chord.moment.dot(left.normal), -chord.moment.dot(right.normal));
+        self.triangles =
+            self.triangles + (left.height * left_area + right.height * right_area) * chord.inside;
+        for piece in &chord.pieces {
+            if piece.share > T::zero() {
+                piece.add_to(left, left_area * piece.share, &mut self.half_solid_angle);
+                piece.add_to(right, right_area * piece.share, &mut self.half_solid_angle);
             }
         }
     }
 
-    let (mut area, mut cones) = (half_solid_angle.radians() * int(2), triangles * half());
-    for Face { height, sector, .. } in faces.iter().filter(|face| !face.sector.is_zero()) {
-        let (h, angle) = (*height, sector.radians());
-        area = area - (if h < T::zero() { -T::one() } else { T::one() } - h) * angle;
-        cones = cones + h * (T::one() - h) * (T::one() + h) * angle * half();
+    /// The area of the unit sphere inside the polyhedron, and the volume of the unit ball. Each is within a few
+    /// epsilons for each edge, if no vertex is more than a few units from the centre.
+    #[inline(always)]
+    pub(crate) fn area_and_volume(&self, faces: &[Face<T>]) -> (T, T) {
+        let (mut area, mut cones) =
+            (self.half_solid_angle.radians() * int(2), self.triangles * half());
+        for Face { height, sector, .. } in faces.iter().filter(|face| !face.sector.is_zero()) {
+            let (h, angle) = (*height, sector.radians());
+            area = area - (if h < T::zero() { -T::one() } else { T::one() } - h) * angle;
+            cones = cones + h * (T::one() - h) * (T::one() + h) * angle * half();
+        }
+        let within = |x: T, most: T| smaller(larger(x, T::zero()), most);
+        (
+            within(area, pi::<T>() * int(4)),
+            within((area + cones) / int(3), pi::<T>() * int(4) / int(3)),
+        )
     }
-    let within = |x: T, most: T| smaller(larger(x, T::zero()), most);
-    (within(area, pi::<T>() * int(4)), within((area + cones) / int(3), pi::<T>() * int(4) / int(3)))
 }
 
 /// A piece of an edge that is outside the ball, from `a` to `b`.
+#[derive(Clone, Copy)]
 struct Piece<T> {
+    /// Its fraction of the edge.
+    share: T,
     /// `a · b`
     dot: T,
     /// `|a| |b|`
@@ -103,9 +169,14 @@ struct Piece<T> {
 
 impl<T: Float> Piece<T> {
     #[inline(always)]
-    fn new(a: Vec3<T>, b: Vec3<T>) -> Self {
+    fn new(a: Vec3<T>, b: Vec3<T>, share: T) -> Self {
         let (first, second) = (a.length(), b.length());
-        Self { dot: a.dot(b), product_of_lengths: first * second, sum_of_lengths: first + second }
+        Self {
+            share,
+            dot: a.dot(b),
+            product_of_lengths: first * second,
+            sum_of_lengths: first + second,
+        }
     }
 
     /// Adds `θ` and `± Ω / 2` for the triangle that it makes with a face's foot, whose area is half of `area`.
@@ -123,18 +194,19 @@ impl<T: Float> Piece<T> {
 /// The fractions of the way along an edge at which it enters and leaves the ball. Both are 1 if it misses.
 #[inline(always)]
 fn part_inside<T: Float>(from: Vec3<T>, to: Vec3<T>) -> (T, T) {
-    if larger(from.length_squared(), to.length_squared()) <= T::one() {
-        return (T::zero(), T::one());
-    }
     let along = to - from;
     let per_length_squared = along.length_squared().recip();
     let nearest = -from.dot(along) * per_length_squared;
     let reach_squared = (T::one() - (from + along * nearest).length_squared()) * per_length_squared;
-    if !(reach_squared > T::zero() && reach_squared < T::infinity()) {
-        return (T::one(), T::one());
-    }
+    let reach = sqrt(reach_squared.abs());
     let within_edge = |t: T| smaller(larger(t, T::zero()), T::one());
-    (within_edge(nearest - sqrt(reach_squared)), within_edge(nearest + sqrt(reach_squared)))
+    let is_inside = larger(from.length_squared(), to.length_squared()) <= T::one();
+    let meets = (reach_squared > T::zero()) & (reach_squared < T::infinity());
+    let choose = |if_inside: T, t: T| {
+        let t = if meets { within_edge(t) } else { T::one() };
+        if is_inside { if_inside } else { t }
+    };
+    (choose(T::zero(), nearest - reach), choose(T::one(), nearest + reach))
 }
 
 /// A sum of angles, kept as a product of complex numbers and a count of whole turns. So it takes one
@@ -170,8 +242,7 @@ impl<T: Float> Angle<T> {
             - i32::from(was_below & !is_below & is_clockwise);
         let size = self.x.abs() + self.y.abs();
         if !(T::epsilon() < size && size < T::epsilon().recip()) {
-            self.x = self.x / size;
-            self.y = self.y / size;
+            (self.x, self.y) = rescaled(self.x, self.y, size);
         }
     }
 
@@ -179,4 +250,11 @@ impl<T: Float> Angle<T> {
         // Adding zero turns a negative zero, which counted as above the axis, into a positive one.
         atan2(self.y + T::zero(), self.x) + pi::<T>() * int(2) * convert(self.turns)
     }
+}
+
+/// This is seldom needed. If it were inlined, the compiler would divide every time and then choose.
+#[cold]
+#[inline(never)]
+fn rescaled<T: Float>(x: T, y: T, size: T) -> (T, T) {
+    (x / size, y / size)
 }

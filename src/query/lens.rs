@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use super::cut::{Edge, Face, area_and_volume};
+use super::cut::{Chord, Edge, Face, Sums};
 use crate::math::scalar::{int, min, non_negative, pi, smaller};
 use crate::{Aabb, Sphere, Vec3};
 
@@ -102,5 +102,7 @@ fn unit_volume_in<T: Float>(corners: [Vec3<T>; 2]) -> T {
             faces: if sides[0] == sides[1] { [one, other] } else { [other, one] },
         }
     });
-    area_and_volume(edges, &mut faces).1
+    let mut sums = Sums::new();
+    edges.for_each(|edge| sums.add(&Chord::new(edge.ends), edge.faces, &mut faces));
+    sums.area_and_volume(&faces).1
 }

@@ -12,7 +12,7 @@ use num_traits::Float;
 use crate::Vec3;
 use crate::math::scalar::{int, sqrt};
 use crate::math::simd::ones;
-use crate::query::cut::{Edge, Face, area_and_volume};
+use crate::query::cut::{Chord, Edge, Face, Sums};
 
 /// How many edges are tested against a plane at once.
 const LANES: usize = 8;
@@ -176,13 +176,23 @@ impl<T: Float> Polyhedron<T> {
     /// The area of the unit sphere that is inside, and the volume of the unit ball.
     #[inline(always)]
     pub(super) fn area_and_volume(&mut self) -> (T, T) {
-        let edges = self.blocks.iter().flat_map(|block| {
-            let edge = |lane| Edge {
-                ends: [block.end(0, lane), block.end(1, lane)],
-                faces: block.faces[lane % LANES],
-            };
-            ones(block.used).map(edge)
-        });
-        area_and_volume(edges, &mut self.faces)
+        let mut sums = Sums::new();
+        for block in &self.blocks {
+            let mut columns = [[T::zero(); LANES]; 12];
+            for lane in 0..LANES {
+                let numbers = Chord::new([block.end(0, lane), block.end(1, lane)]).to_array();
+                for (column, number) in columns.iter_mut().zip(numbers) {
+                    column[lane] = number;
+                }
+            }
+            for lane in ones(block.used) {
+                let mut numbers = [T::zero(); 12];
+                for (number, column) in numbers.iter_mut().zip(&columns) {
+                    *number = column[lane % LANES];
+                }
+                sums.add(&Chord::from_array(numbers), block.faces[lane % LANES], &mut self.faces);
+            }
+        }
+        sums.area_and_volume(&self.faces)
     }
 }
