@@ -92,8 +92,10 @@ fn the_protein_has_its_area_and_volume() {
         for (probe, area, volume) in
             [(0.0, 81_021.543_786, 67_801.224_176), (1.4, 37_700.795_110, 149_894.819_889)]
         {
-            let atoms: Vec<_> =
-                protein().iter().map(|atom| atom.inflated(probe).cast::<T>()).collect();
+            // `Sphere::cast` would grow every atom, so the numbers are rounded one by one.
+            let grown =
+                |atom: &Sphere<f64>| Sphere::new(atom.center.cast(), T::of(atom.radius + probe));
+            let atoms: Vec<_> = protein().iter().map(grown).collect();
             let mut finder = spherule::broad_phase::PairFinder::new();
             let shares = finder.measure_union(&atoms).unwrap();
             assert_near(shares.iter().map(|share| share.area.wide()).sum::<f64>(), area, tolerance);
