@@ -70,6 +70,7 @@ impl<T: Float> Chord<T> {
     }
 
     /// Its numbers in a row, so that those of several can be stored by column for vector instructions.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn to_array(self) -> [T; 12] {
         let Self { moment: Vec3 { x, y, z }, inside, pieces: [a, b] } = self;
@@ -89,6 +90,7 @@ impl<T: Float> Chord<T> {
         ]
     }
 
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn from_array(numbers: [T; 12]) -> Self {
         let piece = |k: usize| Piece {
