@@ -117,7 +117,7 @@ impl<'a, T: Float> Input<'a, T> {
             points: from_fn(|_| s.vector().to_array()),
             spheres: from_fn(|_| s.sphere())
                 .map(|s: Sphere<T>| Sphere::new(s.center, s.radius / whole(4))),
-            many: from_fn(|_| Packed(from_fn(|_| s.next() as i8))),
+            many: from_fn(|_| Packed(from_fn(|_| s.next_number() as i8))),
             tolerance: T::one() / whole(100),
             scan: from_fn(|k| {
                 if k % 4 == 3 {

@@ -24,7 +24,7 @@ impl Source {
         }
     }
 
-    pub fn next(&mut self) -> i32 {
+    pub fn next_number(&mut self) -> i32 {
         self.state ^= self.state << 13;
         self.state ^= self.state >> 17;
         self.state ^= self.state << 5;
@@ -32,7 +32,7 @@ impl Source {
     }
 
     pub fn number<T: Float>(&mut self) -> T {
-        let bits = self.next();
+        let bits = self.next_number();
         let x = whole::<T>(bits) / whole(i32::MAX);
         match self.kind % 9 {
             1 | 2 => whole(bits.rem_euclid(3) - 1),
@@ -53,7 +53,8 @@ impl Source {
             8 if self.kind < 18 => v.try_normalize().unwrap_or(v),
             // Huddles on a sphere, which leave the minimum sphere near ties.
             8 => {
-                let [x, y] = [[1, 0], [-1, 0], [0, 1]][self.next() as usize % 3].map(whole::<T>);
+                let [x, y] =
+                    [[1, 0], [-1, 0], [0, 1]][self.next_number() as usize % 3].map(whole::<T>);
                 let huddled = Vec3::new(x + y, x * whole::<T>(7) - y, y * whole::<T>(7) - x)
                     + v * T::epsilon().sqrt() * whole::<T>(40);
                 huddled.try_normalize().unwrap_or(v)
