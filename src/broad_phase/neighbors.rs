@@ -13,7 +13,7 @@ use core::ops::Range;
 use num_traits::Float;
 
 use super::grid::Grid;
-use super::periodic::{Cell, Counts, Images, is_forward};
+use super::periodic::{Cell, Counts, Images, for_each_in, is_forward};
 use crate::math::limits::max_length;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, half, larger};
@@ -150,7 +150,8 @@ impl<T: Float> Sites<T> {
             wrapped.push(Sphere::point(center));
             self.shifts.push(shift.map(|count| count as i32));
             for ((low, high), count) in ranges.iter_mut().zip(shift) {
-                (*low, *high) = (count.min(*low), count.max(*high));
+                *low = count.min(*low);
+                *high = count.max(*high);
             }
         }
         Some(ranges.map(|(low, high)| high.saturating_sub(low).max(0)))
@@ -235,10 +236,9 @@ impl<T: Float> Search<'_, T> {
             move || {
                 for place in places {
                     visit(&View::own(place));
-                    self.images.for_each(
-                        self.grid.sphere(place).center,
-                        self.reach,
-                        i32::MAX,
+                    let center = self.grid.sphere(place).center;
+                    for_each_in(
+                        self.images.counts_near(center, self.reach, i32::MAX),
                         #[inline(always)]
                         |counts| {
                             if is_forward(counts) {

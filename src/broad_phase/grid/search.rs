@@ -14,7 +14,7 @@ use core::ops::Range;
 use num_traits::Float;
 
 use super::{Grid, Level};
-use crate::broad_phase::periodic::{Counts, Images, Tiling, is_forward};
+use crate::broad_phase::periodic::{Counts, Images, Tiling, for_each_in, is_forward};
 use crate::math::limits::with_predicate_slack;
 use crate::math::scalar::eps;
 use crate::math::simd::vectorised;
@@ -65,9 +65,8 @@ impl<T: Float> Grid<T> {
             #[inline(always)]
             || {
                 for (depth, level) in self.levels.iter().enumerate() {
-                    for place in
-                        places.start.max(level.places.start)..places.end.min(level.places.end)
-                    {
+                    let start = places.start.max(level.places.start);
+                    for place in start..places.end.min(level.places.end) {
                         self.pairs_from::<CLUMPS>(
                             place,
                             depth,
@@ -128,14 +127,22 @@ impl<T: Float> Grid<T> {
                         let sphere = self.columns.get(place);
                         for (other_depth, others) in self.levels[..=depth].iter().enumerate() {
                             let reach = with_predicate_slack(sphere.radius + others.radius);
-                            images.for_each(sphere.center, reach, i32::MAX, |counts| {
-                                // Within a level, the reverse is found from the other sphere.
-                                if other_depth < depth || is_forward(counts) {
-                                    let probe = sphere.translated(-images.cell.vector(counts));
-                                    let mut report = |other| visit(place, other, counts);
-                                    self.near::<true>(others, &probe, sphere.radius, &mut report);
-                                }
-                            });
+                            for_each_in(
+                                images.counts_near(sphere.center, reach, i32::MAX),
+                                |counts| {
+                                    // Within a level, the reverse is found from the other sphere.
+                                    if other_depth < depth || is_forward(counts) {
+                                        let probe = sphere.translated(-images.cell.vector(counts));
+                                        let mut report = |other| visit(place, other, counts);
+                                        self.near::<true>(
+                                            others,
+                                            &probe,
+                                            sphere.radius,
+                                            &mut report,
+                                        );
+                                    }
+                                },
+                            );
                         }
                     }
                 }
@@ -164,9 +171,8 @@ impl<T: Float> Grid<T> {
                             visit(i, self.indices[other] as usize);
                         }
                     };
-                    for level in
-                        self.levels.iter().take_while(|level| takes(sphere.radius, level.radius))
-                    {
+                    let is_taken = |level: &&Level<T>| takes(sphere.radius, level.radius);
+                    for level in self.levels.iter().take_while(is_taken) {
                         self.near::<true>(level, &sphere, sphere.radius, &mut report);
                         if let Some(tiling) = tiling {
                             self.across_faces::<true>(level, &sphere, tiling, &mut report);

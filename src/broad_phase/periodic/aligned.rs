@@ -2,9 +2,11 @@
 
 use num_traits::Float;
 
+#[cfg(feature = "alloc")]
+use super::{cell::Counts, images::CountRanges};
 use crate::Vec3;
 #[cfg(feature = "alloc")]
-use crate::math::scalar::{eps, half};
+use crate::math::scalar::{convert, eps, finite_size, half};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Aligned<T> {
@@ -81,32 +83,26 @@ impl<T: Float> Aligned<T> {
         self.lengths.map(error).sum_abs()
     }
 
-    /// Calls `visit(shift)` for each other image, `point - shift`, that is within `reach` of the box.
-    /// The point must be wrapped.
+    /// The lattice vectors for which `point - vector` is within `reach` of the box. The point must be wrapped.
     ///
     /// Only images across the nearer face of each axis count, since only those can be a nearest
-    /// image. That gives one near a face, three near an edge and seven near a corner.
+    /// image. Beside the point itself, that gives one near a face, three near an edge and seven near a corner.
     #[inline(always)]
-    pub(super) fn for_each_image(&self, point: Vec3<T>, reach: T, mut visit: impl FnMut(Vec3<T>)) {
-        let shifts = point.zip(self.lengths, |x, length| {
+    pub(super) fn counts_near(&self, point: Vec3<T>, reach: T) -> CountRanges {
+        point.zip(self.lengths, |x, length| {
+            debug_assert!(
+                x.abs() <= length * half() + T::min_positive_value(),
+                "the point is not wrapped"
+            );
             let is_near_face = x.abs() + reach >= length * half() && length.is_finite();
-            if !is_near_face {
-                T::zero()
-            } else if x > T::zero() {
-                length
-            } else {
-                -length
-            }
-        });
-        // A set of axes is a mask, with 1 for x, 2 for y and 4 for z.
-        let bit = |shift: T| u32::from(shift != T::zero());
-        let near_axes = bit(shifts.x) | bit(shifts.y) << 1 | bit(shifts.z) << 2;
-        let mut axes = near_axes;
-        while axes != 0 {
-            let is_chosen = |axis: u32| if axes & axis == 0 { T::zero() } else { T::one() };
-            visit(shifts * Vec3::new(1, 2, 4).map(is_chosen));
-            // Counting down within the mask steps through all of its non-empty subsets.
-            axes = (axes - 1) & near_axes;
-        }
+            let count = i32::from(is_near_face);
+            if x > T::zero() { 0..count + 1 } else { -count..1 }
+        })
+    }
+
+    /// The lattice vector with these counts. That of an open axis must be zero.
+    #[inline(always)]
+    pub(super) fn vector(&self, counts: Counts) -> Vec3<T> {
+        self.lengths.map(finite_size) * Vec3::from(counts).map(convert)
     }
 }

@@ -74,8 +74,7 @@ impl<T: Float> Cell<T> {
     /// The sum of the edges, each times its factor.
     #[inline(always)]
     fn combination(&self, factors: Vec3<T>) -> Vec3<T> {
-        let [a, b, c] = &self.edges;
-        a.vector.rounded * factors.x + b.vector.rounded * factors.y + c.vector.rounded * factors.z
+        factors.combining(&self.edges.each_ref().map(|edge| edge.vector.rounded))
     }
 
     /// The image of `point` in the cell, rounded once. Each time that a whole number of an edge is
@@ -186,6 +185,7 @@ impl<T: Float> Cell<T> {
                 best = core::array::from_fn(|k| first[k] + sign * i32::from(direction[k]));
             }
         }
+        debug_assert!(best.iter().all(|count| count.abs() <= 2));
         // Rounding must never make the step longer: spheres that touch as they lie must still touch.
         let folded = step + self.vector(best);
         if step.length_squared() < folded.length_squared() { [0; 3] } else { best }

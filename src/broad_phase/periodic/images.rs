@@ -1,6 +1,6 @@
 //! The images of a point that may come near a set of wrapped points.
 
-use core::ops::RangeInclusive;
+use core::ops::Range;
 
 use num_traits::Float;
 
@@ -13,6 +13,23 @@ use crate::math::scalar::{eps, int, larger, smaller};
 #[inline(always)]
 pub(crate) fn is_forward(counts: Counts) -> bool {
     counts > [0; 3]
+}
+
+/// A block of lattice vectors, as the range of their counts along each edge.
+pub(crate) type CountRanges = Vec3<Range<i32>>;
+
+/// Calls `visit` with each lattice vector in the block but zero.
+#[inline(always)]
+pub(crate) fn for_each_in(block: CountRanges, mut visit: impl FnMut(Counts)) {
+    for i in block.x {
+        for j in block.y.clone() {
+            for k in block.z.clone() {
+                if [i, j, k] != [0; 3] {
+                    visit([i, j, k]);
+                }
+            }
+        }
+    }
 }
 
 /// A cell, and the part of it that a set of wrapped points takes up.
@@ -34,7 +51,8 @@ impl<T: Float> Images<T> {
         let (mut low, mut high, mut extent) = (Vec3::zero(), Vec3::zero(), Vec3::zero());
         for point in wrapped {
             let fractions = point.along(&cell.reciprocals);
-            (low, high) = (low.zip(fractions, smaller), high.zip(fractions, larger));
+            low = low.zip(fractions, smaller);
+            high = high.zip(fractions, larger);
             extent = extent.max(point.abs());
         }
         let edges = cell.edges.iter().fold(Vec3::zero(), |sum, e| sum + e.vector.rounded.abs());
@@ -70,7 +88,7 @@ impl<T: Float> Images<T> {
         x * y * z
     }
 
-    /// A bound on each component of the shift of a lattice vector that `for_each` gives for `reach`.
+    /// A bound on each component of the shift of a lattice vector that `counts_near` gives for `reach`.
     pub(crate) fn greatest_shift(&self, reach: T) -> [i128; 3] {
         let counts =
             (self.high - self.low + self.layers(reach)).map(|x| x.to_i32().unwrap_or(i32::MAX));
@@ -80,28 +98,13 @@ impl<T: Float> Images<T> {
         })
     }
 
-    /// Calls `visit` with each lattice vector but zero for which `point - vector` may be within
-    /// `reach` of one of the points, and whose counts are within `±limit`. `point` is one of them.
+    /// The lattice vectors for which `point - vector` may be within `reach` of one of the points, and whose
+    /// counts are within `±limit`. `point` is one of the points.
     #[inline(always)]
-    pub(crate) fn for_each(
-        &self,
-        point: Vec3<T>,
-        reach: T,
-        limit: i32,
-        mut visit: impl FnMut(Counts),
-    ) {
+    pub(crate) fn counts_near(&self, point: Vec3<T>, reach: T, limit: i32) -> CountRanges {
         let (fractions, layers) = (point.along(&self.cell.reciprocals), self.layers(reach));
         let whole = |count: T| count.to_i32().map_or(limit, |count| count.min(limit));
-        let counts = |down: T, up: T| -> RangeInclusive<i32> { -whole(down)..=whole(up) };
-        let ranges = (self.high - fractions + layers).zip(fractions - self.low + layers, counts);
-        for i in ranges.x {
-            for j in ranges.y.clone() {
-                for k in ranges.z.clone() {
-                    if [i, j, k] != [0; 3] {
-                        visit([i, j, k]);
-                    }
-                }
-            }
-        }
+        let counts = |down: T, up: T| -whole(down)..whole(up).saturating_add(1);
+        (self.high - fractions + layers).zip(fractions - self.low + layers, counts)
     }
 }

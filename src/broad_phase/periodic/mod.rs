@@ -25,7 +25,7 @@ pub(super) use cell::Cell;
 #[cfg(feature = "alloc")]
 pub(super) use cell::Counts;
 #[cfg(feature = "alloc")]
-pub(super) use images::{Images, is_forward};
+pub(super) use images::{Images, for_each_in, is_forward};
 use num_traits::Float;
 #[cfg(feature = "alloc")]
 pub(super) use tiling::{Lists, Tiling};

@@ -6,7 +6,7 @@ use num_traits::Float;
 
 use super::aligned::Aligned;
 use super::cell::Counts;
-use super::{Form, Images, PeriodicBox};
+use super::{Form, Images, PeriodicBox, for_each_in};
 use crate::math::limits::max_length;
 use crate::math::scalar::at_most;
 use crate::{Error, Sphere, Vec3};
@@ -21,7 +21,7 @@ pub(crate) enum Tiling<T> {
 #[derive(Clone, Copy)]
 pub(crate) struct Image<T> {
     pub vector: Vec3<T>,
-    /// Which lattice vector that is, in an oblique box.
+    /// Which lattice vector that is.
     counts: Counts,
 }
 
@@ -80,22 +80,22 @@ impl<T: Float> Tiling<T> {
     /// wrapped point within `reach` of it.
     #[inline(always)]
     pub(crate) fn for_each_image(&self, point: Vec3<T>, reach: T, mut visit: impl FnMut(Image<T>)) {
-        match self {
-            Self::Aligned(aligned) => aligned.for_each_image(
-                point,
-                reach,
-                #[inline(always)]
-                |vector| visit(Image { vector, counts: [0; 3] }),
-            ),
+        let block = match self {
+            Self::Aligned(aligned) => aligned.counts_near(point, reach),
             // `Cell::folding` gives no count beyond 2.
-            Self::Oblique(images) => images.for_each(
-                point,
-                reach,
-                2,
-                #[inline(always)]
-                |counts| visit(Image { vector: images.cell.vector(counts), counts }),
-            ),
-        }
+            Self::Oblique(images) => images.counts_near(point, reach, 2),
+        };
+        for_each_in(
+            block,
+            #[inline(always)]
+            |counts| {
+                let vector = match self {
+                    Self::Aligned(aligned) => aligned.vector(counts),
+                    Self::Oblique(images) => images.cell.vector(counts),
+                };
+                visit(Image { vector, counts });
+            },
+        );
     }
 
     /// Whether adding this image's vector to a step between wrapped points folds it.
