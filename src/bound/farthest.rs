@@ -46,19 +46,43 @@ pub(super) fn is_in_range<T: Float, I: Item<T>>(score: T) -> bool {
     score <= I::score_at(max_length())
 }
 
-/// The index of the first element with this score, which there must be.
-#[inline(always)]
-pub(super) fn first_with<T: Float, P: Input>(
-    input: P,
-    score: impl Fn(P::Element) -> T,
-    wanted: T,
-) -> usize {
-    // Leaving the loop at the first match would keep it from being vectorised.
-    let mut first = u32::MAX;
-    for (index, element) in input.elements().enumerate() {
-        first = first.min(if score(element) == wanted { index as u32 } else { u32::MAX });
+/// The block of the input that has the highest score so far. Only that one is read again for an index.
+pub(super) struct BestBlock<T, P> {
+    score: T,
+    block: P,
+    /// The index of its first element.
+    start: usize,
+}
+
+impl<T: Float, P: Input> BestBlock<T, P> {
+    #[inline(always)]
+    pub(super) fn new(input: P) -> Self {
+        Self { score: T::zero(), block: input, start: 0 }
     }
-    first as usize
+
+    /// Reads the block that begins at index `start`, and returns its highest score.
+    #[inline(always)]
+    pub(super) fn read(&mut self, start: usize, block: P, score: impl Fn(P::Element) -> T) -> T {
+        let top = greatest(block.elements().map(score));
+        if top > self.score || top.is_nan() {
+            *self = Self { score: top, block, start };
+        }
+        top
+    }
+
+    /// What the blocks that were read show. `score` must be as it was for them.
+    #[inline(always)]
+    pub(super) fn far(&self, score: impl Fn(P::Element) -> T, limit: T) -> Far<T> {
+        if !below(limit, self.score) {
+            return Far { score: self.score, outsider: None };
+        }
+        // Leaving the loop at the first match would keep it from being vectorised.
+        let mut first = u32::MAX;
+        for (index, element) in self.block.elements().enumerate() {
+            first = first.min(if score(element) == self.score { index as u32 } else { u32::MAX });
+        }
+        Far { score: self.score, outsider: Some(self.start + first as usize) }
+    }
 }
 
 /// Why [`farthest`] gave `None`.
@@ -98,11 +122,9 @@ pub(super) fn farthest_of_few<T: Float, P: Input>(
     if !HAS_VECTORS {
         return highest_in_turn(input, score, limit);
     }
-    let top = greatest(input.elements().map(score));
-    Far {
-        score: top,
-        outsider: if top > limit { Some(first_with(input, score, top)) } else { None },
-    }
+    let mut best = BestBlock::new(input);
+    best.read(0, input, score);
+    best.far(score, limit)
 }
 
 #[inline(always)]
@@ -121,7 +143,7 @@ fn highest_in_turn<T: Float, P: Input>(
     Far { score: best.1, outsider: (best.1 > limit).then_some(best.0) }
 }
 
-/// The same answer from vector instructions. Only the best block is read again for an index.
+/// The same answer from vector instructions.
 fn highest_by_blocks<T: Float, P: Input>(
     input: P,
     score: impl Copy + Fn(P::Element) -> T,
@@ -130,20 +152,11 @@ fn highest_by_blocks<T: Float, P: Input>(
     vectorised(
         #[inline(always)]
         move || {
-            let (mut best, mut best_block, mut start) = (T::zero(), input, 0);
+            let mut best = BestBlock::new(input);
             for (n, block) in input.parts(BLOCK).enumerate() {
-                let top = greatest(block.elements().map(score));
-                if top > best || top.is_nan() {
-                    best = top;
-                    best_block = block;
-                    start = n * BLOCK;
-                }
+                best.read(n * BLOCK, block, score);
             }
-            let outsider = below(limit, best).then(
-                #[inline(always)]
-                || start + first_with(best_block, score, best),
-            );
-            Far { score: best, outsider }
+            best.far(score, limit)
         },
     )
 }

@@ -102,7 +102,8 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
     /// problem, so they are no sign of cycling, and their sphere may be far from the answer.
     #[inline]
     pub(super) fn forget_pivots(&mut self) {
-        (self.pivots, self.fixed_reference) = (0, None);
+        self.pivots = 0;
+        self.fixed_reference = None;
     }
 
     /// Pivots until no item of `input` is outside, and returns a radius that contains them all.
@@ -146,7 +147,9 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
                 Trial::Basis(adjustment) => {
                     let (excess, outsider) = self.worst_outsider(all, subset, &adjustment);
                     if excess < least_excess {
-                        (least_excess, best, best_adjustment) = (excess, subset, adjustment);
+                        least_excess = excess;
+                        best = subset;
+                        best_adjustment = adjustment;
                     }
                     let Some(slot) = outsider else { break };
                     subset.with(slot)
@@ -168,7 +171,8 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         for slot in 0..self.len {
             let distance = newcomer.distance_squared(self.member(slot).center);
             if distance < least {
-                (least, nearest) = (distance, slot);
+                least = distance;
+                nearest = slot;
             }
         }
         all.without(Subset::only(nearest))
@@ -195,7 +199,8 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         let (mut least, mut slot) = (T::one() - weights[0] - weights[1] - weights[2], base);
         for k in 0..3 {
             if below(weights[k], least) {
-                (least, slot) = (weights[k], others[k]);
+                least = weights[k];
+                slot = others[k];
             }
         }
         if at_most(T::zero(), least) { Trial::Basis(adjustment) } else { Trial::Reject(slot) }
@@ -236,6 +241,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
             *self.members.at_mut(self.len) = *self.members.at(slot);
             self.len += 1;
         }
+        debug_assert!((1..SLOTS).contains(&self.len), "a basis has one to four members");
         self.sphere = Sphere::new(reference.center + step, reference.radius + growth);
         let center_rounding = (self.sphere.center - reference.center - step).sum_abs();
         // A measured distance and the radius are each off by about 2 eps. Rounding the items

@@ -13,10 +13,9 @@
 use num_traits::Float;
 
 use super::basis::Basis;
-use crate::bound::farthest::{Far, farthest, first_with, is_in_range};
+use crate::bound::farthest::{BestBlock, Far, farthest, is_in_range};
 use crate::bound::input::Input;
 use crate::bound::item::Item;
-use crate::math::bits::greatest;
 use crate::math::index::At;
 use crate::math::limits::with_predicate_slack;
 use crate::math::rounding::{distance_up, padded};
@@ -122,30 +121,17 @@ impl<T: Float> Memory<T> {
     ) -> Option<Far<T>> {
         let (center, length) = (self.center, section.len().div_ceil(SEGMENTS * UNIT) * UNIT);
         let score = move |element| read(element).score(center);
-        let (mut best, mut best_segment, mut best_start) = (T::zero(), section, 0);
+        let mut best = BestBlock::new(section);
         for k in ones(to_read) {
             let start = k * length;
             if start >= section.len() {
                 break;
             }
             let segment = section.part(start, length.min(section.len() - start))?;
-            let top = greatest(segment.elements().map(score));
-            *self.scores.at_mut(k) = top;
-            if top > best || top.is_nan() {
-                best = top;
-                best_segment = segment;
-                best_start = start;
-            }
+            *self.scores.at_mut(k) = best.read(start, segment, score);
         }
-        if !is_in_range::<T, I>(best) {
-            return None;
-        }
-        let outsider = if best > limit {
-            Some(best_start + first_with(best_segment, score, best))
-        } else {
-            None
-        };
-        Some(Far { score: best, outsider })
+        let far = best.far(score, limit);
+        is_in_range::<T, I>(far.score).then_some(far)
     }
 }
 
