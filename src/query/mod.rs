@@ -19,6 +19,7 @@ mod shape;
 mod sweep;
 mod triangle_course;
 mod triangle_entry;
+mod triangle_path;
 
 pub use contact::Contact;
 pub use cull::Containment;

@@ -25,6 +25,13 @@ pub(super) const MAX_LEVELS: usize = 16;
 /// saves 480 bytes of stack.
 const KEPT_QUEUES: usize = if cfg!(target_os = "none") { 1 } else { MAX_LEVELS };
 
+/// A node on the way down, and how far the walk has got in its queue.
+#[derive(Clone, Copy, Default)]
+struct Bookmark {
+    position: u32,
+    cursor: u32,
+}
+
 impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
     /// Walks the tree depth first, and shows `visit` each shape that `probe` lets through, with its
     /// index.
@@ -56,43 +63,51 @@ impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
         let memory = &self.memory;
         vectorised(
             #[inline(always)]
+            // The walk ends at the first `?` that fails: the root is done, or the visitor has had enough.
             move || -> Option<()> {
+                // These hold what it takes to come back to a node, by its depth. The depth counts only the nodes
+                // above that have lanes left. It is always in range, and the remainders show the compiler that.
+                let mut queues = [P::Queue::default(); KEPT_QUEUES];
+                let mut bookmarks = [Bookmark::default(); MAX_LEVELS];
+                let mut depth = 0_usize;
+
                 let mut position = memory.root();
                 let mut node = memory.node(position)?;
-                let mut queues = [P::Queue::default(); KEPT_QUEUES];
-                queues[0] = probe.test(node);
-                let mut cursor = queues[0].first();
-                // The nodes above the current one that have lanes left, each with its cursor.
-                let mut above = [(0_u32, 0_u32); MAX_LEVELS];
-                let mut depth = 0_usize;
+                queues[depth % KEPT_QUEUES] = probe.test(node);
+                let mut cursor = queues[depth % KEPT_QUEUES].first();
                 loop {
                     let Some(lane) = P::Queue::lane(cursor, cutoff) else {
+                        // Go back up.
                         depth = depth.checked_sub(1)?;
-                        position = above[depth % MAX_LEVELS].0 as usize;
-                        cursor = above[depth % MAX_LEVELS].1;
+                        let bookmark = bookmarks[depth % MAX_LEVELS];
+                        position = bookmark.position as usize;
+                        cursor = bookmark.cursor;
                         node = memory.node(position)?;
                         if KEPT_QUEUES == 1 {
-                            queues[0] = probe.test(node);
+                            queues[depth % KEPT_QUEUES] = probe.test(node);
                         }
                         continue;
                     };
                     cursor = queues[depth % KEPT_QUEUES].after(cursor, cutoff);
-                    above[depth % MAX_LEVELS] = (position as u32, cursor);
-                    // A probe may let a vacant lane through. Its link leads to no node.
+                    bookmarks[depth % MAX_LEVELS] = Bookmark { position: position as u32, cursor };
+
+                    // A probe may let a vacant lane through. Its link leads to no shape and no node.
                     let link = *node.links.at(lane);
                     if link.is_shape() {
+                        // Show the shape.
                         let shape = memory.shape_in(Slot::new(position, lane), link.index())?;
                         visit(link.index(), shape, node, lane, &mut cutoff).continue_value()?;
                     } else if let Some(child) = memory.node(link.position()) {
+                        // Go down. If this node has no lane left, the child takes over its depth.
                         if link.is_leaf() {
                             memory.prefetch(link.position());
                         }
-                        // A node with no lane left is overwritten, since there is no need to come back.
-                        depth += usize::from(P::Queue::lane(cursor, cutoff).is_some());
+                        let has_lanes_left = P::Queue::lane(cursor, cutoff).is_some();
+                        depth += usize::from(has_lanes_left);
                         debug_assert!(depth < MAX_LEVELS);
                         position = link.position();
                         node = child;
-                        queues[depth % KEPT_QUEUES] = probe.test(child);
+                        queues[depth % KEPT_QUEUES] = probe.test(node);
                         cursor = queues[depth % KEPT_QUEUES].first();
                     }
                 }
