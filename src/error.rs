@@ -79,7 +79,7 @@ pub enum Error {
     NoSupport,
     /// A cutoff is negative, NaN or infinite.
     InvalidCutoff,
-    /// A cutoff spans more than 10 million images of a periodic box.
+    /// A cutoff, or the greatest diameter of some spheres, spans more than 10 million images of a periodic box.
     TooManyImages,
     /// Two points are so many cells apart that a shift between them might not fit in an `i32`.
     ShiftOverflow,
@@ -133,7 +133,9 @@ macro_rules! describe {
             Error::InvalidRadius => $write!($f, "the options allow no positive, finite radius"),
             Error::NoSupport => $write!($f, "no sphere has enough points within the tolerance"),
             Error::InvalidCutoff => $write!($f, "the cutoff is negative, NaN or infinite"),
-            Error::TooManyImages => $write!($f, "the cutoff spans more than 10 million images"),
+            Error::TooManyImages => {
+                $write!($f, "the cutoff or diameter spans over 10 million images")
+            }
             Error::ShiftOverflow => $write!($f, "the points are too many cells apart for an i32"),
             Error::CountTooLow { least } => $write!($f, "the count must be at least {}", least),
             Error::CountTooHigh { most } => $write!($f, "the count must be at most {}", most),

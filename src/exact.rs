@@ -129,6 +129,7 @@ struct ProductSum([u64; LIMBS]);
 impl ProductSum {
     /// Adds `x * y`, with nothing rounded. Both must be finite.
     fn add<T: Float>(&mut self, x: T, y: T) {
+        debug_assert!(x.is_finite() && y.is_finite());
         let (x_digits, x_exponent, x_sign) = x.integer_decode();
         let (y_digits, y_exponent, y_sign) = y.integer_decode();
         let position = i32::from(x_exponent) + i32::from(y_exponent) - LOWEST_EXPONENT;
@@ -148,7 +149,8 @@ impl ProductSum {
             if rest == 0 && carry == 0 {
                 break;
             }
-            (share, rest) = (rest as u64, rest >> 64);
+            share = rest as u64;
+            rest >>= 64;
         }
     }
 

@@ -10,7 +10,9 @@ use core::cmp::Ordering;
 use num_traits::Float;
 
 use super::mesh::Mesh;
-use crate::math::scalar::{convert, eps, half, int, larger, non_negative, smaller, sqrt};
+use crate::math::scalar::{
+    ascending, convert, eps, half, int, larger, non_negative, smaller, sqrt,
+};
 use crate::{Sphere, Vec3};
 
 /// The most cubes that are cut. It is reached where a whole sheet of points sticks out equally far.
@@ -86,7 +88,7 @@ impl<T: Float> Cube<'_, T> {
 
 impl<T: Float> Ord for Cube<'_, T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.bound.partial_cmp(&other.bound).unwrap_or(Ordering::Equal)
+        ascending(&self.bound, &other.bound)
     }
 }
 

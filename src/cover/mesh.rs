@@ -1,11 +1,10 @@
 //! The mesh that is to be covered, in the unit ball, and the distance to it.
 
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 
 use num_traits::Float;
 
-use crate::math::scalar::{half, non_negative, smaller};
+use crate::math::scalar::{ascending, half, non_negative, smaller};
 use crate::{Error, Sphere, Tree, Triangle, Vec3};
 
 /// What a mesh has for an inside.
@@ -104,10 +103,6 @@ fn without_repeats<T: Float>(triangles: &[Triangle<T>]) -> Vec<Triangle<T>> {
     keys.dedup_by_key(|&mut (vertices, _)| vertices);
     keys.sort_unstable_by_key(|&(_, index)| index);
     keys.iter().map(|&(_, index)| triangles[index]).collect()
-}
-
-fn ascending<K: PartialOrd>(a: &K, b: &K) -> Ordering {
-    a.partial_cmp(b).unwrap_or(Ordering::Equal)
 }
 
 /// A part of a face, as four corners in order. Two of them are equal in a triangle.

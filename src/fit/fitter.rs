@@ -102,7 +102,8 @@ impl<T: Float> SphereFitter<T> {
             });
         }
         if self.count == 0 {
-            (self.origin, self.unit) = (point, T::min_positive_value());
+            self.origin = point;
+            self.unit = T::min_positive_value();
         }
         let offset = point - self.origin;
         self.make_room(offset.max_abs());

@@ -114,7 +114,8 @@ fn descend<T: Float>(
             step *= half::<T>();
             continue;
         }
-        (solution.sphere, solution.rms) = (Sphere::new(center, radius.unwrap_or(distance)), rms);
+        solution.sphere = Sphere::new(center, radius.unwrap_or(distance));
+        solution.rms = rms;
 
         let direction = base_direction + moments.mean_point();
         // `lean` is the mean that the directions keep in the regression. A free radius absorbs their true

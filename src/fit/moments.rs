@@ -74,5 +74,6 @@ impl<T: Float> Moments<T> {
 pub(super) fn add<T: Float>((sum, lost): &mut Compensated<T>, term: T) {
     let term = term + *lost;
     let next = *sum + term;
-    (*sum, *lost) = (next, term - (next - *sum));
+    *lost = term - (next - *sum);
+    *sum = next;
 }

@@ -47,6 +47,13 @@ pub(crate) fn below<T: Float>(a: T, b: T) -> bool {
     a < b && at_most(a, b)
 }
 
+/// The order for sorting values, or lists of them, that have no NaN.
+#[cfg(feature = "alloc")]
+#[inline]
+pub(crate) fn ascending<K: PartialOrd>(a: &K, b: &K) -> core::cmp::Ordering {
+    a.partial_cmp(b).unwrap_or(core::cmp::Ordering::Equal)
+}
+
 /// The smaller value, or NaN if either is. `Float::min` drops NaN, and picks its zero by target.
 #[inline(always)]
 pub(crate) fn min<T: Float>(a: T, b: T) -> T {

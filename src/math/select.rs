@@ -7,7 +7,7 @@ use num_traits::Float;
 use crate::Vec3;
 use crate::math::index::At;
 use crate::math::scalar::{larger, smaller};
-use crate::math::simd::{HAS_VECTORS, LANES, ones, vectorised};
+use crate::math::simd::{HAS_VECTORS, LANES, mask, ones, vectorised};
 
 /// A selection stops after this many rounds, and leaves a rough split. That bounds the time on
 /// input that defeats the pivots, where an average selection of a billion takes 45.
@@ -17,9 +17,10 @@ const MAX_ROUNDS: usize = 96;
 pub(crate) trait Centers<T> {
     fn center(&self, at: usize) -> Option<[T; 3]>;
 
+    /// The `count` centres from `first`, numbered from zero. A slice can check its bounds once for all.
     #[inline(always)]
-    fn centers(&self, range: Range<usize>) -> impl Iterator<Item = [T; 3]> {
-        range.filter_map(|at| self.center(at))
+    fn block(&self, first: usize, _count: usize) -> impl Fn(usize) -> Option<[T; 3]> {
+        move |k| self.center(first + k)
     }
 
     fn exchange(&mut self, i: usize, j: usize);
@@ -34,6 +35,7 @@ pub(crate) fn split<T: Float>(
     middle: usize,
     end: usize,
 ) {
+    debug_assert!(start <= middle && middle <= end);
     // With a copy of the loop for each axis, a key is one load.
     vectorised(
         #[inline(always)]
@@ -59,10 +61,10 @@ fn select<T: Float>(
             return;
         }
         let pivot = pivot_for(entries, key, start, middle, end);
-        let mut cut = move_forward(entries, start, end, key, |key| key < pivot);
+        let mut cut = move_forward(entries, start..end, key, |key| key < pivot);
         if cut == start {
             // The pivot is the least key. Setting its equals aside keeps many of them from being slow.
-            cut = move_forward(entries, start, end, key, |key| key <= pivot).min(middle);
+            cut = move_forward(entries, start..end, key, |key| key <= pivot).min(middle);
         }
         if cut <= middle { start = cut } else { end = cut }
     }
@@ -88,31 +90,47 @@ fn pivot_for<T: Float>(
 }
 
 /// Moves the entries whose keys pass `test` to the front of the range, and returns where they end.
+#[inline(always)]
+fn move_forward<T: Float, E: Centers<T> + ?Sized>(
+    entries: &mut E,
+    range: Range<usize>,
+    key: impl Fn([T; 3]) -> T,
+    test: impl Fn(T) -> bool,
+) -> usize {
+    partition(
+        entries,
+        range,
+        #[inline(always)]
+        |entries, first, count| {
+            let center = entries.block(first, count);
+            mask(count, |k| center(k).is_some_and(|center| test(key(center))))
+        },
+        E::exchange,
+    )
+}
+
+/// Moves the entries that pass a test to the front of the range, and returns where they end. `passing` is
+/// given a block's first position and its length, and returns the [`mask`] of those that pass.
 ///
 /// This is Lomuto's partition. It tests a block at a time, so that no test waits for an exchange, and
 /// no branch depends on one test.
 #[inline(always)]
-fn move_forward<T: Float>(
-    entries: &mut (impl Centers<T> + ?Sized),
-    start: usize,
-    end: usize,
-    key: impl Fn([T; 3]) -> T,
-    test: impl Fn(T) -> bool,
+pub(crate) fn partition<E: ?Sized>(
+    entries: &mut E,
+    Range { start, end }: Range<usize>,
+    passing: impl Fn(&E, usize, usize) -> u32,
+    exchange: impl Fn(&mut E, usize, usize),
 ) -> usize {
     let mut cut = start;
     for first in (start..end).step_by(LANES) {
-        let passing = |block: Range<usize>| -> u32 {
-            let passes = entries.centers(block).map(|center| u32::from(test(key(center))));
-            passes.enumerate().fold(0, |bits, (k, bit)| bits | bit << k)
-        };
         // A whole block has a length that the compiler knows, so its tests are vectorised.
         let passing = if HAS_VECTORS && first + LANES <= end {
-            passing(first..first + LANES)
+            passing(entries, first, LANES)
         } else {
-            passing(first..end.min(first + LANES))
+            passing(entries, first, LANES.min(end - first))
         };
         for k in ones(passing) {
-            entries.exchange(cut, first + k);
+            exchange(entries, cut, first + k);
             cut += 1;
         }
     }
@@ -130,7 +148,8 @@ pub(crate) fn extent<T: Float>(
     // An even sample of a long range shows its extent well enough. An odd stride avoids patterns.
     let stride = ((end - start) / 32) | 1;
     for center in (start..end).step_by(stride).filter_map(|at| entries.center(at).map(Vec3::from)) {
-        (low, high) = (center.zip(low, smaller), center.zip(high, larger));
+        low = center.zip(low, smaller);
+        high = center.zip(high, larger);
     }
     high - low
 }

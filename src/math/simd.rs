@@ -45,9 +45,10 @@ pub(crate) const LANES: usize = 32;
 /// A bit for each of `count` lanes that passes `test`, lowest first.
 #[inline(always)]
 pub(crate) fn mask(count: usize, test: impl Fn(usize) -> bool) -> u32 {
+    debug_assert!(count <= LANES);
     // The compiler unrolls a short loop, and then vectorises it only if all lanes look alike. If it
     // knew that this is 1, it would simplify lane 0, which needs no shift, and lose the pattern.
-    let one = if count == LANES { 1 } else { core::hint::black_box(1_u32) };
+    let one = if count == LANES || !HAS_VECTORS { 1 } else { core::hint::black_box(1_u32) };
     let mut bits = 0;
     for lane in 0..count {
         bits |= if test(lane) { one.wrapping_shl(lane as u32) } else { 0 };

@@ -13,7 +13,11 @@ pub(super) fn just_before<T: Float>(start: T, end: T, is_past: impl Fn(T) -> boo
     let (mut early, mut late, mut step) = (start, end, least);
     while late - early > least {
         let t = max(end - step, early * half() + late * half());
-        (early, late) = if is_past(t) { (early, t) } else { (t, late) };
+        if is_past(t) {
+            late = t;
+        } else {
+            early = t;
+        }
         step = step + step;
     }
     early

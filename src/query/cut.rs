@@ -40,14 +40,6 @@ impl<T: Float> Face<T> {
     }
 }
 
-/// An edge of the polyhedron. Seen from outside, it runs anticlockwise around its first face, and clockwise
-/// around its second.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Edge<T> {
-    pub ends: [Vec3<T>; 2],
-    pub faces: [u32; 2],
-}
-
 /// What an edge's terms need of its ends. Finding this takes all the roots and no branch, so it pays to do that
 /// for several edges at once.
 #[derive(Clone, Copy)]
@@ -118,7 +110,8 @@ impl<T: Float> Sums<T> {
         Self { half_solid_angle: Angle::zero(), triangles: T::zero() }
     }
 
-    /// Adds the terms of an edge, which lies between two of the faces as in [`Edge`].
+    /// Adds the terms of an edge between two of the faces. Seen from outside, it runs anticlockwise around
+    /// the first, and clockwise around the second.
     #[inline(always)]
     pub(crate) fn add(&mut self, chord: &Chord<T>, [left, right]: [u32; 2], faces: &mut [Face<T>]) {
         let Ok([left, right]) = faces.get_disjoint_mut([left as usize, right as usize]) else {

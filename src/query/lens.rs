@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use super::cut::{Chord, Edge, Face, Sums};
+use super::cut::{Chord, Face, Sums};
 use crate::math::scalar::{int, min, non_negative, pi, smaller};
 use crate::{Aabb, Sphere, Vec3};
 
@@ -91,18 +91,16 @@ fn unit_volume_in<T: Float>(corners: [Vec3<T>; 2]) -> T {
         Face::new(Vec3::axis(face / 2) * sign, at(face, face / 2) * sign)
     });
     // Four edges run along each axis, and lie on one side or the other of each of the next two.
-    let edges = (0..12).map(|edge: usize| {
-        let ([along, second, third], sides) =
-            ([0, 1, 2].map(|k| (edge / 4 + k) % 3), [edge % 2, edge / 2 % 2]);
+    let mut sums = Sums::new();
+    for edge in 0..12_usize {
+        let [along, second, third] = [0, 1, 2].map(|k| (edge / 4 + k) % 3);
+        let sides = [edge % 2, edge / 2 % 2];
         let across =
             Vec3::axis(second) * at(sides[0], second) + Vec3::axis(third) * at(sides[1], third);
         let [one, other] = [2 * second + sides[0], 2 * third + sides[1]].map(|face| face as u32);
-        Edge {
-            ends: [0, 1].map(|side| across + Vec3::axis(along) * at(side, along)),
-            faces: if sides[0] == sides[1] { [one, other] } else { [other, one] },
-        }
-    });
-    let mut sums = Sums::new();
-    edges.for_each(|edge| sums.add(&Chord::new(edge.ends), edge.faces, &mut faces));
+        let ends = [0, 1].map(|side| across + Vec3::axis(along) * at(side, along));
+        let between = if sides[0] == sides[1] { [one, other] } else { [other, one] };
+        sums.add(&Chord::new(ends), between, &mut faces);
+    }
     sums.area_and_volume(&faces).1
 }

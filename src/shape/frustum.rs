@@ -221,7 +221,8 @@ fn is_regular<T: Float>(mut rows: [[T; 4]; 4]) -> bool {
         &[[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 2, 0], [2, 3, 0, 1]]
     {
         let (top, bottom) = (minor(a, b, i, j), minor(c, d, k, l));
-        (determinant, size) = (determinant + top.0 * bottom.0, size + top.1 * bottom.1);
+        determinant = determinant + top.0 * bottom.0;
+        size = size + top.1 * bottom.1;
     }
     // Each term is off by 5u from its entries, 5u from the minors and 5u from the sum.
     below(size * eps(8), determinant.abs())

@@ -17,6 +17,7 @@ use super::queue::{Rank, Unordered};
 use super::{Storage, Tree};
 use crate::math::limits::max_length;
 use crate::math::scalar::{at_most, finite_size, int, larger};
+use crate::math::simd::mask;
 use crate::{Aabb, Contact, Error, Shape, Sphere};
 
 /// The most spheres in a run.
@@ -317,8 +318,6 @@ impl<T: Float> Probe<T> for Huge {
 
     #[inline(always)]
     fn test(&self, node: &Node<T>) -> Unordered {
-        Unordered(
-            (0..WIDTH).fold(0, |lanes, lane| lanes | u32::from(is_huge(&node.aabb(lane))) << lane),
-        )
+        Unordered(mask(WIDTH, |lane| is_huge(&node.aabb(lane))))
     }
 }

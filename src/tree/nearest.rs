@@ -91,7 +91,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
             #[inline(always)]
             |index, contact| {
                 if let Some(free) = found.get_mut(count) {
-                    (*free, count) = ((index, contact.distance), count + 1);
+                    *free = (index, contact.distance);
+                    count += 1;
                     if count < found.len() {
                         return None;
                     }
@@ -133,7 +134,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
                     && comes_before(&(index, contact.distance), &to_beat)
                     && let Some(answer) = accept(index, contact)
                 {
-                    (to_beat, *cutoff) = (answer, cutoff_for(answer.1));
+                    to_beat = answer;
+                    *cutoff = cutoff_for(answer.1);
                 }
                 Continue(())
             },

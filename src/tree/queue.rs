@@ -27,6 +27,8 @@ pub(super) struct Unordered(pub u32);
 
 impl Unordered {
     /// The lanes whose `measure` is at most `limit`.
+    ///
+    /// This is `simd::mask` in a form for a node. With that function, an overlap query takes a fifth longer.
     #[inline(always)]
     pub(super) fn within<T: Float>(limit: T, measure: impl Fn(usize) -> T) -> Self {
         // The bits start from 2, and are shifted back at the end. The compiler would simplify a

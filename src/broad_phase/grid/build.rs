@@ -10,7 +10,8 @@ use super::{Grid, Level, Member};
 use crate::Sphere;
 use crate::broad_phase::periodic::Tiling;
 use crate::math::scalar::{half, max};
-use crate::math::simd::{LANES, vectorised};
+use crate::math::select::partition;
+use crate::math::simd::{LANES, mask, vectorised};
 
 /// A level is too crowded if its average sphere shares a bucket with more than this many others.
 const MAX_CROWD: u64 = 3;
@@ -82,6 +83,7 @@ impl<T: Float> Grid<T> {
         tiling: Option<&Tiling<T>>,
         hash: impl Fn(&mut [Member], &CellMap),
     ) {
+        debug_assert!(spheres.iter().all(Sphere::is_valid));
         let margin = tiling.map_or(T::zero(), Tiling::margin);
         let radius = |member: &Member| spheres[member.index as usize].radius;
         self.reset(spheres.len());
@@ -111,7 +113,7 @@ impl<T: Float> Grid<T> {
             let all = (!rest.iter().all(is_large)).then(|| try_level(rest, 0, MAX_CROWD));
             let Trial { cell_map, len, .. } =
                 all.filter(|all| !all.is_crowded()).unwrap_or_else(|| {
-                    let len = partition(rest, is_large);
+                    let len = move_to_front(rest, is_large);
                     without_resonance(|variant| try_level(&mut rest[..len], variant, u64::MAX))
                 });
 
@@ -260,16 +262,10 @@ fn counting_sort(
     fullest as usize
 }
 
-/// Moves the items that pass `test` to the front, and returns how many there are.
-fn partition<I>(items: &mut [I], test: impl Fn(&I) -> bool) -> usize {
-    let mut passed = 0;
-    for at in 0..items.len() {
-        if test(&items[at]) {
-            items.swap(passed, at);
-            passed += 1;
-        }
-    }
-    passed
+/// Moves the members that pass `test` to the front, and returns how many there are.
+fn move_to_front(members: &mut [Member], test: impl Fn(&Member) -> bool) -> usize {
+    let passing = |members: &[Member], first, count| mask(count, |k| test(&members[first + k]));
+    partition(members, 0..members.len(), passing, <[Member]>::swap)
 }
 
 /// `resize` with zeros, without the spare capacity that could double the memory.

@@ -52,6 +52,7 @@ impl<T: Float> Clumps<T> {
 
     /// Orders and bounds the spheres at `places`, which must come after those of every other clump.
     pub(super) fn add(&mut self, places: Range<usize>, mut spheres: Placed<'_, T>) {
+        debug_assert!(self.parts.last().is_none_or(|last| last.places.end <= places.start));
         self.waiting.push(places);
         while let Some(places) = self.waiting.pop() {
             let (Range { start, end }, leaves) = (places.clone(), places.len().div_ceil(LEAF));
@@ -105,7 +106,8 @@ impl<T: Float> Placed<'_, T> {
         let spheres = places.map(|place| self.columns.get(place));
         let (mut low, mut high) = (Vec3::splat(T::infinity()), Vec3::splat(T::neg_infinity()));
         for Sphere { center, .. } in spheres.clone() {
-            (low, high) = (low.zip(center, smaller), high.zip(center, larger));
+            low = low.zip(center, smaller);
+            high = high.zip(center, larger);
         }
         let middle = low * half::<T>() + high * half::<T>();
         let far_side = |s: Sphere<T>| root_up(middle.distance_squared(s.center)) + s.radius;

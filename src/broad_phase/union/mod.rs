@@ -16,7 +16,7 @@ use num_traits::Float;
 use polyhedron::Polyhedron;
 
 use super::neighbors::{Search, View};
-use crate::math::scalar::{eps, half, sqrt};
+use crate::math::scalar::{ascending, eps, half, sqrt};
 use crate::math::simd::vectorised;
 use crate::{Sphere, Vec3};
 
@@ -199,9 +199,7 @@ impl<T: Float> Union<T> {
         }));
         // Near planes cut off most, and the far ones then miss altogether.
         if self.planes.len() > 8 {
-            self.planes.sort_unstable_by(|a, b| {
-                a.1.partial_cmp(&b.1).unwrap_or(core::cmp::Ordering::Equal)
-            });
+            self.planes.sort_unstable_by(|a, b| ascending(&a.1, &b.1));
         }
         self.polyhedron.reset();
         for &(normal, height) in &self.planes {
@@ -227,6 +225,7 @@ fn blur<T: Float>(vector: Vec3<T>) -> T {
 #[inline(always)]
 fn radical_plane<T: Float>(radius: T, step: Vec3<T>, other_radius: T) -> (Vec3<T>, T) {
     let distance = step.length();
+    debug_assert!(distance > T::zero(), "spheres with one centre hide each other");
     // The numerator is `distance² + radius² - other_radius²`. The two squares that can cancel are factored.
     let (small, large) = if distance < radius { (distance, radius) } else { (radius, distance) };
     let numerator = small * small + (large - other_radius) * (large + other_radius);

@@ -11,11 +11,18 @@ use num_traits::Float;
 
 use crate::Vec3;
 use crate::math::scalar::{int, sqrt};
-use crate::math::simd::ones;
-use crate::query::cut::{Chord, Edge, Face, Sums};
+use crate::math::simd::{mask, ones};
+use crate::query::cut::{Chord, Face, Sums};
 
 /// How many edges are tested against a plane at once.
 const LANES: usize = 8;
+
+/// An edge. Seen from outside, it runs anticlockwise around its first face, and clockwise around its second.
+#[derive(Clone, Copy)]
+struct Edge<T> {
+    ends: [Vec3<T>; 2],
+    faces: [u32; 2],
+}
 
 /// Some edges, stored by coordinate for vector instructions.
 #[derive(Clone, Debug)]
@@ -43,16 +50,10 @@ impl<T: Float> Block<T> {
     /// A bit for each edge whose first end is beyond a plane, and likewise for the second.
     #[inline(always)]
     fn beyond(&self, normal: Vec3<T>, height: T) -> [u32; 2] {
-        // As in a tree's node, the bits start from 2 and are stored side by side, so that this is vectorised.
-        let mut bits = [0; LANES];
-        for (lane, place) in bits.iter_mut().enumerate() {
-            let bit = |end: usize, bit: u32| {
-                if self.end(end, lane).dot(normal) > height { bit << lane } else { 0 }
-            };
-            *place = bit(0, 2) | bit(1, 2 << LANES);
-        }
-        let both = bits.iter().fold(0, |all, bit| all | bit) >> 1;
-        [both & self.used, both >> LANES & self.used]
+        let is_beyond = |end: usize, lane: usize| self.end(end, lane).dot(normal) > height;
+        let first = mask(LANES, |lane| is_beyond(0, lane));
+        let second = mask(LANES, |lane| is_beyond(1, lane));
+        [first & self.used, second & self.used]
     }
 }
 
@@ -147,6 +148,7 @@ impl<T: Float> Polyhedron<T> {
             let Crossing { point, leaves, .. } = self.crossings[position];
             let entry = &mut self.entries[leaves as usize];
             let partner = self.crossings[*entry as usize];
+            debug_assert!(partner.enters == leaves);
             *entry = partner.earlier;
             self.add(Edge { ends: [point, partner.point], faces: [leaves, new] }, &mut first_free);
         }

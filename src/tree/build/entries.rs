@@ -156,8 +156,9 @@ impl<T: Float> Centers<T> for Allocated<T> {
     }
 
     #[inline(always)]
-    fn centers(&self, range: core::ops::Range<usize>) -> impl Iterator<Item = [T; 3]> {
-        self.places[range].iter().map(|place| place.0)
+    fn block(&self, first: usize, count: usize) -> impl Fn(usize) -> Option<[T; 3]> {
+        let places = &self.places[first..][..count];
+        move |k| places.get(k).map(|place| place.0)
     }
 
     #[inline(always)]

@@ -68,7 +68,7 @@ fn the_nearest_step_is_that_of_an_exhaustive_search() {
 
 #[test]
 fn a_push_into_surfaces_through_the_origin_leaves_exactly_nothing() {
-    let mut rng = Rng::with_seed(2);
+    let (mut rng, mut skipped) = (Rng::with_seed(2), 0);
     for _ in 0..20_000 {
         let constraints: Vec<_> = (0..rng.usize(1..=CAPACITY))
             .map(|index| Constraint {
@@ -81,11 +81,13 @@ fn a_push_into_surfaces_through_the_origin_leaves_exactly_nothing() {
         if let [a, b] = constraints[..]
             && a.normal.cross(b.normal).length() < 0.2
         {
+            skipped += 1;
             continue;
         }
         let goal: V = constraints.iter().map(|c| c.normal * -(0.1 + rng.f64())).sum();
         assert_eq!(list_of(&constraints).nearest_to(goal), Some(V::ZERO), "{constraints:?}");
     }
+    assert!(skipped < 500, "{skipped}");
 }
 
 #[test]
