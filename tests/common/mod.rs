@@ -16,6 +16,7 @@ pub mod strategies;
 mod support;
 pub mod wander;
 
+use std::cell::Cell;
 use std::fmt::{Debug, Display};
 
 use proptest::prelude::*;
@@ -89,6 +90,30 @@ pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) 
         Ok(())
     });
     result.unwrap_or_else(|failure| panic!("with SPHERULE_SEED={seed}: {failure}"));
+}
+
+/// Whether a property had anything to say about a case.
+#[derive(PartialEq)]
+pub enum Case {
+    Checked,
+    Skipped,
+}
+
+/// [`check`] for a property that skips some cases. It fails unless at least `percent` of them were checked.
+#[track_caller]
+pub fn check_share<S: Strategy>(
+    cases: u32,
+    percent: u64,
+    strategy: S,
+    property: impl Fn(S::Value) -> Case,
+) {
+    let (all, checked) = (Cell::new(0), Cell::new(0));
+    check(cases, strategy, |value| {
+        all.set(all.get() + 1);
+        checked.set(checked.get() + u64::from(property(value) == Case::Checked));
+    });
+    let (all, checked) = (all.get(), checked.get());
+    assert!(100 * checked >= percent * all, "only {checked} of {all} cases were checked");
 }
 
 pub fn v<T: Real>(x: f64, y: f64, z: f64) -> Vec3<T> {

@@ -1,8 +1,6 @@
 //! The examples' file reader takes text as people save it, and names the line of anything else.
 
-mod common;
-
-use common::reader::File;
+use crate::common::reader::File;
 
 #[test]
 fn saved_forms_give_the_same_points() {

@@ -1,11 +1,9 @@
 //! Spheres around point sets: enclosure, tightness and refusals.
 
-#[macro_use]
-mod common;
-
-use common::strategies::{scenes, wild};
-use common::*;
 use spherule::{Error, Sphere, Vec3};
+
+use crate::common::strategies::{scenes, wild};
+use crate::common::*;
 
 in_both_scalars!(
     small_sets_match_exhaustive_search,

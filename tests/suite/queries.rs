@@ -1,11 +1,9 @@
 //! Predicates, distances and rays against one sphere.
 
-#[macro_use]
-mod common;
-
-use common::strategies::{Scene, scenes, sphere_of, wild};
-use common::*;
 use spherule::{Aabb, Ray, Sphere, Vec3, exact};
+
+use crate::common::strategies::{Scene, scenes, sphere_of, wild};
+use crate::common::*;
 
 in_both_scalars!(
     exact_predicates_are_always_right,

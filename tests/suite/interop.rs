@@ -2,11 +2,10 @@
 //!
 //! nalgebra is slow to build, so `.ci/consumer` tests its points.
 
-mod common;
-
-use common::shapes;
 use ordered_float::OrderedFloat;
 use spherule::{Float, Sphere};
+
+use crate::common::shapes;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -62,8 +61,11 @@ fn foreign_slices_give_the_same_bits_as_arrays() {
 fn vectors_convert_both_ways() {
     use spherule::Vec3;
 
-    fn round_trip<T: common::Real, V: Copy + From<Vec3<T>> + Into<Vec3<T>> + Into<[T; 3]>>() {
-        let ours = common::v::<T>(1.0, 2.0, 3.0);
+    fn round_trip<
+        T: crate::common::Real,
+        V: Copy + From<Vec3<T>> + Into<Vec3<T>> + Into<[T; 3]>,
+    >() {
+        let ours = crate::common::v::<T>(1.0, 2.0, 3.0);
         assert_eq!((V::from(ours).into(), V::from(ours).into()), (ours, ours.to_array()));
     }
     round_trip::<f32, glam_033::Vec3>();
@@ -80,7 +82,7 @@ fn vectors_convert_both_ways() {
 #[cfg(feature = "bytemuck")]
 fn a_sphere_is_a_vec4() {
     assert_eq!(
-        bytemuck::cast::<_, [f32; 4]>(common::ball::<f32>(1.0, 2.0, 3.0, 4.0)),
+        bytemuck::cast::<_, [f32; 4]>(crate::common::ball::<f32>(1.0, 2.0, 3.0, 4.0)),
         [1.0, 2.0, 3.0, 4.0]
     );
     assert_eq!(bytemuck::bytes_of(&Sphere::<f32>::UNIT).len(), 16);

@@ -1,10 +1,9 @@
 //! The example's walker, in places that are harder than those of the example.
 
-mod common;
-
-use common::walker::Walker;
 use spherule::tree::{Node, nodes_for};
 use spherule::{Aabb, AnyShape, HalfSpace, Tree, Vec3};
+
+use crate::common::walker::Walker;
 
 const RATES: [usize; 4] = [30, 60, 240, 1000];
 

@@ -1,16 +1,14 @@
 //! Vectors, measures, formatting and approximate equality.
 
-#[macro_use]
-mod common;
-
 use std::f64::consts::PI;
 
 use approx::{
     assert_abs_diff_eq, assert_relative_eq, assert_relative_ne, assert_ulps_eq, assert_ulps_ne,
 };
-use common::strategies::wild;
-use common::*;
 use spherule::{Aabb, Capsule, Error, Frustum, Obb, Plane, Ray, Sphere, Triangle, Vec3};
+
+use crate::common::strategies::wild;
+use crate::common::*;
 
 in_both_scalars!(
     vector_arithmetic,

@@ -1,15 +1,13 @@
 //! Fits tell a sphere from what only looks like one. Each kind of input is tried at random poses, sizes,
 //! counts and noise, and at most one in a hundred may go the wrong way.
 
-#[macro_use]
-mod common;
-
 use std::f64::consts::TAU;
 
-use common::*;
 use fastrand::Rng;
 use shapes::{in_cube, noise, on_cap, on_sphere};
 use spherule::{Doubt, Error, Fit, FitOptions, Sphere, Vec3};
+
+use crate::common::*;
 
 in_both_scalars!(
     pipes_are_doubted,

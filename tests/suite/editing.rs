@@ -1,16 +1,13 @@
 //! What an owned tree promises about its edits, beyond the answers of its queries.
 
-#![cfg(feature = "alloc")]
-
-mod common;
-
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use common::level::{Beams, hall, ring, sight};
-use common::*;
 use fastrand::Rng;
 use spherule::{Aabb, Contact, Hit, Shape, Sphere, Tree, Triangle, Vec3};
+
+use crate::common::level::{Beams, hall, ring, sight};
+use crate::common::*;
 
 fn specks(count: usize) -> Vec<Sphere<f32>> {
     shapes::cloud(count, shapes::in_cube).iter().map(|&[x, y, z]| ball(x, y, z, 0.01)).collect()

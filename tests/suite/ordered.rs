@@ -1,19 +1,16 @@
 //! `OrderedFloat<f32>` as the scalar. It sorts NaN last, so no NaN made inside may be compared.
 
-#![cfg(feature = "alloc")]
-
-mod common;
-
 use std::collections::HashSet;
 
-use common::strategies::{Scene, scenes};
-use common::*;
 use ordered_float::OrderedFloat;
 use spherule::broad_phase::{PairFinder, PeriodicBox};
 use spherule::{
     Aabb, AnyShape, Capsule, DepthRange, FitOptions, Float, Frustum, HalfSpace, Obb, Plane, Ray,
     Shape, Sphere, SphereSet, Tree, Triangle, Vec3,
 };
+
+use crate::common::strategies::{Scene, scenes};
+use crate::common::*;
 
 type Ordered = OrderedFloat<f32>;
 

@@ -1,12 +1,10 @@
 //! Fits are right, or say that they are not: simulated logs and scans with a known truth.
 
-#[macro_use]
-mod common;
-
-use common::*;
 use fastrand::Rng;
 use shapes::{in_cube, noise, on_cap, on_sphere};
 use spherule::{Doubt, Error, Fit, FitOptions, Sphere, Vec3};
+
+use crate::common::*;
 
 in_both_scalars!(
     no_wrong_fit_goes_undoubted,

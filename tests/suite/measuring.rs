@@ -1,14 +1,12 @@
 //! Spheres around spheres, support points, circumspheres and shared volume.
 
-#[macro_use]
-mod common;
-
 use std::f64::consts::PI;
 
-use common::strategies::{Scene, scenes, sphere_of, wild};
-use common::*;
 use num_traits::{Signed, ToPrimitive};
 use spherule::{Error, Sphere, Vec3};
+
+use crate::common::strategies::{Scene, scenes, sphere_of, wild};
+use crate::common::*;
 
 in_both_scalars!(
     spheres_around_spheres_are_optimal,

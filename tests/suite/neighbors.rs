@@ -1,17 +1,13 @@
 //! Neighbour lists and oblique boxes, against brute force over explicit images.
 
-#![cfg(feature = "alloc")]
-
-#[macro_use]
-mod common;
-
 use std::collections::BTreeMap;
 
-use common::crystal::Crystal;
-use common::strategies::{scenes, wild};
-use common::*;
 use spherule::broad_phase::{Neighbor, PairFinder, PeriodicBox};
 use spherule::{Error, Sphere, Vec3};
+
+use crate::common::crystal::Crystal;
+use crate::common::strategies::{scenes, wild};
+use crate::common::*;
 
 in_both_scalars!(
     neighbors_match_brute_force,
@@ -147,8 +143,8 @@ fn threads_give_the_list_of_one_thread() {
 }
 
 fn a_wrapped_point_is_its_image_in_the_cell<T: Real>() {
-    check(3000, scenes::<T, _>(|s| s.crystal::<T>(1)), |crystal| {
-        let Some(cell) = crystal.periodic_box() else { return };
+    check_share(3000, 80, scenes::<T, _>(|s| s.crystal::<T>(1)), |crystal| {
+        let Some(cell) = crystal.periodic_box() else { return Case::Skipped };
         let (point, image) = (crystal.points[0], cell.wrap(crystal.points[0]));
         let longest = crystal.vectors.iter().map(|&vector| magnitude(vector)).fold(0.0, f64::max);
         let tolerance = 32.0 * T::EPS * (longest + crystal.size);
@@ -165,6 +161,7 @@ fn a_wrapped_point_is_its_image_in_the_cell<T: Real>() {
             let steepest = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| fraction(axis * tolerance).abs());
             assert_near(fraction(image.cast()), 0.5, 0.5 + steepest.iter().sum::<f64>());
         }
+        Case::Checked
     });
     let cube = cell_of::<T>(&[[4.0, 0.0, 0.0], [0.0, -4.0, 0.0], [0.0, 0.0, 4.0]]).unwrap();
     assert_eq!(cube.wrap(v(4.0, 1.0, -1e-30)), v(0.0, -3.0, 0.0));
@@ -197,8 +194,8 @@ fn a_cutoff_may_be_107_sides<T: Real>() {
 }
 
 fn displacement_is_the_nearest_image<T: Real>() {
-    check(3000, scenes::<T, _>(|s| s.crystal::<T>(2)), |crystal| {
-        let Some(cell) = crystal.periodic_box() else { return };
+    check_share(3000, 80, scenes::<T, _>(|s| s.crystal::<T>(2)), |crystal| {
+        let Some(cell) = crystal.periodic_box() else { return Case::Skipped };
         let (step, tolerance) =
             (cell.displacement(crystal.points[0], crystal.points[1]), 32.0 * T::EPS * crystal.size);
         assert_eq!(cell.displacement(crystal.points[1], crystal.points[0]), -step);
@@ -206,6 +203,7 @@ fn displacement_is_the_nearest_image<T: Real>() {
         let images = crystal.images(0, 1, length + tolerance);
         assert!(images.iter().any(|(_, image)| image.distance(step.cast()) <= tolerance));
         assert!(images.iter().all(|(_, image)| image.length() >= length - tolerance));
+        Case::Checked
     });
 }
 
@@ -290,20 +288,22 @@ fn known_cells_have_their_neighbors<T: Real>() {
 }
 
 fn a_distance_equal_to_the_cutoff_counts<T: Real>() {
-    check(
+    check_share(
         1000,
+        95,
         scenes::<T, _>(|s| (s.crystal::<T>(3), s.size, s.rng.usize(..))),
         |(crystal, size, pick)| {
             let list = |cutoff| neighbors(crystal.periodic_box(), &crystal.points, cutoff);
             let mut all = list(T::of(2.0 * size));
             let Some(&Neighbor { distance: cutoff, .. }) = all.get(pick % all.len().max(1)) else {
-                return;
+                return Case::Skipped;
             };
             all.retain(|neighbor| neighbor.distance <= cutoff);
             let found = list(cutoff);
             assert!(
                 found.len() == all.len() && all.iter().all(|neighbor| found.contains(neighbor))
             );
+            Case::Checked
         },
     );
 }
@@ -373,9 +373,9 @@ fn bad_input_is_refused_before_any_neighbor<T: Real>() {
 }
 
 fn any_bits_give_an_answer_or_an_error<T: Real>() {
-    check(3000, (wild::<T, 22>(), 1..=3_usize), |(numbers, rank)| {
+    check_share(3000, 12, (wild::<T, 22>(), 1..=3_usize), |(numbers, rank)| {
         let all: Vec<_> = numbers.as_chunks::<3>().0.iter().map(|&xyz| Vec3::from(xyz)).collect();
-        let Ok(cell) = PeriodicBox::from_vectors(&all[..rank]) else { return };
+        let Ok(cell) = PeriodicBox::from_vectors(&all[..rank]) else { return Case::Skipped };
         let (mut finder, points) = (PairFinder::periodic(cell), &all[3..]);
         let spheres: Vec<_> = points.iter().map(|&p| Sphere::new(p, numbers[21].abs())).collect();
         if let Ok(pairs) = finder.pairs(&spheres) {
@@ -393,6 +393,7 @@ fn any_bits_give_an_answer_or_an_error<T: Real>() {
             count += 1;
         });
         assert!(outcome.is_ok() || count == 0);
+        Case::Checked
     });
 }
 

@@ -1,11 +1,9 @@
 //! Bounds made from other bounds: merging, growing and converting.
 
-#[macro_use]
-mod common;
-
-use common::strategies::{scenes, sphere_of, wild};
-use common::*;
 use spherule::{Aabb, Sphere, Vec3};
+
+use crate::common::strategies::{scenes, sphere_of, wild};
+use crate::common::*;
 
 in_both_scalars!(
     merged_encloses_tightly_and_settles,

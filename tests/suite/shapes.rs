@@ -1,16 +1,14 @@
 //! What every shape has: validity, a box, and the traits that users reach for.
 
-#[macro_use]
-mod common;
-
 use approx::{assert_relative_eq, assert_relative_ne};
-use common::strategies::{scenes, wild};
-use common::*;
 use num_bigint::BigInt;
 use spherule::{
     Aabb, AnyShape, Capsule, Contact, Error, HalfSpace, Hit, Obb, Ray, Shape, Sphere, Triangle,
     Vec3,
 };
+
+use crate::common::strategies::{scenes, wild};
+use crate::common::*;
 
 in_both_scalars!(
     drawn_shapes_are_valid_and_inside_their_boxes,

@@ -1,17 +1,13 @@
 //! Unions of spheres, and spheres in boxes, against closed forms and quadrature.
 
-#![cfg(feature = "alloc")]
-
-#[macro_use]
-mod common;
-
 use std::f64::consts::{PI, TAU};
 
-use common::shapes::{in_cube, on_sphere};
-use common::strategies::{Scene, scenes, sphere_of, wild};
-use common::*;
 use spherule::broad_phase::{PairFinder, PeriodicBox};
 use spherule::{Aabb, Error, Sphere, Vec3};
+
+use crate::common::shapes::{in_cube, on_sphere};
+use crate::common::strategies::{Scene, scenes, sphere_of, wild};
+use crate::common::*;
 
 in_both_scalars!(
     two_and_three_spheres_have_their_closed_forms,

@@ -1,15 +1,13 @@
 //! G10: a body that is pushed into surfaces comes to rest, stays there, and knows what it rests on.
 
-#[macro_use]
-mod common;
-
 use std::f64::consts::TAU;
 
-use common::strategies::scenes;
-use common::*;
 use fastrand::Rng;
 use spherule::tree::{Node, nodes_for};
 use spherule::{Aabb, AnyShape, Capsule, HalfSpace, Obb, Slide, Sphere, Tree, Triangle, Vec3};
+
+use crate::common::strategies::scenes;
+use crate::common::*;
 
 in_both_scalars!(
     a_corner_does_not_buzz,
@@ -181,7 +179,7 @@ fn pit_normals(rng: &mut Rng) -> Vec<V> {
 }
 
 fn any_pit_brings_a_body_to_rest<T: Real>() {
-    check(500, scenes::<T, _>(|s| s.rng.u64(..)), |seed| {
+    check_share(500, 95, scenes::<T, _>(|s| s.rng.u64(..)), |seed| {
         let rng = &mut Rng::with_seed(seed);
         let place = shapes::on_sphere(rng) * [0.0, 20.0, 500.0, 5000.0][rng.usize(..4)];
         let (normals, is_flat) = (pit_normals(rng), rng.bool());
@@ -208,7 +206,7 @@ fn any_pit_brings_a_body_to_rest<T: Real>() {
         let end = slides[settled];
         // Round sides can let a body slip out, and then it is in no pit.
         if !is_flat && end.center.cast().distance(place) > 1.0 {
-            return;
+            return Case::Skipped;
         }
         if let Push::Motion(_) = push {
             assert_still(&slides[settled..]);
@@ -234,6 +232,7 @@ fn any_pit_brings_a_body_to_rest<T: Real>() {
                 );
             }
         }
+        Case::Checked
     });
 }
 

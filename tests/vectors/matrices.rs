@@ -1,16 +1,14 @@
 //! Frustums from glam's projections, and spheres under affine maps.
 
-#[macro_use]
-mod common;
-
-use common::strategies::{scenes, sphere_of, wild};
-use common::*;
 use glam::dcamera::{lh, rh};
 use glam::{DMat4, DQuat, DVec3};
 use glam_034 as glam;
 use num_bigint::BigInt;
 use num_traits::Signed;
 use spherule::{Containment, DepthRange, Error, Frustum, Plane, Sphere, Vec3};
+
+use crate::common::strategies::{scenes, sphere_of, wild};
+use crate::common::*;
 
 in_both_scalars!(
     frustums_agree_with_clip_space,

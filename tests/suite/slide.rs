@@ -1,14 +1,12 @@
 //! Sliding along floors, creases and corners, and out of overlaps.
 
-#[macro_use]
-mod common;
-
 use std::f64::consts::TAU;
 
-use common::strategies::scenes;
-use common::*;
 use spherule::tree::{Node, nodes_for};
 use spherule::{Aabb, AnyShape, Error, HalfSpace, Slide, Sphere, Tree, Triangle, Vec3};
+
+use crate::common::strategies::scenes;
+use crate::common::*;
 
 in_both_scalars!(
     a_crease_is_followed,

@@ -1,13 +1,11 @@
 //! Fits: what they recover, and what they refuse.
 
-#[macro_use]
-mod common;
-
 use std::f64::consts::TAU;
 
-use common::strategies::{scenes, wild};
-use common::*;
 use spherule::{Error, FitOptions, Sphere, SphereFitter, Vec3};
+
+use crate::common::strategies::{scenes, wild};
+use crate::common::*;
 
 in_both_scalars!(
     noisy_caps_reach_the_least_squares,

@@ -1,14 +1,12 @@
 //! Contacts and sweeps against every shape, checked by searches on an independent distance.
 
-#[macro_use]
-mod common;
-
-use common::strategies::{Scene, scenes};
-use common::*;
 use spherule::{
     Aabb, AnyShape, Capsule, Contact, HalfSpace, Hit, Obb, Plane, Ray, Shape, Sphere, Triangle,
     Vec3,
 };
+
+use crate::common::strategies::{Scene, scenes};
+use crate::common::*;
 
 in_both_scalars!(
     contacts_measure_and_resolve_the_gap,

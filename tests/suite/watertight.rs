@@ -1,13 +1,11 @@
 //! Nothing passes between triangles, and level ones give exact answers.
 
-#[macro_use]
-mod common;
-
 use std::f64::consts::{PI, TAU};
 
-use common::strategies::{Scene, scenes};
-use common::*;
 use spherule::{Aabb, Hit, Ray, Shape, Sphere, Triangle, Vec3};
+
+use crate::common::strategies::{Scene, scenes};
+use crate::common::*;
 
 in_both_scalars!(
     nothing_leaves_a_closed_mesh,
@@ -53,10 +51,10 @@ fn nothing_leaves_a_closed_mesh<T: Real>() {
             [(); 16].map(|()| (on_a_seam(s, &mesh) - middle) * T::of(s.pick(&[4.0, 7.3])));
         (mesh, sphere, motions, s.size * squash)
     });
-    check(1500, cases, |(mesh, sphere, motions, thickness)| {
+    check_share(1500, 90, cases, |(mesh, sphere, motions, thickness)| {
         // Far from the origin, rounding the vertices can leave no inside to start in.
         if thickness < 16.0 * T::EPS * magnitude(sphere.center) {
-            return;
+            return Case::Skipped;
         }
         for motion in motions {
             let hit = first_hit(&sphere, motion, &mesh).expect("it got out");
@@ -64,6 +62,7 @@ fn nothing_leaves_a_closed_mesh<T: Real>() {
             let ray = Ray::new(sphere.center, motion);
             assert!(mesh.iter().any(|triangle| triangle.ray_hit(&ray, T::infinity()).is_some()));
         }
+        Case::Checked
     });
 }
 

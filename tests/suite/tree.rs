@@ -1,18 +1,14 @@
 //! Every tree query against a plain loop over the single query, bit for bit.
 
-#![cfg(feature = "alloc")]
-
-#[macro_use]
-mod common;
-
-use common::level::Beams;
-use common::strategies::{Scene, scenes};
-use common::*;
 use spherule::tree::{Node, Storage, nodes_for};
 use spherule::{
     Aabb, AnyShape, Capsule, Error, Frustum, HalfSpace, Obb, Plane, Ray, Shape, Sphere, Tree,
     Triangle, Vec3,
 };
+
+use crate::common::level::Beams;
+use crate::common::strategies::{Scene, scenes};
+use crate::common::*;
 
 in_both_scalars!(
     queries_match_a_loop,

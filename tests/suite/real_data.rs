@@ -1,9 +1,8 @@
 //! Real inputs against other programs' answers. `SPHERULE_DATA` names their folder.
 
-mod common;
-
-use common::*;
 use spherule::{Doubt, FitOptions, Sphere, Vec3};
+
+use crate::common::*;
 
 /// Each file's name, count and minimum radius, by CGAL in rational arithmetic.
 fn minimum_spheres() -> Vec<(String, usize, f64)> {

@@ -1,17 +1,13 @@
 //! The stored form. Every release must read the files in `fixtures`, so never change them.
 
-#![cfg(feature = "serde")]
-
-#[macro_use]
-mod common;
-
 use std::fmt::Debug;
 
-use common::strategies::wild;
-use common::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use spherule::{Aabb, AnyShape, Capsule, HalfSpace, Obb, Plane, Ray, Sphere, Triangle, Vec3};
+
+use crate::common::strategies::wild;
+use crate::common::*;
 
 in_both_scalars!(
     the_fixtures_load_and_save,

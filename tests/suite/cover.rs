@@ -1,14 +1,10 @@
 //! G9: a cover holds its mesh in exact arithmetic, and sticks out no more than it says.
 
-#![cfg(feature = "alloc")]
-
-#[macro_use]
-mod common;
-
-use common::covering::{assert_holds, sampled_margin};
-use common::strategies::{scenes, wild};
-use common::*;
 use spherule::{Error, Sphere, Triangle, Vec3};
+
+use crate::common::covering::{assert_holds, sampled_margin};
+use crate::common::strategies::{scenes, wild};
+use crate::common::*;
 
 in_both_scalars!(
     any_mesh_is_held_within_the_margin,
@@ -126,12 +122,12 @@ fn bad_input_is_named<T: Real>() {
 }
 
 fn any_bits_give_a_cover_or_an_error<T: Real>() {
-    check(100, wild::<T, 18>(), |numbers| {
+    check_share(100, 20, wild::<T, 18>(), |numbers| {
         let corners: Vec<_> = numbers.as_chunks::<3>().0.iter().map(|&p| Vec3::from(p)).collect();
         let mesh: Vec<_> = corners.chunks(3).map(|c| Triangle::new(c[0], c[1], c[2])).collect();
-        if let Ok(cover) = Sphere::cover(&mesh, 2) {
-            assert!(cover.margin.is_finite() && cover.spheres.iter().all(Sphere::is_valid));
-            assert_holds(&cover.spheres, &mesh);
-        }
+        let Ok(cover) = Sphere::cover(&mesh, 2) else { return Case::Skipped };
+        assert!(cover.margin.is_finite() && cover.spheres.iter().all(Sphere::is_valid));
+        assert_holds(&cover.spheres, &mesh);
+        Case::Checked
     });
 }

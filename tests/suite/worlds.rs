@@ -1,19 +1,15 @@
 //! Trees as shapes, placed shapes, and the inside of a mesh.
 
-#![cfg(feature = "alloc")]
-
-#[macro_use]
-mod common;
-
 use std::rc::Rc;
 use std::sync::Arc;
 
-use common::nesting::{assert_encloses_by_winding, assert_placed_copies_agree};
-use common::strategies::scenes;
-use common::*;
 use spherule::{
     Aabb, AnyShape, Error, HalfSpace, Placed, Ray, Shape, Sphere, Tree, Triangle, Vec3,
 };
+
+use crate::common::nesting::{assert_encloses_by_winding, assert_placed_copies_agree};
+use crate::common::strategies::scenes;
+use crate::common::*;
 
 in_both_scalars!(
     placed_copies_answer_as_their_triangles_do,

@@ -1,14 +1,10 @@
 //! Sets and pair searches against the brute-force loop over the single query.
 
-#![cfg(feature = "alloc")]
-
-#[macro_use]
-mod common;
-
-use common::strategies::{scenes, sphere_of, wild};
-use common::*;
 use spherule::broad_phase::{self, PairFinder, PeriodicBox};
 use spherule::{Aabb, Error, Frustum, Plane, Ray, Sphere, SphereSet, Vec3};
+
+use crate::common::strategies::{scenes, sphere_of, wild};
+use crate::common::*;
 
 in_both_scalars!(
     sets_match_the_single_queries,

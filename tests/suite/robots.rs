@@ -1,13 +1,11 @@
 //! What a robot's safety check is made of: `is_clear`, baked nodes, a work envelope, and three ranges.
 
-#[macro_use]
-mod common;
-
-use common::strategies::{scenes, wild};
-use common::*;
 use fastrand::Rng;
 use spherule::tree::{Node, nodes_for};
 use spherule::{Aabb, AnyShape, Capsule, Error, HalfSpace, Obb, Sphere, Tree, Triangle, Vec3};
+
+use crate::common::strategies::{scenes, wild};
+use crate::common::*;
 
 in_both_scalars!(
     a_robot_is_checked_as_by_a_loop,
@@ -251,10 +249,12 @@ fn a_large_tree_is_checked_whole() {
 #[test]
 fn the_baked_fixture_is_accepted() {
     #[allow(unused_qualifications, reason = "the stored form has whole paths")]
-    let nodes: (&[Node<f32>], &[Node<f64>]) = include!("fixtures/nodes.rs.txt");
+    let nodes: (&[Node<f32>], &[Node<f64>]) = include!("../fixtures/nodes.rs.txt");
     assert!(is_accepted(&fixture_shapes(), nodes.0) && is_accepted(&fixture_shapes(), nodes.1));
     let written = nodes.0.iter().map(Node::to_string).chain(nodes.1.iter().map(Node::to_string));
-    assert!(written.into_iter().all(|text| include_str!("fixtures/nodes.rs.txt").contains(&text)));
+    assert!(
+        written.into_iter().all(|text| include_str!("../fixtures/nodes.rs.txt").contains(&text))
+    );
 }
 
 fn fixture_shapes<T: Real>() -> Vec<AnyShape<T>> {
@@ -313,13 +313,11 @@ fn three_spheres_meet_where_they_were_made_to<T: Real>() {
             + z * s.size * s.pick(&[0.0, 1e-3, 1.0, 30.0]);
         (centers.map(|c| Sphere::new(c, T::of(c.cast().distance(target)))), target, s.size)
     });
-    let checked = std::cell::Cell::new(0);
-    check(5000, cases, |([a, b, c], target, size)| {
+    check_share(5000, 80, cases, |([a, b, c], target, size)| {
         let blur = T::EPS * magnitude(target);
         if blur > size * 1e-4 {
-            return;
+            return Case::Skipped;
         }
-        checked.set(checked.get() + 1);
         let scale = size.max(a.radius.wide());
         let points = a.intersection_points(&b, &c).unwrap();
         for (point, sphere) in
@@ -343,8 +341,8 @@ fn three_spheres_meet_where_they_were_made_to<T: Real>() {
                 .any(|point| point.cast().distance(target)
                     < 32.0 * T::EPS.sqrt() * scale + 2.0 * blur)
         );
+        Case::Checked
     });
-    assert!(checked.get() > 2000);
 }
 
 fn spheres_that_do_not_meet_give_none<T: Real>() {
