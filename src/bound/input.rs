@@ -10,7 +10,7 @@ pub(super) trait Input: Copy {
 
     /// The element at `index`, or `other` if there is none. A slice chooses between two addresses, which
     /// takes less flash than choosing between two elements.
-    #[inline(always)]
+    #[inline]
     fn get_or(self, index: usize, other: &Self::Element) -> Self::Element {
         self.get(index).unwrap_or(*other)
     }
@@ -27,17 +27,17 @@ pub(super) trait Input: Copy {
 impl<P: Copy> Input for &[P] {
     type Element = P;
 
-    #[inline(always)]
+    #[inline]
     fn len(self) -> usize {
         <[P]>::len(self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn get(self, index: usize) -> Option<P> {
         <[P]>::get(self, index).copied()
     }
 
-    #[inline(always)]
+    #[inline]
     fn get_or(self, index: usize, other: &P) -> P {
         *<[P]>::get(self, index).unwrap_or(other)
     }
@@ -47,7 +47,7 @@ impl<P: Copy> Input for &[P] {
         self.iter().copied()
     }
 
-    #[inline(always)]
+    #[inline]
     fn part(self, start: usize, length: usize) -> Option<Self> {
         <[P]>::get(self, start..start + length)
     }
@@ -68,12 +68,12 @@ pub(super) struct Indices {
 impl Input for Indices {
     type Element = usize;
 
-    #[inline(always)]
+    #[inline]
     fn len(self) -> usize {
         self.end - self.start
     }
 
-    #[inline(always)]
+    #[inline]
     fn get(self, index: usize) -> Option<usize> {
         (index < self.len()).then(|| self.start + index)
     }
@@ -83,7 +83,7 @@ impl Input for Indices {
         self.start..self.end
     }
 
-    #[inline(always)]
+    #[inline]
     fn part(self, start: usize, length: usize) -> Option<Self> {
         let start = self.start + start;
         (start + length <= self.end).then_some(Self { start, end: start + length })

@@ -27,22 +27,22 @@ pub(super) trait Item<T>: Copy {
 impl<T: Float> Item<T> for Vec3<T> {
     const IS_POINT: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn ball(self) -> Sphere<T> {
         Sphere::point(self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn score(self, center: Self) -> T {
         center.distance_squared(self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn score_at(distance: T) -> T {
         distance * distance
     }
 
-    #[inline(always)]
+    #[inline]
     fn radius_for(score: T) -> T {
         root_up(score)
     }
@@ -51,23 +51,23 @@ impl<T: Float> Item<T> for Vec3<T> {
 impl<T: Float> Item<T> for Sphere<T> {
     const IS_POINT: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn ball(self) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn score(self, center: Vec3<T>) -> T {
         center.distance(self.center) + if self.radius < T::zero() { T::nan() } else { self.radius }
     }
 
-    #[inline(always)]
+    #[inline]
     fn score_at(distance: T) -> T {
         distance
     }
 
     /// The distance is off by 3.5u, the sum by u and the padding by u.
-    #[inline(always)]
+    #[inline]
     fn radius_for(score: T) -> T {
         padded(score, 3)
     }

@@ -199,12 +199,12 @@ pub(super) struct View<T> {
 }
 
 impl<T: Float> View<T> {
-    #[inline(always)]
+    #[inline]
     fn own(place: usize) -> Self {
         Self { place, vector: Vec3::zero(), shift: [0; 3] }
     }
 
-    #[inline(always)]
+    #[inline]
     fn across(place: usize, cell: &Cell<T>, counts: Counts) -> Self {
         Self { place, vector: cell.vector(counts), shift: cell.shift(counts) }
     }

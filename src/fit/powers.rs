@@ -66,7 +66,7 @@ pub(super) fn product<T: Float>(f: &Linear<T>, g: &Linear<T>) -> Quadratic<T> {
 }
 
 /// The function `|p - center|² - radius_squared`, which is the *power* of a point `p`.
-#[inline(always)]
+#[inline]
 pub(super) fn power<T: Float>(center: Vec3<T>, radius_squared: T) -> Quadratic<T> {
     let (Vec3 { x, y, z }, zero, one) = (-(center + center), T::zero(), T::one());
     [center.length_squared() - radius_squared, x, y, z, one, zero, one, zero, zero, one]

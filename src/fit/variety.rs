@@ -52,7 +52,7 @@ impl<T: Float> Variety<T> {
         self.has_many() && self.finest_step < radius * int(19) / int(20)
     }
 
-    #[inline(always)]
+    #[inline]
     fn has_many(&self) -> bool {
         usize::from(self.distinct) > TOO_FEW
     }

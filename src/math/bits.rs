@@ -9,7 +9,7 @@ use super::scalar::{convert, is_f32, is_f64, max};
 use super::simd::HAS_VECTORS;
 
 /// The leading 32 bits of the absolute value, which sort as it does.
-#[inline(always)]
+#[inline]
 pub(crate) fn leading_bits<T: Float>(x: T) -> u32 {
     if is_f32::<T>() { narrow(x.abs()) } else { (wide(x) >> 32) as u32 }
 }
@@ -36,7 +36,7 @@ fn greatest_key<T, K: Ord + Default>(values: impl Iterator<Item = T>, key: impl 
     greatest
 }
 
-#[inline(always)]
+#[inline]
 fn narrow<T: Float>(x: T) -> u32 {
     x.to_f32().map_or(u32::MAX, f32::to_bits)
 }

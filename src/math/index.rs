@@ -10,19 +10,19 @@ pub(crate) trait At<T> {
 }
 
 impl<T, const N: usize> At<T> for [T; N] {
-    #[inline(always)]
+    #[inline]
     fn at(&self, index: usize) -> &T {
         &self[in_range::<N>(index)]
     }
 
-    #[inline(always)]
+    #[inline]
     fn at_mut(&mut self, index: usize) -> &mut T {
         &mut self[in_range::<N>(index)]
     }
 }
 
 /// `index` itself, in a form that the optimiser can see is less than `N`.
-#[inline(always)]
+#[inline]
 pub(crate) fn in_range<const N: usize>(index: usize) -> usize {
     debug_assert!(index < N, "index {index} is out of range for length {N}");
     index.min(N - 1)

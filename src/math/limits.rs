@@ -13,14 +13,14 @@ use super::scalar::{int, sqrt};
 /// compares two squares, off by 5u and 3u, so it errs by up to 4u in the distance. The other 4u of
 /// this padding cover the rounding of the padding and of one sum before it. The padding also
 /// covers distances whose squares underflow to zero.
-#[inline(always)]
+#[inline]
 pub(crate) fn with_predicate_slack<T: Float>(reach: T) -> T {
     padded(reach, 4)
 }
 
 /// The greatest length that bounds and pair searches accept. A sum of up to eight such lengths can
 /// still be squared without overflow.
-#[inline(always)]
+#[inline]
 pub(crate) fn max_length<T: Float>() -> T {
     sqrt(T::max_value()) / int(8)
 }

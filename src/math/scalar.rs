@@ -3,25 +3,25 @@
 use num_traits::Float;
 
 /// A small whole number. Going through `u8` keeps `f64` arithmetic out of `f32` code.
-#[inline(always)]
+#[inline]
 pub(crate) fn int<T: Float>(n: u8) -> T {
     convert(n)
 }
 
 /// One half.
-#[inline(always)]
+#[inline]
 pub(crate) fn half<T: Float>() -> T {
     T::one() / int(2)
 }
 
 /// `n` times the machine epsilon.
-#[inline(always)]
+#[inline]
 pub(crate) fn eps<T: Float>(n: u8) -> T {
     T::epsilon() * int(n)
 }
 
 /// π.
-#[inline(always)]
+#[inline]
 pub(crate) fn pi<T: Float>() -> T {
     if is_f32::<T>() { convert(core::f32::consts::PI) } else { convert(core::f64::consts::PI) }
 }
@@ -36,13 +36,13 @@ pub(crate) fn convert<T: Float>(x: impl num_traits::ToPrimitive) -> T {
 ///
 /// Use it wherever valid input can produce a NaN, as 0 / 0 does. The test `0 <= NaN` is a constant
 /// that is true only for such scalars, so for `f32` and `f64` this is one comparison.
-#[inline(always)]
+#[inline]
 pub(crate) fn at_most<T: Float>(a: T, b: T) -> bool {
     a <= b && !(T::zero() <= T::nan() && b.is_nan())
 }
 
 /// `a < b`, and false for NaN in the same way.
-#[inline(always)]
+#[inline]
 pub(crate) fn below<T: Float>(a: T, b: T) -> bool {
     a < b && at_most(a, b)
 }
@@ -55,49 +55,49 @@ pub(crate) fn ascending<K: PartialOrd>(a: &K, b: &K) -> core::cmp::Ordering {
 }
 
 /// The smaller value, or NaN if either is. `Float::min` drops NaN, and picks its zero by target.
-#[inline(always)]
+#[inline]
 pub(crate) fn min<T: Float>(a: T, b: T) -> T {
     if below(a, b) || a.is_nan() { a } else { b }
 }
 
 /// The larger value, or NaN if either is.
-#[inline(always)]
+#[inline]
 pub(crate) fn max<T: Float>(a: T, b: T) -> T {
     if a > b || a.is_nan() { a } else { b }
 }
 
 /// The larger value, in one instruction. It keeps a NaN in `a`, but drops one in `b`.
-#[inline(always)]
+#[inline]
 pub(crate) fn larger<T: Float>(a: T, b: T) -> T {
     if b > a { b } else { a }
 }
 
 /// The smaller value, in one instruction. It keeps a NaN in `a`, but drops one in `b`.
-#[inline(always)]
+#[inline]
 pub(crate) fn smaller<T: Float>(a: T, b: T) -> T {
     if b < a { b } else { a }
 }
 
 /// The absolute value, or zero if that is not finite.
-#[inline(always)]
+#[inline]
 pub(crate) fn finite_size<T: Float>(x: T) -> T {
     if x.abs() < T::infinity() { x.abs() } else { T::zero() }
 }
 
 /// Zero in place of a negative value. NaN stays NaN.
-#[inline(always)]
+#[inline]
 pub(crate) fn non_negative<T: Float>(x: T) -> T {
     if x < T::zero() { T::zero() } else { x }
 }
 
 /// Whether `T` is `f32` or a wrapper of it. This folds to a constant.
-#[inline(always)]
+#[inline]
 pub(crate) fn is_f32<T: Float>() -> bool {
     size_of::<T>() == 4 && T::epsilon().to_f32() == Some(f32::EPSILON)
 }
 
 /// Whether `T` is `f64` or a wrapper of it. This too folds to a constant.
-#[inline(always)]
+#[inline]
 pub(crate) fn is_f64<T: Float>() -> bool {
     size_of::<T>() == 8 && T::epsilon().to_f64() == Some(f64::EPSILON)
 }

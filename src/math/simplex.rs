@@ -90,7 +90,7 @@ impl<T: Float> Simplex<T> {
         [a - b * self.along[0] - c * self.along[1], b, c]
     }
 
-    #[inline(always)]
+    #[inline]
     fn edges(&self) -> core::ops::Range<usize> {
         0..in_range::<4>(self.len)
     }

@@ -15,14 +15,14 @@ macro_rules! operator {
         impl<T: Float> $Op<$Rhs> for Vec3<T> {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $op(self, rhs: $Rhs) -> Self {
                 self.zip($to_vector(rhs), T::$op)
             }
         }
 
         impl<T: Float> $Assign<$Rhs> for Vec3<T> {
-            #[inline(always)]
+            #[inline]
             fn $assign(&mut self, rhs: $Rhs) {
                 *self = self.$op(rhs);
             }
@@ -96,14 +96,14 @@ impl<T> From<Vec3<T>> for (T, T, T) {
 impl<T> Index<usize> for Vec3<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, axis: usize) -> &T {
         [&self.x, &self.y, &self.z][axis]
     }
 }
 
 impl<T> IndexMut<usize> for Vec3<T> {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, axis: usize) -> &mut T {
         [&mut self.x, &mut self.y, &mut self.z][axis]
     }

@@ -16,7 +16,7 @@ pub(crate) struct WideVec<T> {
 }
 
 impl<T: Float> WideVec<T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(vector: Vec3<T>) -> Self {
         Self { rounded: vector, lost: Vec3::zero() }
     }
@@ -54,7 +54,7 @@ fn sum_error<T: Float>(a: T, b: T) -> T {
 }
 
 /// The true `a * b` less the rounded one, exactly, barring overflow and underflow.
-#[inline(always)]
+#[inline]
 fn product_error<T: Float>(a: T, b: T) -> T {
     let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
     a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low

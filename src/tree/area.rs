@@ -28,13 +28,13 @@ pub(super) fn area<T: Float>(aabb: &Aabb<T>) -> T {
 }
 
 /// The sum of a box's sides. It is infinite for the box of a vacant lane.
-#[inline(always)]
+#[inline]
 pub(super) fn size<T: Float>(aabb: &Aabb<T>) -> T {
     (aabb.max - aabb.min).sum_abs()
 }
 
 /// The box around two boxes. It is quicker than [`Aabb::hull`], since a tree's boxes have no NaN to keep.
-#[inline(always)]
+#[inline]
 pub(super) fn joined<T: Float>(a: &Aabb<T>, b: &Aabb<T>) -> Aabb<T> {
     Aabb::new(a.min.zip(b.min, smaller), a.max.zip(b.max, larger))
 }

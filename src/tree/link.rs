@@ -20,51 +20,51 @@ impl Link {
     /// The link of a lane that holds nothing. It reads as a child at a position that no node has.
     pub(super) const VACANT: Self = Self(u32::MAX);
 
-    #[inline(always)]
+    #[inline]
     pub(super) const fn to_shape(index: usize) -> Self {
         Self(index as u32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn to_bits(self) -> u32 {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn to_branch(position: usize) -> Self {
         Self(position as u32 | Self::CHILD)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn to_leaf(position: usize) -> Self {
         Self(position as u32 | Self::CHILD | Self::LEAF)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_shape(self) -> bool {
         self.0 & Self::CHILD == 0
     }
 
     /// Whether the child was a leaf when the link was made. This is a hint, and no answer rests on it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_leaf(self) -> bool {
         self.0 & Self::LEAF != 0
     }
 
     /// The index of the shape.
-    #[inline(always)]
+    #[inline]
     pub(super) fn index(self) -> usize {
         debug_assert!(self.is_shape());
         self.0 as usize
     }
 
     /// The position of the child.
-    #[inline(always)]
+    #[inline]
     pub(super) fn position(self) -> usize {
         debug_assert!(!self.is_shape());
         (self.0 & (Self::LEAF - 1)) as usize
@@ -80,19 +80,19 @@ impl Slot {
     #[cfg(feature = "alloc")]
     pub(super) const NOWHERE: Self = Self(u32::MAX);
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(node: usize, lane: usize) -> Self {
         Self(node as u32 * WIDTH as u32 + lane as u32)
     }
 
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[inline]
     pub(super) fn node(self) -> usize {
         (self.0 / WIDTH as u32) as usize
     }
 
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[inline]
     pub(super) fn lane(self) -> usize {
         (self.0 % WIDTH as u32) as usize
     }

@@ -71,12 +71,12 @@ struct Lane<'a, T> {
 }
 
 impl<T: Float> Lane<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn link(self) -> Link {
         *self.of.node.links.at(self.number)
     }
 
-    #[inline(always)]
+    #[inline]
     fn aabb(self) -> Aabb<T> {
         self.of.node.aabb(self.number)
     }
@@ -160,12 +160,12 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
         Some(Overlaps { first: kept.of, second: opened, pairs })
     }
 
-    #[inline(always)]
+    #[inline]
     fn located(&self, position: usize) -> Option<Located<'_, T>> {
         Some(Located { node: self.memory.node(position)?, position: position as u32 })
     }
 
-    #[inline(always)]
+    #[inline]
     fn sphere(&self, lane: Lane<'_, T>) -> Option<&Sphere<T>> {
         let (link, slot) = (lane.link(), Slot::new(lane.of.position as usize, lane.number));
         if link.is_shape() { self.memory.shape_in(slot, link.index()) } else { None }

@@ -92,7 +92,7 @@ impl<T, S> Copy for Borrowed<'_, T, S> {}
 impl<T, S> Storage<T, S> for Borrowed<'_, T, S> {}
 
 impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
-    #[inline(always)]
+    #[inline]
     fn node(&self, position: usize) -> Option<&Node<T>> {
         self.nodes.get(position)
     }
@@ -102,17 +102,17 @@ impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
         self.nodes.len()
     }
 
-    #[inline(always)]
+    #[inline]
     fn shape(&self, index: usize) -> Option<&S> {
         self.shapes.get(index)
     }
 
-    #[inline(always)]
+    #[inline]
     fn shape_in(&self, _: Slot, index: usize) -> Option<&S> {
         self.shapes.get(index)
     }
 
-    #[inline(always)]
+    #[inline]
     fn root(&self) -> usize {
         0
     }

@@ -81,7 +81,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
     }
 
     /// The members' indices in the input.
-    #[inline(always)]
+    #[inline]
     pub(super) fn members(&self) -> &[usize] {
         &self.members[..in_range::<SLOTS>(self.len)]
     }
@@ -91,7 +91,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         self.fixed_reference.is_some()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_given_up(&self) -> bool {
         self.pivots >= MAX_PIVOTS
     }

@@ -11,23 +11,23 @@ pub(super) const SLOTS: usize = 5;
 pub(super) struct Subset(u32);
 
 impl Subset {
-    #[inline(always)]
+    #[inline]
     pub(super) fn only(slot: usize) -> Self {
         Self(1 << slot)
     }
 
     /// The slots from 0 to `last`, inclusive.
-    #[inline(always)]
+    #[inline]
     pub(super) fn up_to(last: usize) -> Self {
         Self((2 << last) - 1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn with(self, slot: usize) -> Self {
         Self(self.0 | 1 << slot)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -39,7 +39,7 @@ impl Subset {
     }
 
     /// The highest slot, which holds the newest member.
-    #[inline(always)]
+    #[inline]
     pub(super) fn last(self) -> usize {
         self.0.checked_ilog2().unwrap_or(0) as usize
     }
@@ -68,7 +68,7 @@ impl Untried {
         Some(subset)
     }
 
-    #[inline(always)]
+    #[inline]
     fn remove(&mut self, subset: Subset) {
         self.0 &= !(1 << subset.0);
     }

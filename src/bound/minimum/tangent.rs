@@ -39,7 +39,7 @@ pub(super) struct Adjustment<T> {
 }
 
 impl<T: Float> Adjustment<T> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn zero() -> Self {
         Self { step: Vec3::zero(), growth: T::zero() }
     }
@@ -58,14 +58,14 @@ pub(super) struct Relative<T> {
 }
 
 impl<T: Float> Relative<T> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(member: Sphere<T>, reference: &Sphere<T>) -> Self {
         let offset = member.center - reference.center;
         Self { offset, radius_gap: reference.radius - member.radius }
     }
 
     /// The adjustment that turns the reference into this member.
-    #[inline(always)]
+    #[inline]
     pub(super) fn as_adjustment(&self) -> Adjustment<T> {
         Adjustment { step: self.offset, growth: -self.radius_gap }
     }

@@ -124,14 +124,14 @@ impl CellMap {
     }
 
     /// A coordinate in cells, in fixed point. It may wrap round, which the hash does not notice.
-    #[inline(always)]
+    #[inline]
     fn position<T: Float>(&self, x: T) -> i64 {
         let size = self.in_cells(ticks(x, self.tick_exponent));
         if x.is_sign_negative() { size.wrapping_neg() } else { size }
     }
 
     /// A number of ticks in cells, in fixed point.
-    #[inline(always)]
+    #[inline]
     fn in_cells(&self, ticks: u64) -> i64 {
         ((u128::from(ticks) * u128::from(self.cells_per_tick)) >> (64 - FRACTION_BITS)) as i64
     }
@@ -143,7 +143,7 @@ impl CellMap {
 /// The slack's allowance for underflow is what pairs points whose squared distance rounds to zero.
 /// Its relative part is a proof margin: whole ticks hide it for all but a range just below a
 /// whole number of ticks.
-#[inline(always)]
+#[inline]
 fn ticks_apart<T: Float>(range: T, tick_exponent: i32) -> u64 {
     ticks(with_predicate_slack(range), tick_exponent) + 1
 }

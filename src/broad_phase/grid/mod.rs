@@ -109,7 +109,7 @@ impl<T: Float> Grid<T> {
     }
 
     /// The sphere at a place.
-    #[inline(always)]
+    #[inline]
     pub(super) fn sphere(&self, place: usize) -> Sphere<T> {
         self.columns.get(place)
     }

@@ -22,13 +22,13 @@ struct Runs {
 }
 
 impl Runs {
-    #[inline(always)]
+    #[inline]
     fn new() -> Self {
         Self { list: [const { 0..0 }; 18], len: 0 }
     }
 
     /// Adds a run, unless it is empty.
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, run: Range<usize>) {
         self.list[self.len] = run.clone();
         self.len += usize::from(!run.is_empty());

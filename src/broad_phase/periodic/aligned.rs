@@ -101,7 +101,7 @@ impl<T: Float> Aligned<T> {
     }
 
     /// The lattice vector with these counts. That of an open axis must be zero.
-    #[inline(always)]
+    #[inline]
     pub(super) fn vector(&self, counts: Counts) -> Vec3<T> {
         self.lengths.map(finite_size) * Vec3::from(counts).map(convert)
     }

@@ -66,7 +66,7 @@ impl<T: Float> Cell<T> {
     }
 
     /// The lattice vector with these counts.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn vector(&self, counts: Counts) -> Vec3<T> {
         self.combination(Vec3::from(counts).map(convert))
     }
@@ -155,7 +155,7 @@ impl<T: Float> Cell<T> {
     }
 
     /// Whether a step is surely shorter than all its images.
-    #[inline(always)]
+    #[inline]
     fn is_short(&self, step: Vec3<T>) -> bool {
         below(step.length_squared(), self.short_squared)
     }

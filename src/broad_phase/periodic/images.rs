@@ -10,7 +10,7 @@ use crate::math::scalar::{eps, int, larger, smaller};
 
 /// Whether a lattice vector is in the half that a search tries. Arrays compare as words do, so this holds for just
 /// one of a vector and its opposite.
-#[inline(always)]
+#[inline]
 pub(crate) fn is_forward(counts: Counts) -> bool {
     counts > [0; 3]
 }
@@ -66,7 +66,7 @@ impl<T: Float> Images<T> {
     ///
     /// Wrapping rounds each of two points by u of its size, an image of one is rounded by as much,
     /// and their difference by twice that. This is more than their sum.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn margin(&self) -> T {
         self.size * eps(4)
     }
@@ -75,7 +75,7 @@ impl<T: Float> Images<T> {
     ///
     /// The padding is for the rounding of the fractional coordinates, the reciprocals and the lattice
     /// vector. Each is off by under 16u of a vector no longer than `2 size + reach`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn layers(&self, reach: T) -> Vec3<T> {
         self.layers_per_length * (reach + (self.size + reach) * eps(64))
     }

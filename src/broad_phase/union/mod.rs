@@ -216,7 +216,7 @@ impl<T: Float> Union<T> {
 /// Three such spheres could be split by planes that contradict each other, so they count as equal. The step between
 /// the centres and its sum with the vector are each off by u of the vector, and the vector itself by 3u of its terms.
 /// With no vector, only a square that underflows loses the direction.
-#[inline(always)]
+#[inline]
 fn blur<T: Float>(vector: Vec3<T>) -> T {
     vector.sum_abs() * eps(4) + sqrt(T::min_positive_value())
 }

@@ -41,7 +41,7 @@ impl<T: Float> Block<T> {
         Vec3::new(x, y, z).map(|lanes| lanes[lane % LANES])
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_end(&mut self, end: usize, lane: usize, point: Vec3<T>) {
         let ([x, y, z], lane) = (&mut self.ends[end % 2], lane % LANES);
         (x[lane], y[lane], z[lane]) = point.into();

@@ -161,7 +161,7 @@ impl<T: Float> Centers<T> for Allocated<T> {
         move |k| places.get(k).map(|place| place.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn exchange(&mut self, i: usize, j: usize) {
         self.places.swap(i, j);
     }
@@ -173,7 +173,7 @@ impl<T: Float> Workspace<T> for Allocated<T> {
         self.places.len()
     }
 
-    #[inline(always)]
+    #[inline]
     fn entry(&self, at: usize) -> Option<Entry<T>> {
         let &(center, link) = self.places.get(at)?;
         Some(Entry { center, size: *self.sizes.get(link.index())?, link })

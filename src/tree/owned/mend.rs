@@ -23,7 +23,7 @@ const SMALL: u32 = 32;
 const FIRM: u32 = 128;
 
 /// Whether `now` is more than `percent` above `before`.
-#[inline(always)]
+#[inline]
 fn has_grown<T: Float>(before: T, now: T, percent: u8) -> bool {
     now - before > before / int(100) * int(percent)
 }

@@ -41,7 +41,7 @@ const MAX_NODES: u64 = 7 << 26;
 impl<T, S> Storage<T, S> for Owned<T, S> {}
 
 impl<T, S> Access<T, S> for Owned<T, S> {
-    #[inline(always)]
+    #[inline]
     fn node(&self, position: usize) -> Option<&Node<T>> {
         self.store.nodes.get(position)
     }
@@ -51,12 +51,12 @@ impl<T, S> Access<T, S> for Owned<T, S> {
         self.store.nodes.len()
     }
 
-    #[inline(always)]
+    #[inline]
     fn shape(&self, index: usize) -> Option<&S> {
         self.store.shape_in(*self.store.slots.get(index)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn shape_in(&self, slot: Slot, _: usize) -> Option<&S> {
         self.store.shape_in(slot)
     }
@@ -73,7 +73,7 @@ impl<T, S> Access<T, S> for Owned<T, S> {
         self.store.slots.len()
     }
 
-    #[inline(always)]
+    #[inline]
     fn root(&self) -> usize {
         self.store.root
     }

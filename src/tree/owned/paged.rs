@@ -62,14 +62,14 @@ impl<V> Paged<V> {
 impl<V> Index<usize> for Paged<V> {
     type Output = V;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, at: usize) -> &V {
         self.get(at).expect("the position is in use")
     }
 }
 
 impl<V> IndexMut<usize> for Paged<V> {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, at: usize) -> &mut V {
         self.get_mut(at).expect("the position is in use")
     }

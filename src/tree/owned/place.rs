@@ -23,7 +23,7 @@ enum WayIn {
 }
 
 /// Whether two boxes are so nearly the same that most queries which meet one meet the other.
-#[inline(always)]
+#[inline]
 fn are_twins<T: Float>(a: &Aabb<T>, b: &Aabb<T>) -> bool {
     area(&joined(a, b)) * int(3) <= smaller(area(a), area(b)) * int(4)
 }

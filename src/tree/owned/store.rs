@@ -40,7 +40,7 @@ impl<T: Float> Record<T> {
     }
 
     /// The node's spread, if it has this hull: how much larger that is than its smallest shape.
-    #[inline(always)]
+    #[inline]
     pub(super) fn spread_in(&self, hull: &Aabb<T>) -> T {
         // An infinite hull is as loose as any can be, unless all of its shapes are infinite too.
         larger(T::zero(), smaller(size(hull), T::max_value()) - self.finest)
@@ -101,7 +101,7 @@ impl<T, S> Store<T, S> {
         self.slots.len() - self.free_indices.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn shape_in(&self, slot: Slot) -> Option<&S> {
         self.shapes.get(slot.node())?[slot.lane()].as_ref()
     }
@@ -142,26 +142,26 @@ impl<T: Float, S> Store<T, S> {
         self.records.get(self.root).map_or(0, |root| root.height.into())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn box_in(&self, slot: Slot) -> Aabb<T> {
         self.nodes[slot.node()].aabb(slot.lane())
     }
 
     /// A node's box in its parent, unless it is the root.
-    #[inline(always)]
+    #[inline]
     pub(super) fn outer_box(&self, node: usize) -> Option<Aabb<T>> {
         let parent = self.records[node].parent;
         Some(self.nodes.get(parent.node())?.aabb(parent.lane()))
     }
 
     /// The height of what a link leads to, which is 0 for a shape.
-    #[inline(always)]
+    #[inline]
     pub(super) fn height(&self, link: Link) -> u8 {
         if link.is_shape() { 0 } else { self.records[link.position()].height }
     }
 
     /// The number of shapes that a link leads to.
-    #[inline(always)]
+    #[inline]
     pub(super) fn count(&self, link: Link) -> u32 {
         if link.is_shape() { 1 } else { self.records[link.position()].count }
     }
@@ -196,14 +196,14 @@ impl<T: Float, S> Store<T, S> {
     }
 
     /// Takes a node's present spread as the one to compare with from now on.
-    #[inline(always)]
+    #[inline]
     pub(super) fn remember_spread(&mut self, position: usize) {
         let (node, record) = (&self.nodes[position], &mut self.records[position]);
         record.spread = record.spread_in(&node.hull());
     }
 
     /// A node as a member for its parent.
-    #[inline(always)]
+    #[inline]
     pub(super) fn as_member(&self, node: usize) -> Member<T, S> {
         let link = if self.records[node].height == 1 { Link::to_leaf } else { Link::to_branch };
         Member { link: link(node), aabb: self.nodes[node].hull(), shape: None }

@@ -24,20 +24,20 @@ use crate::Vec3;
 use crate::math::scalar::{half, int, max, non_negative, sqrt};
 
 /// `n` eighths, for the limits in the table above.
-#[inline(always)]
+#[inline]
 pub(super) fn eighths<T: Float>(n: u8) -> T {
     int::<T>(n) / int(8)
 }
 
 /// The skin to keep, if the caller wants `wanted` and gaps are measured with this rounding.
-#[inline(always)]
+#[inline]
 pub(super) fn skin_for<T: Float>(wanted: T, rounding: T) -> T {
     max(wanted, rounding * int(4))
 }
 
 /// The widest gap at which a surface is reported as resting. A body that was held at 5/4 of the skin
 /// must be reported, so this allows for the rounding of both measurements.
-#[inline(always)]
+#[inline]
 pub(super) fn resting_gap<T: Float>(skin: T, rounding: T) -> T {
     skin * eighths(10) + rounding * int(2)
 }
