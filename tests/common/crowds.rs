@@ -19,7 +19,7 @@ enum Crowd {
     TwoClumps,
     NestedScales,
     AnySizes,
-    DustAroundAHeap,
+    DustAroundAClump,
 }
 
 impl Scene {
@@ -38,7 +38,7 @@ impl Scene {
             TwoClumps,
             NestedScales,
             AnySizes,
-            DustAroundAHeap,
+            DustAroundAClump,
         ]);
         let (anchor, unit) = (self.point::<T>(), self.size / 8.0);
         let mut spheres: Vec<Sphere<T>> = Vec::new();
@@ -64,8 +64,8 @@ impl Scene {
                     2.0 * unit * 1e-6_f64.powf(x),
                 ),
                 AnySizes => (p, self.length::<f64>()),
-                DustAroundAHeap if i % 3 == 0 => (anchor + self.vector() / T::of(16.0), 4.0 * unit),
-                DustAroundAHeap => (anchor + self.vector(), unit / 64.0),
+                DustAroundAClump if i % 3 == 0 => (anchor + self.vector() / T::of(16.0), 4.0 * unit),
+                DustAroundAClump => (anchor + self.vector(), unit / 64.0),
             };
             let mut sphere = Sphere::new(center, T::of(radius));
             if i > 0 && kind != TouchingLattice && self.rng.u8(..4) == 0 {

@@ -26,7 +26,7 @@ type List<S> = Vec<Option<S>>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum World {
     /// Large shapes of every kind, slivers and unbounded ones among them, all overlapping.
-    Heap,
+    Clump,
     Scattered,
     Identical,
     GiantAmongDust,
@@ -43,7 +43,7 @@ enum World {
 fn world(s: &mut Scene) -> World {
     use World::*;
     s.pick(&[
-        Heap,
+        Clump,
         Scattered,
         Scattered,
         Identical,
@@ -90,7 +90,7 @@ fn shapes_of<T: Real>(s: &mut Scene, world: World, count: usize) -> Vec<AnyShape
     let hall = level::mapped::<f64, T>(&hall, |vertex| vertex);
     let draw = |i: usize| match world {
         World::Level => hall[i].into(),
-        World::Heap => s.shape(),
+        World::Clump => s.shape(),
         World::Identical => first,
         World::GiantAmongDust if i == 5 => Sphere::new(corner, T::of(s.size * 0.7)).into(),
         World::GiantAmongDust => small(s, 1e-4),

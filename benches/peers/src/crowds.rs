@@ -14,8 +14,8 @@ fn cloud(count: usize, center: Vec3<f32>, reach: f32, radius: f32) -> Vec<Sphere
     (0..count).map(|_| Sphere::new(center + in_cube(&mut rng).cast() * reach, radius)).collect()
 }
 
-/// Specks beside a heap of giants, which has twice as many pairs as there are specks.
-fn dust_beside_a_heap(specks: usize) -> Vec<Sphere<f32>> {
+/// Specks beside a clump of giants, which has twice as many pairs as there are specks.
+fn dust_beside_a_clump(specks: usize) -> Vec<Sphere<f32>> {
     let giants = cloud(2 * specks.isqrt(), Vec3::ZERO, 0.75, 100.0);
     [cloud(specks, Vec3::X * 120.0, 10.0, 0.001), giants].concat()
 }
@@ -51,8 +51,8 @@ pub fn run() {
         let [hard, easy] = race([hard, easy]);
         rows.push((name.into(), [hard / easy]));
     };
-    let [less, more] = [100_000, 1_000_000].map(dust_beside_a_heap);
-    compare("dust beside a heap, 1 million over 100,000", finding(&more), finding(&less));
+    let [less, more] = [100_000, 1_000_000].map(dust_beside_a_clump);
+    compare("dust beside a clump, 1 million over 100,000", finding(&more), finding(&less));
     let [resonant, other] = [4132.0, 1000.0].map(lattice);
     compare("a lattice, spacing 4,132 over 1,000", finding(&resonant), finding(&other));
 
@@ -61,9 +61,9 @@ pub fn run() {
         let lists = [cloud(10, Vec3::ZERO, 40.0, radius), many.clone()];
         compare(&format!("{name} against 50,000, over a scan"), between(&lists), scan(&lists));
     }
-    let [heaps, spread] = [0.5, 100.0].map(|reach| {
+    let [clumps, spread] = [0.5, 100.0].map(|reach| {
         [cloud(50_000, Vec3::ZERO, reach, 1.0), cloud(50_001, Vec3::X * 3.1, reach, 1.0)]
     });
-    compare("between two heaps, over two thin clouds", between(&heaps), between(&spread));
+    compare("between two clumps, over two thin clouds", between(&clumps), between(&spread));
     table("Time", ["ratio"], &rows);
 }

@@ -100,13 +100,13 @@ pub fn run() {
         points.iter().map(|&p| Sphere::new(p.into(), radius)).collect::<Vec<_>>()
     };
     let [small, large] = [50_000, 500_000].map(|count| spheres(&scattered(count).0, 1.7));
-    let heap = spheres(&shapes::cloud(2000, shapes::in_cube), 2.0);
+    let clump = spheres(&shapes::cloud(2000, shapes::in_cube), 2.0);
     let timed = |spheres| {
         let mut finder = PairFinder::new();
         job(spheres, move |spheres: &Vec<_>| area(&mut finder, spheres))
     };
-    let [small, large, heap] = race([timed(&small), timed(&large), timed(&heap)]);
-    let row = [small / 50e6, large / small / 10.0, heap / 1e9];
+    let [small, large, clump] = race([timed(&small), timed(&large), timed(&clump)]);
+    let row = [small / 50e6, large / small / 10.0, clump / 1e9];
     table(
         "Union",
         ["µs a sphere", "500,000 / 50,000", "2,000 that all overlap, s"],
