@@ -166,9 +166,11 @@ fn run() -> Outcome {
             )?;
         }
 
-        let (ahead, up) = game.end(at(Lane::Stairs, -1.0, 0.0), 2.0, 3.0)?;
-        let is_up = (ahead - 5.0).abs() < 0.01 && (up - 1.8).abs() < 0.001;
-        check(is_up, format!("climbs the stairs at full speed, to a height of {up:.2}"))?;
+        for speed in [2.0, 10.0] {
+            let (ahead, up) = game.end(at(Lane::Stairs, -1.0, 0.0), speed, 6.0 / speed)?;
+            let is_up = (ahead - 5.0).abs() < 0.01 && (up - 1.8).abs() < 0.001;
+            check(is_up, format!("climbs the stairs at {speed} m/s, to a height of {up:.2}"))?;
+        }
 
         for (lane, name) in
             [(Lane::Ledge, "a ledge 0.6 high"), (Lane::Beam, "a beam at head height")]

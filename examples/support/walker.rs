@@ -9,18 +9,33 @@ pub const STEP: f32 = 0.35;
 const HEIGHTS: [f32; 4] = [0.65, 0.95, 1.25, 1.5];
 /// The cosine of the steepest slope that can be stood on: 45 degrees.
 const LEAST_UP: f32 = 0.707;
+/// The farthest to go between two looks at the ground. Going farther, the body would meet the stairs ahead.
+const STRIDE: f32 = 0.1;
 
 #[derive(Clone, Copy, Default)]
 pub struct Walker {
     pub feet: Vec3<f32>,
     /// To jump, make this negative and set `ground` to `None`.
     pub fall_speed: f32,
-    /// The index of the shape underfoot. If that moves, add its velocity to the next `update`.
+    /// The index of the shape underfoot. If that moves, move it first, and add its velocity to the next `update`.
+    /// A walker that is wedged between steep slopes has no ground, but its `fall_speed` is zero.
     pub ground: Option<usize>,
 }
 
 impl Walker {
+    /// Walks for `dt` seconds. The `y` of `velocity` is ignored, since the ground and gravity decide the height.
     pub fn update<S: Shape<f32>>(
+        &mut self,
+        level: &Tree<f32, S, impl tree::Storage<f32, S>>,
+        velocity: Vec3<f32>,
+        dt: f32,
+    ) -> Result<(), Error> {
+        let velocity = Vec3 { y: 0.0, ..velocity };
+        let strides = ((velocity.length() * dt / STRIDE).ceil() as u8).max(1);
+        (0..strides).try_for_each(|_| self.stride(level, velocity, dt / f32::from(strides)))
+    }
+
+    fn stride<S: Shape<f32>>(
         &mut self,
         level: &Tree<f32, S, impl tree::Storage<f32, S>>,
         velocity: Vec3<f32>,
@@ -41,7 +56,7 @@ impl Walker {
 
         // Walk. Whatever would lift the body or press it down is taken for an upright wall, and so is ground
         // that is too steep. If the way along that wall is no better, stay.
-        let (mut feet, mut motion) = (self.feet, Vec3 { y: 0.0, ..velocity } * dt);
+        let (mut feet, mut motion) = (self.feet, velocity * dt);
         for _ in 0..2 {
             let (ahead, walked) = slide(self.feet, motion)?;
             let slope =

@@ -64,7 +64,9 @@ impl Scene {
                     2.0 * unit * 1e-6_f64.powf(x),
                 ),
                 AnySizes => (p, self.length::<f64>()),
-                DustAroundAClump if i % 3 == 0 => (anchor + self.vector() / T::of(16.0), 4.0 * unit),
+                DustAroundAClump if i % 3 == 0 => {
+                    (anchor + self.vector() / T::of(16.0), 4.0 * unit)
+                }
                 DustAroundAClump => (anchor + self.vector(), unit / 64.0),
             };
             let mut sphere = Sphere::new(center, T::of(radius));

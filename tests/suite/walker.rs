@@ -79,3 +79,20 @@ fn it_stands_over_a_crack_and_falls_past_a_ledge() {
         assert!(walk(&halves[..1], [0.02, 0.0, 0.0], 0.0, rate)[3 * rate - 1].feet.y < -5.0);
     }
 }
+
+#[test]
+fn it_runs_upstairs_at_any_speed_and_rate() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let (rise, tread) = (0.15 + 0.05 * rng.f32(), 0.25 + 0.05 * rng.f32());
+        let step =
+            |k: u8| cuboid([tread * f32::from(k), 0.0, -1.0], [99.0, rise * f32::from(k + 1), 1.0]);
+        let shapes: Vec<_> =
+            (0..10).map(step).chain([cuboid([-9.0, -1.0, -9.0], [99.0, 0.0, 9.0])]).collect();
+        let (start, speed, rate) = (-1.0 - rng.f32(), 2.0 + 10.0 * rng.f32(), rng.usize(10..=60));
+        let frames = walk(&shapes, [start, 0.0, 0.0], speed, rate);
+        assert!(frames.iter().all(|walker| walker.feet.y > -0.001 && walker.ground.is_some()));
+        let top = Vec3::new(start + 3.0 * speed, 10.0 * rise, 0.0);
+        assert!(frames[3 * rate - 1].feet.distance(top) < 0.01, "{speed} m/s at {rate} Hz");
+    }
+}
