@@ -60,6 +60,8 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
     /// [`nodes_for`] nodes are always enough. If the shapes are of very different sizes, give a quarter
     /// more, plus 64, and the tree is as fast as that of `Tree::new`.
     ///
+    /// Write `Tree::in_place` with no type arguments. `Tree::<f32, _>` names the tree that owns its shapes.
+    ///
     /// # Errors
     ///
     /// [`Error::TooMany`] beyond 2³¹ shapes, [`Error::TooFewNodes`] with fewer than [`nodes_for`]
