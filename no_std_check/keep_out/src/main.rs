@@ -1,7 +1,8 @@
 //! A robot arm's safety monitor, for a Cortex-M with 128 KiB of flash and 8 KiB of RAM. A pose is allowed only
 //! if the whole arm is in its work envelope, and clear of everything in it. Lengths are in millimetres.
 //!
-//! To copy this, take the package, and replace the checks at the end of `main` with your control loop.
+//! To copy this, take the package, set the two paths in its `Cargo.toml`, and replace the checks at the end of
+//! `main` with your control loop.
 
 #![no_std]
 #![no_main]
@@ -62,8 +63,9 @@ impl Monitor<'_> {
         Ok(spheres.iter().all(|sphere| ENVELOPE.contains_sphere(sphere))
             && self.obstacles.is_clear(&spheres, MARGIN, |_, shape| counts(shape))?
             && self.fixture.is_clear(&spheres, MARGIN, |_, _| true)?
-            // A mesh is hollow. A link that is clear of its faces is all inside or all outside, so one point tells.
-            && !self.fixture.encloses(frame[3].into()))
+            // A mesh is hollow. A link that is clear of its faces is all inside or all outside, so one of its
+            // points tells. The joint would not do, since it may lie outside the link.
+            && !spheres.first().is_some_and(|sphere| self.fixture.encloses(sphere.center)))
     }
 }
 
@@ -103,9 +105,10 @@ fn main() -> ! {
             exit(number);
         }
     }
-    // A small tool that is buried in the fixture touches none of its faces.
-    let buried = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::new(400.0, 0.0, 80.0)].map(Into::into);
-    exit(if monitor.allows_link(&[Sphere::UNIT], &buried, |_| true) == Ok(false) { 0 } else { 3 })
+    // A small tool that is buried in the fixture touches none of its faces. Its joint is above the fixture.
+    let tool = [Sphere::new(Vec3::Z * -200.0, 1.0)];
+    let buried = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::new(400.0, 0.0, 280.0)].map(Into::into);
+    exit(if monitor.allows_link(&tool, &buried, |_| true) == Ok(false) { 0 } else { 3 })
 }
 
 /// The proof that nothing panics: this symbol exists nowhere, so the program links only if the optimiser has
