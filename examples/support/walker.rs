@@ -9,8 +9,9 @@ pub const STEP: f32 = 0.35;
 const HEIGHTS: [f32; 4] = [0.65, 0.95, 1.25, 1.5];
 /// The cosine of the steepest slope that can be stood on: 45 degrees.
 const LEAST_UP: f32 = 0.707;
-/// The farthest to go between two looks at the ground. Going farther, the body would meet the stairs ahead.
-const STRIDE: f32 = 0.1;
+/// The farthest to go between two looks at the ground. On stairs of 0.2 by 0.25, the body would meet the
+/// step after next if it went 0.08 past a riser.
+const STRIDE: f32 = 0.07;
 
 #[derive(Clone, Copy, Default)]
 pub struct Walker {

@@ -137,3 +137,25 @@ fn hollow_corner<T: Float>(mesh: &Mesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3
     }
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Mesh, hollow_corner};
+    use crate::{Sphere, Triangle, Vec3};
+
+    /// Balls at the six vertices of an octahedron hold its faces from a radius of 0.82, and its middle from 1.
+    #[test]
+    fn a_hollow_between_spheres_is_found() {
+        let face = |octant: u8| {
+            let vertex =
+                |axis: usize| Vec3::axis(axis) * if octant >> axis & 1 == 0 { 1.0 } else { -1.0 };
+            Triangle::new(vertex(0), vertex(1), vertex(2))
+        };
+        let mesh = Mesh::<f64>::new(&[0, 1, 2, 3, 4, 5, 6, 7].map(face), &Sphere::UNIT).unwrap();
+        let centers = [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z];
+        let hollow =
+            |radius| hollow_corner(&mesh, &centers.map(|center| Sphere::new(center, radius)));
+        assert!(hollow(0.9).is_some_and(|corner| corner.length() < 0.3));
+        assert_eq!(hollow(1.01), None);
+    }
+}

@@ -136,3 +136,25 @@ pub(super) fn is_beyond<T: Float>(
     let tiny = T::min_positive_value();
     below((reach + noise) * sqrt(away.length_squared() + tiny) + tiny, least)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Course, course};
+    use crate::{Sphere, Triangle, Vec3};
+
+    /// The coordinates are whole numbers, so each ray goes exactly through the middle of an edge. But they are too
+    /// long for their products to be exact.
+    #[test]
+    fn a_ray_through_an_edge_takes_no_shortcut() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let [a, b, c, origin] =
+                [(); 4].map(|()| Vec3::from([(); 3].map(|()| f32::from(rng.i16(..)))));
+            for target in [a.lerp(b, 0.5), b.lerp(c, 0.5), c.lerp(a, 0.5)] {
+                let course =
+                    course(&Sphere::point(origin), target - origin, &Triangle::new(a, b, c));
+                assert!(matches!(course, Course::Near));
+            }
+        }
+    }
+}

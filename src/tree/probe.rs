@@ -167,12 +167,13 @@ impl<T: Float> Ball<T> {
     /// A time before which the sphere cannot touch a box. It may be negative, or infinite for never.
     ///
     /// The distance to a box is a convex function of time, so the gap closes no faster than it does at
-    /// the start. The rounding of that speed is far below `spread`.
+    /// the start. The rounding of that speed is far below `spread`. So is that of the gap, but for its part
+    /// that goes with the radius, which has a margin of its own.
     #[inline(always)]
     fn earliest(&self, aabb: &Aabb<T>) -> T {
         let step = step_to(self.center, aabb);
         let distance = sqrt(step.length_squared());
-        let gap = distance * (T::one() - slack()) - padded(self.radius, 0);
+        let gap = distance - padded(self.radius, 0);
         let closing = step.dot(self.motion) + self.spread * distance;
         let time = if closing > T::zero() { gap * (distance / closing) } else { T::infinity() };
         if gap > T::zero() { time } else { T::zero() }

@@ -25,6 +25,7 @@ in_both_scalars!(
     bad_input_is_refused_before_any_neighbor,
     any_bits_give_an_answer_or_an_error,
     memory_follows_the_points,
+    a_short_cutoff_is_exact_across_the_face_of_a_large_cell,
 );
 
 fn neighbors<T: Real>(
@@ -412,5 +413,16 @@ fn memory_follows_the_points<T: Real>() {
         });
         assert!(first.bytes_max <= count * (64 + 12 * size_of::<T>() as u64), "{first:?}");
         assert!(again.count_total == 0 && found[0] == found[1] && found[0] > count);
+    }
+}
+
+/// An image is rounded by far more than the distance is, and differently in the search and in the report.
+fn a_short_cutoff_is_exact_across_the_face_of_a_large_cell<T: Real>() {
+    let cell = Some(cell_of::<T>(&[[1000.0, 0.0, 0.0], [300.0, 900.0, 0.0]]).unwrap());
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        let points = [500.0, -500.0].map(|x| (shapes::in_cube(&mut rng) + Vec3::X * x).cast());
+        let found = neighbors(cell, &points, T::of(4.0));
+        assert_eq!((found.len(), neighbors(cell, &points, found[0].distance)), (1, found));
     }
 }

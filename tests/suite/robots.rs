@@ -16,6 +16,8 @@ in_both_scalars!(
     an_envelope_is_exact,
     three_spheres_meet_where_they_were_made_to,
     spheres_that_do_not_meet_give_none,
+    centres_on_a_rounded_line_give_none,
+    a_thin_triangle_of_centres_still_finds_a_touch,
 );
 
 type V = Vec3<f64>;
@@ -221,6 +223,9 @@ fn nodes_that_make_no_sound_tree_are_refused<T: Real>() {
     assert!(!is_accepted(&twins[..2], &[node(&[child(1), 0]), node(&[1, child(0)])]));
     assert!(!is_accepted(&twins[..2], &[node(&[child(1), child(1), 0]), node(&[1])]));
     assert!(!is_accepted(&twins[..2], &[node(&[0]), node(&[1])]));
+    // A box that only just holds its shape lacks the padding that the searches rely on.
+    let exact_fit = [AnyShape::from(ball::<T>(0.0, 0.0, 0.0, 9.0))];
+    assert!(!is_accepted(&exact_fit, &[node(&[0])]));
     // A chain in which every node has a lane left when the walk goes down.
     for levels in [16, 17] {
         let chain: Vec<_> = (1..levels).map(|k| node(&[child(k), k])).chain([node(&[0])]).collect();
@@ -356,5 +361,35 @@ fn spheres_that_do_not_meet_give_none<T: Real>() {
         ball(0.0, 1.0, 0.0, -1.0),
     ] {
         assert_eq!([a.intersection_points(&b, &c), c.intersection_points(&a, &b)], [None; 2]);
+    }
+}
+
+/// These spheres meet in a whole circle, so any two points would be an accident of rounding.
+fn centres_on_a_rounded_line_give_none<T: Real>() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..1000 {
+        let (along, target) = (shapes::on_sphere(&mut rng), shapes::in_cube(&mut rng));
+        let [a, b, c] = [0.0, 1.0, -1.7]
+            .map(|k| along * k)
+            .map(|center| Sphere::new(center.cast(), T::of(center.distance(target))));
+        assert_eq!(a.intersection_points(&b, &c), None);
+    }
+}
+
+/// The spheres all just reach a point in the plane of their centres.
+fn a_thin_triangle_of_centres_still_finds_a_touch<T: Real>() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..1000 {
+        let target = V::new(rng.f64(), 0.2 + 0.2 * rng.f64(), 0.0);
+        let centers = [V::ZERO, V::X * 2.0, V::new(-2.0, 1.0 / 1024.0, 0.0)];
+        let [a, b, c] =
+            centers.map(|center| Sphere::new(center.cast(), T::of(center.distance(target))));
+        for point in a.intersection_points(&b, &c).expect("they touch") {
+            assert!(
+                [a, b, c]
+                    .iter()
+                    .all(|sphere| sphere.signed_distance(point).abs().wide() < 64.0 * T::EPS)
+            );
+        }
     }
 }

@@ -29,6 +29,7 @@ in_both_scalars!(
     a_bounce_leaves_the_surface,
     a_body_gets_out_of_stacked_solids,
     a_snug_tiled_corridor_costs_no_speed,
+    a_skin_of_nothing_is_raised_to_four_roundings,
 );
 
 const SKIN: f64 = 0.005;
@@ -467,4 +468,11 @@ fn a_snug_tiled_corridor_costs_no_speed<T: Real>() {
         let slide = end(&shapes, start, ((x * 4.0 - y * 2.0 + z) / 60.0).cast(), SKIN, 240);
         assert_near((slide.center.cast() - origin).dot(x), 16.0, 0.02);
     }
+}
+
+/// In `f32` that is the 0.01 at 5,000 from the origin which the manual gives.
+fn a_skin_of_nothing_is_raised_to_four_roundings<T: Real>() {
+    let floor = [HalfSpace::new(Vec3::Y, T::ZERO).into()];
+    let slide = end::<T>(&floor, ball(5000.0, 1.0, 0.0, 0.5), v(0.0, -1.0, 0.0), 0.0, 2);
+    assert_near((slide.center.y.wide() - 0.5) / (5000.0 * T::EPS), 16.0, 1.0);
 }

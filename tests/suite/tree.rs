@@ -17,6 +17,7 @@ in_both_scalars!(
     spheres_pair_and_cull_as_in_a_loop,
     bad_input_is_named_and_changes_nothing,
     an_empty_tree_finds_nothing,
+    a_large_ball_finds_a_small_skewed_box,
 );
 
 /// The shapes by index, with `None` for a free index.
@@ -458,4 +459,18 @@ fn memory_is_small_and_no_query_allocates() {
         );
     });
     assert_eq!(queries.count_total, 0);
+}
+
+/// A valid box's axes may be a little short, so it seems nearer than it is, by a part of the whole distance.
+fn a_large_ball_finds_a_small_skewed_box<T: Real>() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let axes = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| axis * T::of(1.0 - 24.0 * T::EPS));
+    for _ in 0..200 {
+        let center = shapes::on_sphere(&mut rng).cast();
+        let small = Obb::new(center, axes, Vec3::splat(T::of(1e-4)));
+        let radius = Sphere::EMPTY.contact(&small).distance * T::of(1.0 + 2.0 * T::EPS);
+        let (ball, motion) = (Sphere::new(Vec3::ZERO, radius), center * T::of(-0.01));
+        let hit = ball.sweep(motion, &small).expect("it starts in touch");
+        assert_eq!(Tree::new(vec![small]).unwrap().sweep(&ball, motion, |_| true), Some((0, hit)));
+    }
 }

@@ -330,6 +330,11 @@ fn only_true_twins_count_as_equal<T: Real>() {
     let spheres = [0.0, 0.15, 0.45 * side].map(|x| ball::<T>(x, 0.0, 0.0, radius));
     let found = shares(cell, &spheres);
     assert_near(found[1][0], 0.875 * whole(radius)[0], 1e-6);
+    // These are one rounding apart across a face, which leaves no true direction between them.
+    let cell = PeriodicBox::orthorhombic(v(4.0, 4.0, 4.0)).ok();
+    let found = shares(cell, &[2.0 - T::EPS, -2.0 + T::EPS].map(|x| ball::<T>(x, 0.0, 0.0, 1.0)));
+    assert_near(found[0][0], whole(1.0)[0], ERROR * T::EPS);
+    assert_eq!(found[1], [0.0; 2]);
     // The square of this distance underflows.
     let twin = Sphere::new(
         Vec3::X * (T::min_positive_value() * T::epsilon() * T::of(0.7)).sqrt() * T::of(0.8),

@@ -20,6 +20,7 @@ in_both_scalars!(
     the_inside_is_that_of_the_winding_number,
     every_lattice_point_is_placed_exactly,
     a_tree_as_a_shape_does_not_depend_on_its_history,
+    a_speck_from_afar_stays_in_its_bounds,
 );
 
 fn placed_copies_answer_as_their_triangles_do<T: Real>() {
@@ -53,6 +54,11 @@ fn a_tree_of_placed_shapes_gives_the_answers_of_a_loop<T: Real>() {
         };
         let nearest = tree.nearest(&sphere, T::infinity(), |_| true).map(|(k, c)| (c.distance, k));
         assert_eq!(nearest, least(&mut shapes.iter().map(|s| Some(sphere.contact(s).distance))));
+        // A shape at exactly the limit counts.
+        for shape in &shapes {
+            let contact = sphere.contact(shape);
+            assert_eq!(shape.sphere_contact_within(&sphere, contact.distance), Some(contact));
+        }
         let swept = tree.sweep(&sphere, motion, |_| true).map(|(k, hit)| (hit.t, k));
         assert_eq!(swept, least(&mut shapes.iter().map(|s| Some(sphere.sweep(motion, s)?.t))));
         let (ray, end) = (Ray::new(sphere.center, motion), T::of(9.0));
@@ -100,6 +106,8 @@ fn a_matrix_must_be_a_similarity<T: Real>() {
             assert_eq!(place(matrix), Err(Error::InvalidPlacement));
         }
     }
+    let too_small = T::min_positive_value().wide().sqrt() / 2.0;
+    assert_eq!(place(level::placement(0.0, too_small, Vec3::ZERO)), Err(Error::InvalidPlacement));
     let lost = level::placement(0.0, 1.0, Vec3::X * f64::NAN);
     assert!(matches!(place(lost), Err(Error::NonFinite { index: 3, .. })));
     let empty =
@@ -167,4 +175,23 @@ fn a_tree_as_a_shape_does_not_depend_on_its_history<T: Real>() {
     }
     tree.clear();
     assert!(!tree.is_valid() && Sphere::UNIT.contact(&tree).distance == T::infinity());
+}
+
+/// It lies far from its own origin and is placed near the world's, so its rounding dwarfs its coordinates.
+fn a_speck_from_afar_stays_in_its_bounds<T: Real>() {
+    let (mut rng, mut touches) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..2000 {
+        let [x, y, z, _] =
+            level::placement::<f64>(7.0 * rng.f64(), 1.0, Vec3::ZERO).map(Vec3::from);
+        let speck = Sphere::new(shapes::on_sphere(&mut rng).cast(), T::of(T::EPS));
+        let center = speck.center.cast::<f64>();
+        let matrix = [x, y, z, -(x * center.x + y * center.y + z * center.z)];
+        let placed = Placed::new(speck, &matrix.map(|column| column.cast().to_array())).unwrap();
+        let probe = point::<T>((shapes::in_cube(&mut rng) * 2.0 * T::EPS).cast());
+        if probe.intersects(&placed) {
+            touches += 1;
+            assert!(probe.intersects_aabb(&placed.bounds()));
+        }
+    }
+    assert!(touches > 50, "{touches}");
 }

@@ -103,6 +103,8 @@ impl<T: Float> Memory<T> {
         let moved = distance_up(self.center, sphere.center);
         let mut reaches = self.scores;
         for (reach, score) in reaches.iter_mut().zip(&mut self.scores) {
+            // The slack covers the rounding of this sum, and of a score from the new centre. It is a proof
+            // margin: `radius_for` and `distance_up` round up by more than any known input needs.
             *reach = with_predicate_slack(I::radius_for(*score) + moved);
             *score = I::score_at(*reach);
         }
@@ -140,7 +142,7 @@ mod tests {
     use core::array::from_fn;
     use core::cell::Cell;
 
-    use super::{Basis, Memory, ORDER, SECTIONS, SEGMENTS, UNIT, section, settle};
+    use super::{Basis, Item, Memory, ORDER, SECTIONS, SEGMENTS, UNIT, section, settle};
     use crate::{Sphere, Vec3};
 
     /// The speed on meshes rests on this. The points run along a rod, in order, as a mesh's do.
@@ -179,6 +181,19 @@ mod tests {
         let moved = Sphere::new(Vec3::X * f32::EPSILON / 8.0, 2.0);
         (0..80).for_each(|_| assert_eq!(memory.near_surface::<Vec3<f32>>(&moved), 0));
         assert!(memory.scores.iter().all(|&score| score.sqrt() >= 1.0 + 10.0 * f32::EPSILON));
+    }
+
+    /// Firmware reads every segment, so one that could raise the radius must be read here too.
+    #[test]
+    fn a_skipped_segment_could_not_raise_the_radius() {
+        let is_skipped = |&steps: &u8| {
+            let mut memory = Memory { center: Vec3::ZERO, scores: [1.0_f32; SEGMENTS] };
+            let sphere = Sphere::new(Vec3::ZERO, 1.0 + f32::from(steps) * f32::EPSILON);
+            let is_skipped = memory.near_surface::<Vec3<f32>>(&sphere) == 0;
+            assert!(!is_skipped || Vec3::radius_for(memory.scores[0]) <= sphere.radius);
+            is_skipped
+        };
+        assert!((1..40).contains(&(0..40).filter(is_skipped).count()));
     }
 
     /// Each section is a larger cloud than the one read before it, so each brings a pivot.
