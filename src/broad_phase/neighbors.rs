@@ -112,7 +112,8 @@ impl<T: Float> Sites<T> {
         let images = Images::new(cell, wrapped.iter().map(|sphere| sphere.center));
         // The grid's test and the distance are each off by up to 4u, and the margin covers the rest.
         let reach = padded(cutoff + images.margin(), 8);
-        if !at_most(reach, max_length()) || spans_more(&images, reach, 2 * MAX_IMAGES) {
+        let is_bounded = at_most(images.cells_searched(reach), convert(2 * MAX_IMAGES));
+        if !(is_bounded && at_most(reach, max_length())) {
             return Err(Error::OutOfRange);
         }
         let mut farthest = spread.into_iter().zip(images.greatest_shift(reach));
@@ -166,17 +167,14 @@ fn check<T: Float>(
     if !(input.cutoff.is_finite() && input.cutoff >= T::zero()) {
         return Err(Error::InvalidCutoff);
     }
-    if spans_more(&Images::new(cell, core::iter::empty()), input.cutoff, MAX_IMAGES) {
+    let cells = Images::new(cell, core::iter::empty()).cells_spanned(input.cutoff);
+    if !at_most(cells, convert(MAX_IMAGES)) {
         return Err(Error::TooManyImages);
     }
     if u32::try_from(input.len).is_err() {
         return Err(Error::TooMany);
     }
     Sphere::check_all((0..input.len).map(&input.at))
-}
-
-fn spans_more<T: Float>(images: &Images<T>, reach: T, cells: u32) -> bool {
-    !at_most(images.cells_spanned(reach), convert(cells))
 }
 
 /// A search whose input has been checked and sorted, so that it cannot fail.

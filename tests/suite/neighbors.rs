@@ -26,6 +26,7 @@ in_both_scalars!(
     any_bits_give_an_answer_or_an_error,
     memory_follows_the_points,
     a_short_cutoff_is_exact_across_the_face_of_a_large_cell,
+    a_point_whose_rounding_spans_too_many_cells_is_refused,
 );
 
 fn neighbors<T: Real>(
@@ -425,4 +426,12 @@ fn a_short_cutoff_is_exact_across_the_face_of_a_large_cell<T: Real>() {
         let found = neighbors(cell, &points, T::of(4.0));
         assert_eq!((found.len(), neighbors(cell, &points, found[0].distance)), (1, found));
     }
+}
+
+/// The sheet is tilted, so a height above it is rounded along it too. To allow for that would take over 100 million images.
+fn a_point_whose_rounding_spans_too_many_cells_is_refused<T: Real>() {
+    let mut finder =
+        PairFinder::periodic(cell_of::<T>(&[[1.0, 0.0, 1e-20], [0.0, 1.0, 0.0]]).unwrap());
+    let far = ball::<T>(0.0, 0.0, 100.0 / T::EPS, 0.1);
+    assert_eq!(finder.for_each_touching(&[far], |_| ()), Err(Error::OutOfRange));
 }

@@ -83,9 +83,12 @@ impl<T: Float> Images<T> {
     /// How many cells lie within `reach` of a cell along each edge, that cell included. A reach that is a
     /// whole number of cells, but for rounding, counts as that number.
     pub(crate) fn cells_spanned(&self, reach: T) -> T {
-        let layers = self.layers_per_length * (reach * (T::one() - eps(64)));
-        let Vec3 { x, y, z } = layers.map(|layers| layers.ceil() * int(2) + T::one());
-        x * y * z
+        cells_within(self.layers_per_length * (reach * (T::one() - eps(64))))
+    }
+
+    /// How many cells a search tries for `reach`. Points whose rounding is as large as a cell add to these.
+    pub(crate) fn cells_searched(&self, reach: T) -> T {
+        cells_within(self.layers(reach))
     }
 
     /// A bound on each component of the shift of a lattice vector that `counts_near` gives for `reach`.
@@ -107,4 +110,10 @@ impl<T: Float> Images<T> {
         let counts = |down: T, up: T| -whole(down)..whole(up).saturating_add(1);
         (self.high - fractions + layers).zip(fractions - self.low + layers, counts)
     }
+}
+
+/// The number of cells in a block that has this many layers on each side of one cell.
+fn cells_within<T: Float>(layers: Vec3<T>) -> T {
+    let Vec3 { x, y, z } = layers.map(|layers| layers.ceil() * int(2) + T::one());
+    x * y * z
 }
