@@ -63,9 +63,8 @@ impl Monitor<'_> {
         Ok(spheres.iter().all(|sphere| ENVELOPE.contains_sphere(sphere))
             && self.obstacles.is_clear(&spheres, MARGIN, |_, shape| counts(shape))?
             && self.fixture.is_clear(&spheres, MARGIN, |_, _| true)?
-            // A mesh is hollow. A link that is clear of its faces is all inside or all outside, so one of its
-            // points tells. The joint would not do, since it may lie outside the link.
-            && !spheres.first().is_some_and(|sphere| self.fixture.encloses(sphere.center)))
+            // A mesh is hollow. A sphere that is clear of its faces is all inside or all outside, so its centre tells.
+            && !spheres.iter().any(|sphere| self.fixture.encloses(sphere.center)))
     }
 }
 
