@@ -43,7 +43,8 @@
 //! - A slice of points is `&[P]` for any `P: Copy + Into<[T; 3]>`: arrays, glam, nalgebra, mint or
 //!   your own vertex, with no copy and no feature.
 //! - Shapes are solid and closed, so touching counts. Matrices are arrays of columns.
-//! - Bounds contain their input in exact arithmetic, and every target gives the same bits.
+//! - Bounds contain their input in exact arithmetic, and every target that keeps to IEEE 754 gives
+//!   the same bits.
 //! - Nothing panics, but for `[]` with an index out of range, and running out of memory. A function
 //!   that returns a `Result` names the first bad element. Elsewhere a NaN makes predicates false,
 //!   casts `None` and bounds invalid.

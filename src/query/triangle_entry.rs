@@ -21,7 +21,8 @@ use crate::math::index::At;
 use crate::shape::Flat;
 use crate::{Sphere, Triangle, Vec3};
 
-/// The first time in `whole` at which the sphere touches `triangle`, whose own coordinates are `flat`.
+/// The first time at which the sphere touches `triangle`, whose own coordinates are `flat`. `whole` is all the
+/// times that are asked about.
 #[inline(always)]
 pub(super) fn triangle_entry<T: Float>(
     sphere: &Sphere<T>,
@@ -34,6 +35,8 @@ pub(super) fn triangle_entry<T: Float>(
     let blur = path.blur();
     // Nothing farther from the centre than this can be touched, whatever the rounding.
     let reach = sphere.radius + blur;
+    // These are the times at which the plane is within reach, those at which the sphere touches it, and the
+    // first of the latter.
     let near_plane = path.near_plane(whole, reach)?;
     let touching_plane = path.near_plane(whole, sphere.radius);
     let on_plane = touching_plane.map(|span| span.enter);
@@ -45,22 +48,22 @@ pub(super) fn triangle_entry<T: Float>(
     }
 
     // 2. A touch at the start. The contact decides that, so that a sweep and a contact always agree.
-    let near = path.over_face(near_plane, reach)?;
-    let starts_near = near.enter == T::zero();
+    let near_triangle = path.over_face(near_plane, reach)?;
+    let starts_near = near_triangle.enter == T::zero();
     if starts_near && sphere.contact_triangle_with(triangle, flat).distance <= T::zero() {
         return Some(T::zero());
     }
 
     // 3. The face from close by, or the rim.
     let entry = on_face.or_else(|| {
-        let span = touching_plane?.between((near.enter, near.leave))?;
+        let span = touching_plane?.between((near_triangle.enter, near_triangle.leave))?;
         rim_entry(sphere, motion, span, &path, blur)
     });
 
     // 4. A miss that may be a leak.
     let could_leak = entry.is_none() && sphere.radius <= blur + blur;
     if could_leak && line_crosses(sphere.center, motion, triangle) {
-        return path.closest_approach(near, whole, on_plane);
+        return path.closest_approach(near_triangle, whole, on_plane);
     }
     entry
 }
@@ -84,6 +87,7 @@ fn rim_entry<T: Float>(
         if *gets_outside.at(this) {
             on_rim = edge_entry(on_rim, span, vertex, *end - *start, motion);
         } else if *gets_outside.at(previous) {
+            // An edge's test includes the ball at its start. This one ends the previous edge, and is still untested.
             on_rim = earlier(on_rim, span.ball(vertex, motion));
         }
     }

@@ -66,7 +66,8 @@ impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
             // The walk ends at the first `?` that fails: the root is done, or the visitor has had enough.
             move || -> Option<()> {
                 // These hold what it takes to come back to a node, by its depth. The depth counts only the nodes
-                // above that have lanes left. It is always in range, and the remainders show the compiler that.
+                // above that have lanes left. A remainder by `MAX_LEVELS` only spares a bounds check. One by
+                // `KEPT_QUEUES` makes firmware keep every queue in its one slot.
                 let mut queues = [P::Queue::default(); KEPT_QUEUES];
                 let mut bookmarks = [Bookmark::default(); MAX_LEVELS];
                 let mut depth = 0_usize;

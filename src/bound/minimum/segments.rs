@@ -49,7 +49,8 @@ pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
     let (mut clean, mut top) = (0, T::zero());
     let mut turn = 0;
     while clean < SECTIONS {
-        if turn < SECTIONS {
+        let is_first_reading = turn < SECTIONS;
+        if is_first_reading {
             basis.forget_pivots();
         } else if basis.has_given_up() {
             return None;
@@ -59,7 +60,7 @@ pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
         let far = if cfg!(not(target_os = "none")) {
             let memory = memories.at_mut(n);
             let to_read =
-                if turn < SECTIONS { u32::MAX } else { memory.near_surface::<I>(&basis.sphere) };
+                if is_first_reading { u32::MAX } else { memory.raise_to::<I>(&basis.sphere) };
             memory.center = basis.sphere.center;
             memory.pass(section, to_read, read, basis.surface_score)
         } else {
@@ -99,7 +100,7 @@ impl<T: Float> Memory<T> {
     /// Raises the bounds so that they hold from the centre of `sphere`, and returns a bit for each segment that is
     /// not well inside it.
     #[inline(always)]
-    fn near_surface<I: Item<T>>(&mut self, sphere: &Sphere<T>) -> u32 {
+    fn raise_to<I: Item<T>>(&mut self, sphere: &Sphere<T>) -> u32 {
         let moved = distance_up(self.center, sphere.center);
         let mut reaches = self.scores;
         for (reach, score) in reaches.iter_mut().zip(&mut self.scores) {
@@ -179,7 +180,7 @@ mod tests {
     fn moves_too_small_to_round_still_raise_a_bound() {
         let mut memory = Memory { center: Vec3::ZERO, scores: [1.0_f32; SEGMENTS] };
         let moved = Sphere::new(Vec3::X * f32::EPSILON / 8.0, 2.0);
-        (0..80).for_each(|_| assert_eq!(memory.near_surface::<Vec3<f32>>(&moved), 0));
+        (0..80).for_each(|_| assert_eq!(memory.raise_to::<Vec3<f32>>(&moved), 0));
         assert!(memory.scores.iter().all(|&score| score.sqrt() >= 1.0 + 10.0 * f32::EPSILON));
     }
 
@@ -189,7 +190,7 @@ mod tests {
         let is_skipped = |&steps: &u8| {
             let mut memory = Memory { center: Vec3::ZERO, scores: [1.0_f32; SEGMENTS] };
             let sphere = Sphere::new(Vec3::ZERO, 1.0 + f32::from(steps) * f32::EPSILON);
-            let is_skipped = memory.near_surface::<Vec3<f32>>(&sphere) == 0;
+            let is_skipped = memory.raise_to::<Vec3<f32>>(&sphere) == 0;
             assert!(!is_skipped || Vec3::radius_for(memory.scores[0]) <= sphere.radius);
             is_skipped
         };

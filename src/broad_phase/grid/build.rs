@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 use super::cell_map::{CellMap, VARIANTS};
-use super::clumps::{MAX_LOOSE, Placed};
+use super::clumps::{MAX_LOOSE, Occupants};
 use super::{Grid, Level, Member};
 use crate::Sphere;
 use crate::broad_phase::periodic::Tiling;
@@ -52,8 +52,10 @@ impl<T: Float> Grid<T> {
         self.copy(spheres, tiling);
         let (radius, places) =
             (spheres.iter().map(|s| s.radius).fold(T::zero(), max), 0..spheres.len());
-        self.clumps
-            .add(places.clone(), Placed { columns: &mut self.columns, indices: &mut self.indices });
+        self.clumps.add(
+            places.clone(),
+            Occupants { columns: &mut self.columns, indices: &mut self.indices },
+        );
         let cell_map = CellMap::new(radius, 0, 0);
         self.levels.push(Level {
             radius,
@@ -147,7 +149,7 @@ impl<T: Float> Grid<T> {
                 if places.len() > MAX_LOOSE {
                     self.clumps.add(
                         places,
-                        Placed { columns: &mut self.columns, indices: &mut self.indices },
+                        Occupants { columns: &mut self.columns, indices: &mut self.indices },
                     );
                 }
             }

@@ -51,7 +51,7 @@ impl<T: Float> Clumps<T> {
     }
 
     /// Orders and bounds the spheres at `places`, which must come after those of every other clump.
-    pub(super) fn add(&mut self, places: Range<usize>, mut spheres: Placed<'_, T>) {
+    pub(super) fn add(&mut self, places: Range<usize>, mut spheres: Occupants<'_, T>) {
         debug_assert!(self.parts.last().is_none_or(|last| last.places.end <= places.start));
         self.waiting.push(places);
         while let Some(places) = self.waiting.pop() {
@@ -74,13 +74,13 @@ impl<T: Float> Clumps<T> {
         places: Range<usize>,
         sphere: Sphere<T>,
     ) -> (Range<usize>, usize) {
-        let probe = Sphere::new(sphere.center, padded(sphere.radius, PADDING));
+        let grown = Sphere::new(sphere.center, padded(sphere.radius, PADDING));
         let Range { mut start, end } = places;
         let mut at = self.parts.partition_point(|part| part.places.start < start);
         while let Some(part) = self.parts.get(at).filter(|part| part.places.start < end) {
             #[cfg(test)]
             super::tests::count_test();
-            if probe.intersects_sphere(&part.bound) {
+            if grown.intersects_sphere(&part.bound) {
                 at += 1;
             } else if part.places.start > start {
                 return (start..part.places.start, part.places.end);
@@ -95,12 +95,12 @@ impl<T: Float> Clumps<T> {
 }
 
 /// A grid's spheres and their indices, which must be reordered together.
-pub(super) struct Placed<'a, T> {
+pub(super) struct Occupants<'a, T> {
     pub columns: &'a mut Columns<T>,
     pub indices: &'a mut [u32],
 }
 
-impl<T: Float> Placed<'_, T> {
+impl<T: Float> Occupants<'_, T> {
     /// A padded bound on the spheres at `places`, about the middle of their centres' box.
     fn bound(&self, places: Range<usize>) -> Sphere<T> {
         let spheres = places.map(|place| self.columns.get(place));
@@ -115,7 +115,7 @@ impl<T: Float> Placed<'_, T> {
     }
 }
 
-impl<T: Float> Centers<T> for Placed<'_, T> {
+impl<T: Float> Centers<T> for Occupants<'_, T> {
     #[inline(always)]
     fn center(&self, at: usize) -> Option<[T; 3]> {
         Some(self.columns.get(at).center.into())

@@ -6,8 +6,9 @@
 //! along x, and four rows of three. This is the usual *half stencil*. The cell map gives those 27
 //! cells 27 different buckets, so no bucket is scanned twice.
 //!
-//! A pair that touches only across a face of a periodic box is found by searching again from an
-//! image of the sphere at the later place.
+//! A pair that touches across a face of a periodic box is found by searching again from an image of one
+//! sphere. `through_nearest_image` does that for lists of pairs, in which a pair comes once. `through_every_image`
+//! does it for bonds and unions, in which a pair comes once for each image that touches.
 
 use core::ops::Range;
 
@@ -103,7 +104,7 @@ impl<T: Float> Grid<T> {
         }
         let Some(tiling) = tiling else { return };
         for level in &self.levels[..=depth] {
-            self.across_faces::<CLUMPS>(level, &sphere, tiling, &mut |other| {
+            self.through_nearest_image::<CLUMPS>(level, &sphere, tiling, &mut |other| {
                 // Each pair is taken from its later place. Larger levels come earlier.
                 if other < place {
                     report(other);
@@ -124,30 +125,35 @@ impl<T: Float> Grid<T> {
             || {
                 for (depth, level) in self.levels.iter().enumerate() {
                     for place in level.places.clone() {
-                        let sphere = self.columns.get(place);
-                        for (other_depth, others) in self.levels[..=depth].iter().enumerate() {
-                            let reach = with_predicate_slack(sphere.radius + others.radius);
-                            for_each_in(
-                                images.counts_near(sphere.center, reach, i32::MAX),
-                                |counts| {
-                                    // Within a level, the reverse is found from the other sphere.
-                                    if other_depth < depth || is_forward(counts) {
-                                        let probe = sphere.translated(-images.cell.vector(counts));
-                                        let mut report = |other| visit(place, other, counts);
-                                        self.near::<true>(
-                                            others,
-                                            &probe,
-                                            sphere.radius,
-                                            &mut report,
-                                        );
-                                    }
-                                },
-                            );
-                        }
+                        self.through_every_image(place, depth, images, &mut visit);
                     }
                 }
             },
         );
+    }
+
+    /// The part of [`pairs_of_images`](Self::pairs_of_images) that is found from `place`, in the level at `depth`.
+    #[inline(always)]
+    fn through_every_image(
+        &self,
+        place: usize,
+        depth: usize,
+        images: &Images<T>,
+        visit: &mut impl FnMut(usize, usize, Counts),
+    ) {
+        let sphere = self.columns.get(place);
+        for (other_depth, others) in self.levels[..=depth].iter().enumerate() {
+            let reach = with_predicate_slack(sphere.radius + others.radius);
+            for_each_in(images.counts_near(sphere.center, reach, i32::MAX), |counts| {
+                // Within a level, the reverse is found from the other sphere.
+                if other_depth < depth || is_forward(counts) {
+                    let image = sphere.translated(-images.cell.vector(counts));
+                    self.near::<true>(others, &image, sphere.radius, &mut |other| {
+                        visit(place, other, counts)
+                    });
+                }
+            });
+        }
     }
 
     /// Reports `(i, j)` for each sphere `i` of `others` that touches a sphere `j` of this grid, if
@@ -175,7 +181,7 @@ impl<T: Float> Grid<T> {
                     for level in self.levels.iter().take_while(is_taken) {
                         self.near::<true>(level, &sphere, sphere.radius, &mut report);
                         if let Some(tiling) = tiling {
-                            self.across_faces::<true>(level, &sphere, tiling, &mut report);
+                            self.through_nearest_image::<true>(level, &sphere, tiling, &mut report);
                         }
                     }
                 }
@@ -190,13 +196,14 @@ impl<T: Float> Grid<T> {
 
     /// Reports the places of a level that touch `sphere` only through a face of the box.
     #[inline(always)]
-    fn across_faces<const CLUMPS: bool>(
+    fn through_nearest_image<const CLUMPS: bool>(
         &self,
         level: &Level<T>,
         sphere: &Sphere<T>,
         tiling: &Tiling<T>,
         report: &mut impl FnMut(usize),
     ) {
+        // An image of the sphere is no larger than `bound`, and can touch no centre that is beyond `reach`.
         let bound = sphere.radius + tiling.margin();
         let reach = with_predicate_slack(bound + level.radius);
         tiling.for_each_image(
@@ -204,10 +211,10 @@ impl<T: Float> Grid<T> {
             reach,
             #[inline(always)]
             |image| {
-                // The image is rounded, so it is only a probe. It is made larger by the margin, and
+                // The image is rounded, so it only finds candidates. It is made larger by the margin, and
                 // by the 4u of the reach by which each of the two tests can err.
-                let probe = Sphere::new(sphere.center - image.vector, bound + reach * eps(8));
-                self.near::<CLUMPS>(level, &probe, bound, &mut |place| {
+                let grown = Sphere::new(sphere.center - image.vector, bound + reach * eps(8));
+                self.near::<CLUMPS>(level, &grown, bound, &mut |place| {
                     let other = self.columns.get(place);
                     let step = other.center - sphere.center;
                     let across = Sphere::new(step + image.vector, sphere.radius + other.radius);

@@ -15,7 +15,7 @@ use crate::math::simd::{mask, ones};
 use crate::query::cut::{Chord, Face, Sums};
 
 /// How many edges are tested against a plane at once.
-const LANES: usize = 8;
+const BLOCK: usize = 8;
 
 /// An edge. Seen from outside, it runs anticlockwise around its first face, and clockwise around its second.
 #[derive(Clone, Copy)]
@@ -28,8 +28,8 @@ struct Edge<T> {
 #[derive(Clone, Debug)]
 struct Block<T> {
     /// By end, then by axis, then by lane.
-    ends: [[[T; LANES]; 3]; 2],
-    faces: [[u32; 2]; LANES],
+    ends: [[[T; BLOCK]; 3]; 2],
+    faces: [[u32; 2]; BLOCK],
     /// A bit for each lane that has an edge.
     used: u32,
 }
@@ -38,12 +38,12 @@ impl<T: Float> Block<T> {
     #[inline(always)]
     fn end(&self, end: usize, lane: usize) -> Vec3<T> {
         let [x, y, z] = &self.ends[end % 2];
-        Vec3::new(x, y, z).map(|lanes| lanes[lane % LANES])
+        Vec3::new(x, y, z).map(|lanes| lanes[lane % BLOCK])
     }
 
     #[inline]
     fn set_end(&mut self, end: usize, lane: usize, point: Vec3<T>) {
-        let ([x, y, z], lane) = (&mut self.ends[end % 2], lane % LANES);
+        let ([x, y, z], lane) = (&mut self.ends[end % 2], lane % BLOCK);
         (x[lane], y[lane], z[lane]) = point.into();
     }
 
@@ -51,8 +51,8 @@ impl<T: Float> Block<T> {
     #[inline(always)]
     fn beyond(&self, normal: Vec3<T>, height: T) -> [u32; 2] {
         let is_beyond = |end: usize, lane: usize| self.end(end, lane).dot(normal) > height;
-        let first = mask(LANES, |lane| is_beyond(0, lane));
-        let second = mask(LANES, |lane| is_beyond(1, lane));
+        let first = mask(BLOCK, |lane| is_beyond(0, lane));
+        let second = mask(BLOCK, |lane| is_beyond(1, lane));
         [first & self.used, second & self.used]
     }
 }
@@ -115,7 +115,7 @@ impl<T: Float> Polyhedron<T> {
                 let (depth, excess) = (height - inside.dot(normal), outside.dot(normal) - height);
                 let point = inside + (outside - inside) * (depth / (depth + excess));
                 block.set_end(outer, lane, point);
-                let faces = block.faces[lane % LANES];
+                let faces = block.faces[lane % BLOCK];
                 self.crossings.push(Crossing {
                     point,
                     leaves: faces[1 - outer],
@@ -157,18 +157,18 @@ impl<T: Float> Polyhedron<T> {
     /// Puts an edge in the first free lane. No block before `first_free` has one.
     #[inline(always)]
     fn add(&mut self, edge: Edge<T>, first_free: &mut usize) {
-        while self.blocks.get(*first_free).is_some_and(|block| block.used == (1 << LANES) - 1) {
+        while self.blocks.get(*first_free).is_some_and(|block| block.used == (1 << BLOCK) - 1) {
             *first_free += 1;
         }
         if *first_free == self.blocks.len() {
             self.blocks.push(Block {
-                ends: [[[T::zero(); LANES]; 3]; 2],
-                faces: [[0; 2]; LANES],
+                ends: [[[T::zero(); BLOCK]; 3]; 2],
+                faces: [[0; 2]; BLOCK],
                 used: 0,
             });
         }
         let block = &mut self.blocks[*first_free];
-        let lane = block.used.trailing_ones() as usize % LANES;
+        let lane = block.used.trailing_ones() as usize % BLOCK;
         block.set_end(0, lane, edge.ends[0]);
         block.set_end(1, lane, edge.ends[1]);
         block.faces[lane] = edge.faces;
@@ -180,8 +180,8 @@ impl<T: Float> Polyhedron<T> {
     pub(super) fn area_and_volume(&mut self) -> (T, T) {
         let mut sums = Sums::new();
         for block in &self.blocks {
-            let mut columns = [[T::zero(); LANES]; 12];
-            for lane in 0..LANES {
+            let mut columns = [[T::zero(); BLOCK]; 12];
+            for lane in 0..BLOCK {
                 let numbers = Chord::new([block.end(0, lane), block.end(1, lane)]).to_array();
                 for (column, number) in columns.iter_mut().zip(numbers) {
                     column[lane] = number;
@@ -190,9 +190,9 @@ impl<T: Float> Polyhedron<T> {
             for lane in ones(block.used) {
                 let mut numbers = [T::zero(); 12];
                 for (number, column) in numbers.iter_mut().zip(&columns) {
-                    *number = column[lane % LANES];
+                    *number = column[lane % BLOCK];
                 }
-                sums.add(&Chord::from_array(numbers), block.faces[lane % LANES], &mut self.faces);
+                sums.add(&Chord::from_array(numbers), block.faces[lane % BLOCK], &mut self.faces);
             }
         }
         sums.area_and_volume(&self.faces)
