@@ -54,6 +54,7 @@ impl Walker {
                 |knee| level.cast_ray(&Ray::new(feet + knee, -Vec3::Y), STEP + depth, |_| true);
             knees.into_iter().find_map(cast)
         };
+        let flattened = |n: Vec3<f32>| Vec3 { y: 0.0, ..n }.try_normalize().unwrap_or(Vec3::ZERO);
 
         // Walk. Whatever would lift the body or press it down is taken for an upright wall, and so is ground
         // that is too steep. If the way along that wall is no better, stay.
@@ -68,14 +69,21 @@ impl Walker {
                 feet = ahead;
                 break;
             };
-            let wall = Vec3 { y: 0.0, ..normal }.try_normalize().unwrap_or(Vec3::ZERO);
+            let wall = flattened(normal);
             motion -= wall * motion.dot(wall);
         }
 
         // Keep to the ground, up or down by a step. With none there, fall, and slide off anything steep.
         self.fall_speed += 9.8 * dt;
         let fall = -self.fall_speed * dt;
-        let under = ground_under(feet, if self.ground.is_some() { STEP } else { -fall });
+        let depth = if self.ground.is_some() { STEP } else { -fall };
+        let under = match ground_under(feet, depth) {
+            // While the body slides down a steep slope, the feet hang inside it. So look for its foot.
+            Some((_, hit)) if hit.normal.y < LEAST_UP => {
+                ground_under(feet + flattened(hit.normal) * RADIUS, depth)
+            }
+            under => under,
+        };
         let ground = under.filter(|(_, hit)| hit.normal.y >= LEAST_UP);
         let rise = ground.map_or(fall, |(_, hit)| hit.point.y - feet.y);
         let (end, fell) = slide(feet, Vec3::Y * rise)?;

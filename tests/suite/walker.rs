@@ -46,6 +46,22 @@ fn it_rests_between_steep_slopes() {
 }
 
 #[test]
+fn it_lands_at_the_foot_of_a_steep_slope_and_does_not_sink() {
+    for rate in RATES {
+        for degrees in [46_f32, 50.0, 60.0, 70.0] {
+            let slope = solid([-degrees.to_radians().tan(), 1.0, 0.0], 0.0);
+            let shapes = [slope, solid([0.0, 1.0, 0.0], 0.0)];
+            for speed in [-1.0, 0.0, 3.0] {
+                let frames = walk(&shapes, [1.0, 3.5, 0.0], speed, rate);
+                assert!(frames.iter().all(|w| w.feet.y > -0.01), "{degrees} degrees at {rate} Hz");
+                let last = frames[3 * rate - 1];
+                assert!(last.ground == Some(1) && last.feet.y.abs() < 0.001);
+            }
+        }
+    }
+}
+
+#[test]
 fn it_stays_on_the_floor_when_it_is_stopped() {
     let (floor, kerb) =
         (solid([0.0, 1.0, 0.0], 0.0), |height| cuboid([0.0, 0.0, -9.0], [9.0, height, 9.0]));
