@@ -1,6 +1,8 @@
 //! The work that is done once, on the host: it covers the links with spheres, and builds the fixture's tree.
-//! Both are written as `static`s, which the firmware keeps in flash. Lengths are in millimetres.
+//! Both are written as `static`s, which the firmware keeps in flash. Lengths are in millimetres, so scale
+//! a mesh that is in metres as you read it.
 
+use std::collections::HashSet;
 use std::env::var;
 use std::error::Error;
 use std::f32::consts::TAU;
@@ -27,6 +29,21 @@ fn turned(rings: &[(f32, f32)], sides: u8, place: Vec3<f32>) -> Vec<Triangle<f32
         .collect()
 }
 
+/// Whether each edge has two faces, which run along it in opposite directions. Then the mesh has no hole and
+/// no two-sided face, either of which would hide its inside from `encloses`.
+fn is_watertight(mesh: &[Triangle<f32>]) -> bool {
+    // Adding zero gives -0 the bits of 0.
+    let bits = |vertex: Vec3<f32>| [vertex.x, vertex.y, vertex.z].map(|x| (x + 0.0).to_bits());
+    let mut edges = HashSet::new();
+    let is_each_edge_new = mesh
+        .iter()
+        .map(|face| [face.a, face.b, face.c].map(bits))
+        .filter(|[a, b, c]| a != b && b != c && c != a)
+        .flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)])
+        .all(|edge| edges.insert(edge));
+    is_each_edge_new && edges.iter().all(|&(from, to)| edges.contains(&(to, from)))
+}
+
 /// Rust source for a `static` array.
 fn array(name: &str, kind: &str, items: impl Iterator<Item = String>) -> String {
     let items: Vec<_> = items.collect();
@@ -44,6 +61,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (name, length, count) in [("UPPER_ARM", 200.0, 8), ("FOREARM", 430.0, 16)] {
         let rod = turned(&[(0.0, 0.0), (20.0, 0.0), (20.0, length), (0.0, length)], 16, Vec3::ZERO);
         let cover = Sphere::cover(&rod, count)?;
+        if !cover.is_closed {
+            println!("cargo::warning={name} is not closed, so its margin is {} mm", cover.margin);
+        }
         source += &format!("/// These stick out of the link by at most {} mm.\n", cover.margin);
         let sphere = |sphere: &Sphere<f32>| {
             format!("Sphere::new({}, {:?})", point(sphere.center), sphere.radius)
@@ -55,6 +75,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ring = |k: u8| (120.0 * (1.0 - (f32::from(k) / 19.0).powi(2)), 180.0 * f32::from(k) / 19.0);
     let rings: Vec<_> = [(0.0, 0.0)].into_iter().chain((0..20).map(ring)).collect();
     let fixture = turned(&rings, 25, Vec3::X * 400.0);
+    if !is_watertight(&fixture) {
+        return Err(
+            "the fixture has a hole, or faces that are repeated, two-sided or wound both ways"
+                .into(),
+        );
+    }
     let mut room = vec![Node::EMPTY; nodes_for(fixture.len())];
     let nodes = Tree::in_place(&fixture, &mut room)?.nodes();
     let triangle = |face: &Triangle<f32>| {

@@ -27,7 +27,8 @@ impl<T: Float, M: Storage<T, Triangle<T>>> Tree<T, Triangle<T>, M> {
     /// Neighbouring triangles must have equal vertices. If the mesh has holes, the answer is unspecified
     /// for points in line with one along x. Where parts of a mesh overlap, a point in both is inside if
     /// all the faces are wound the same way. A mesh that does not overlap itself may be wound anyhow,
-    /// but for a cavity, whose faces must be wound against those around it.
+    /// but for a cavity, whose faces must be wound against those around it. A mesh whose faces are
+    /// two-sided has no inside, since each face cancels its twin: keep one side.
     ///
     /// # Examples
     ///

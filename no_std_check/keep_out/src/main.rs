@@ -40,13 +40,20 @@ const BED: usize = 0;
 /// Where a link is: its three axes, and its joint.
 type Frame = [[f32; 3]; 4];
 
+/// Whether the axes are at right angles and of unit length. Zeroed axes would shrink a link to a point.
+fn is_rigid(frame: &Frame) -> bool {
+    let [x, y, z, _] = frame.map(Vec3::from);
+    let errors = [x.dot(x) - 1.0, y.dot(y) - 1.0, x.dot(y), x.cross(y).distance(z)];
+    errors.iter().all(|error| error.abs() < 1e-4)
+}
+
 struct Monitor<'a> {
     obstacles: Tree<f32, AnyShape<f32>, Borrowed<'a, f32, AnyShape<f32>>>,
     fixture: Tree<f32, Triangle<f32>, Borrowed<'a, f32, Triangle<f32>>>,
 }
 
 impl Monitor<'_> {
-    /// Whether the arm may be here. A corrupt pose is an error, or is outside the envelope.
+    /// Whether the arm may be here. A frame that has a NaN or is not rigid is refused.
     fn allows(&self, [upper_arm, forearm]: &[Frame; 2]) -> Result<bool, Error> {
         // The upper arm is bolted to the bed, so that pair is not measured.
         Ok(self.allows_link(&UPPER_ARM, upper_arm, |shape| shape != BED)?
@@ -60,7 +67,8 @@ impl Monitor<'_> {
         counts: fn(usize) -> bool,
     ) -> Result<bool, Error> {
         let spheres = link.map(|sphere| sphere.transformed_affine(frame));
-        Ok(spheres.iter().all(|sphere| ENVELOPE.contains_sphere(sphere))
+        Ok(is_rigid(frame)
+            && spheres.iter().all(|sphere| ENVELOPE.contains_sphere(sphere))
             && self.obstacles.is_clear(&spheres, MARGIN, |_, shape| counts(shape))?
             && self.fixture.is_clear(&spheres, MARGIN, |_, _| true)?
             // A mesh is hollow. A sphere that is clear of its faces is all inside or all outside, so its centre tells.
@@ -103,6 +111,11 @@ fn main() -> ! {
         if is_allowed != expected {
             exit(number);
         }
+    }
+    // A frame in zeroed memory would put all of the upper arm at the origin, where it is clear.
+    if monitor.allows_link(&UPPER_ARM, black_box(&[[0.0; 3]; 4]), |shape| shape != BED) != Ok(false)
+    {
+        exit(4);
     }
     // A small tool that is buried in the fixture touches none of its faces. Its joint is above the fixture.
     let tool = [Sphere::new(Vec3::Z * -200.0, 1.0)];
