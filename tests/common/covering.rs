@@ -1,49 +1,64 @@
 //! Independent checks of a cover.
 
+use std::array::from_fn;
+
 use fastrand::Rng;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
+use num_traits::Signed;
 use spherule::{Aabb, Sphere, Triangle, Vec3};
 
 use super::{Real, level, rational, shapes};
 
-/// Proves in whole numbers that every point of every triangle is in a sphere, by cutting each into quarters until
-/// one sphere has a piece's three corners.
-pub fn assert_holds<T: Real>(spheres: &[Sphere<T>], mesh: &[Triangle<T>]) {
-    const MAX_CUTS: usize = 48;
+/// A point in homogeneous coordinates, whose last is positive. It also serves for a plane's coefficients.
+type Homogeneous = [BigInt; 4];
+
+/// Whether every point of every triangle is in a sphere, decided in whole numbers.
+///
+/// A point is in the union exactly when it is in the sphere that gives it the least power. So each face is
+/// clipped to each sphere's cell of the power diagram, and the corners of that piece must be in the sphere.
+pub fn holds<T: Real>(spheres: &[Sphere<T>], mesh: &[Triangle<T>]) -> bool {
     let of_spheres = spheres.iter().flat_map(|s| [s.center.x, s.center.y, s.center.z, s.radius]);
     let of_faces = mesh.iter().flat_map(|t| [t.a, t.b, t.c]).flat_map(Vec3::to_array);
     let (numbers, _) = rational::integers(&of_spheres.chain(of_faces).collect::<Vec<_>>());
-    // With this many zero bits, every midpoint is whole.
-    let numbers: Vec<BigInt> = numbers.into_iter().map(|n| n << MAX_CUTS).collect();
     let (balls, faces) = numbers.split_at(4 * spheres.len());
-    let has = |ball: &[BigInt], p: &Vec<BigInt>| {
-        (0..3).map(|k| (&p[k] - &ball[k]).pow(2)).sum::<BigInt>() <= ball[3].pow(2)
+    let (balls, _) = balls.as_chunks::<4>();
+    let has = |ball: &[BigInt; 4], p: &Homogeneous| {
+        (0..3).map(|k| (&p[k] - &ball[k] * &p[3]).pow(2)).sum::<BigInt>()
+            <= (&ball[3] * &p[3]).pow(2)
     };
-    let middle = |a: &Vec<BigInt>, b: &Vec<BigInt>| {
-        (0..3).map(|k| (&a[k] + &b[k]) >> 1).collect::<Vec<BigInt>>()
-    };
+    // A point's power, less its squared length, is linear.
+    let power =
+        |[x, y, z, r]: &[BigInt; 4]| [x * -2, y * -2, z * -2, x * x + y * y + z * z - r * r];
+    let powers: Vec<Homogeneous> = balls.iter().map(power).collect();
 
-    let mut pieces: Vec<_> =
-        faces.chunks(9).map(|f| (0, [0, 3, 6].map(|k| f[k..k + 3].to_vec()))).collect();
-    while let Some((cuts, corners)) = pieces.pop() {
-        if balls.chunks(4).any(|ball| corners.iter().all(|corner| has(ball, corner))) {
-            continue;
+    let holds_face = |face: &[BigInt]| {
+        let corner = |p: &[BigInt]| [p[0].clone(), p[1].clone(), p[2].clone(), BigInt::from(1)];
+        let corners: Vec<_> = face.chunks(3).map(corner).collect();
+        balls.iter().zip(&powers).all(|(ball, own)| {
+            let piece = powers.iter().fold(corners.clone(), |piece, other| {
+                clipped(&piece, &from_fn(|k| &other[k] - &own[k]))
+            });
+            piece.iter().all(|corner| has(ball, corner))
+        })
+    };
+    !spheres.is_empty() && faces.chunks(9).all(holds_face)
+}
+
+/// The part of a convex polygon that is on a plane, or on its positive side.
+fn clipped(polygon: &[Homogeneous], plane: &Homogeneous) -> Vec<Homogeneous> {
+    let heights: Vec<BigInt> =
+        polygon.iter().map(|p| (0..4).map(|k| &p[k] * &plane[k]).sum()).collect();
+    let mut kept = Vec::new();
+    for (i, from) in polygon.iter().enumerate() {
+        let j = (i + 1) % polygon.len();
+        if !heights[i].is_negative() {
+            kept.push(from.clone());
         }
-        assert!(
-            corners.iter().all(|corner| balls.chunks(4).any(|ball| has(ball, corner))),
-            "a point is outside"
-        );
-        assert!(cuts < MAX_CUTS, "a piece is still in no one sphere");
-        let [a, b, c] = corners;
-        let [ab, bc, ca] = [middle(&a, &b), middle(&b, &c), middle(&c, &a)];
-        let quarters = [
-            [a, ab.clone(), ca.clone()],
-            [b, bc.clone(), ab.clone()],
-            [c, ca.clone(), bc.clone()],
-            [ab, bc, ca],
-        ];
-        pieces.extend(quarters.map(|quarter| (cuts + 1, quarter)));
+        if heights[i].sign() * heights[j].sign() == Sign::Minus {
+            kept.push(from_fn(|k| &from[k] * heights[j].abs() + &polygon[j][k] * heights[i].abs()));
+        }
     }
+    kept
 }
 
 /// Whether the faces wind around a point, by the sum of their solid angles.

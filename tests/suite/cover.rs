@@ -2,7 +2,7 @@
 
 use spherule::{Error, Sphere, Triangle, Vec3};
 
-use crate::common::covering::{assert_holds, sampled_margin};
+use crate::common::covering::{holds, sampled_margin};
 use crate::common::strategies::{scenes, wild};
 use crate::common::*;
 
@@ -17,6 +17,20 @@ in_both_scalars!(
 );
 
 type V = Vec3<f64>;
+
+#[test]
+fn the_exact_check_sees_the_smallest_gap() {
+    let pair = |radius: f64| [Sphere::new(-V::X, 1.0), Sphere::new(V::X, radius)];
+    let sliver = |width: f64| [Triangle::new(-V::X, V::X, V::X + V::Y * width)];
+    assert!(holds(&pair(1.0), &sliver(0.0)));
+    assert!(!holds(&pair(1.0_f64.next_down()), &sliver(0.0)));
+    assert!(!holds(&pair(1.0), &sliver(1e-100)));
+
+    // Spheres at the corners hold the edges from a radius of 0.71, and the middle from 0.82.
+    let face = [Triangle::new(V::X, V::Y, V::Z)];
+    let at_corners = |radius: f64| [V::X, V::Y, V::Z].map(|center| Sphere::new(center, radius));
+    assert!(holds(&at_corners(0.82), &face) && !holds(&at_corners(0.81), &face));
+}
 
 fn any_mesh_is_held_within_the_margin<T: Real>() {
     let meshes = scenes::<T, _>(|s| {
@@ -55,7 +69,7 @@ fn any_mesh_is_held_within_the_margin<T: Real>() {
     check(40, meshes, |(mesh, unflipped, is_closed, count)| {
         let cover = Sphere::cover(&mesh, count).unwrap();
         assert!((1..=count).contains(&cover.spheres.len()));
-        assert_holds(&cover.spheres, &mesh);
+        assert!(holds(&cover.spheres, &mesh));
         assert!(sampled_margin(&cover.spheres, &unflipped, is_closed) <= cover.margin.wide());
         assert_eq!(Sphere::cover(&mesh, count), Ok(cover));
     });
@@ -127,7 +141,7 @@ fn any_bits_give_a_cover_or_an_error<T: Real>() {
         let mesh: Vec<_> = corners.chunks(3).map(|c| Triangle::new(c[0], c[1], c[2])).collect();
         let Ok(cover) = Sphere::cover(&mesh, 2) else { return Case::Skipped };
         assert!(cover.margin.is_finite() && cover.spheres.iter().all(Sphere::is_valid));
-        assert_holds(&cover.spheres, &mesh);
+        assert!(holds(&cover.spheres, &mesh));
         Case::Checked
     });
 }

@@ -273,7 +273,7 @@ fn a_robot_is_covered_tightly() {
             let (file, is_closed) = (data(&format!("robot/{name}.obj")), name != "link6");
             let mesh = file.mesh::<f32>().unwrap();
             let cover = Sphere::cover(&mesh, count).unwrap();
-            covering::assert_holds(&cover.spheres, &mesh);
+            assert!(covering::holds(&cover.spheres, &mesh));
             let (sampled, margin) =
                 (covering::sampled_margin(&cover.spheres, &mesh, is_closed), cover.margin.wide());
             assert!(0.9 * margin < sampled && sampled <= margin, "{name}: {sampled} of {margin}");
