@@ -3,7 +3,7 @@
 use num_traits::Float;
 
 use super::cut::{Chord, Face, Sums};
-use crate::math::scalar::{int, min, non_negative, pi, smaller};
+use crate::math::scalar::{int, larger, min, non_negative, pi, smaller};
 use crate::{Aabb, Sphere, Vec3};
 
 /// Overlap.
@@ -71,7 +71,8 @@ impl<T: Float> Sphere<T> {
         if !ball.intersects_aabb(&unit_box) {
             T::zero()
         } else if ball.contains_aabb(&unit_box) {
-            of_box
+            // In a huge ball, two sides may underflow while the third overflows. This drops that NaN.
+            larger(T::zero(), of_box)
         } else if unit_box.contains_sphere(&ball) {
             self.volume()
         } else {

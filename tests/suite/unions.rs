@@ -409,6 +409,8 @@ fn boxes_have_their_closed_forms<T: Real>() {
     }
     assert_eq!(volume(1.0, [0.125; 3], [0.375; 3]), 0.25_f64.powi(3));
     assert_eq!(volume(1.0, [0.75; 3], [2.0; 3]), 0.0);
+    let (thin, huge) = (T::min_positive_value().wide(), T::max_value().wide());
+    assert!(volume(huge, [0.0, 0.0, -0.75 * huge], [thin, thin, 0.75 * huge]) <= 8.0 * thin);
     assert_eq!(volume(1.0, [0.5, 0.0, 0.0], [0.25, 1.0, 1.0]), 0.0);
     assert!(volume(1.0, [f64::NAN, 0.0, 0.0], [1.0; 3]).is_nan());
     assert!(volume(f64::NAN, [0.0; 3], [1.0; 3]).is_nan());
