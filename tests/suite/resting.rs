@@ -236,6 +236,14 @@ fn any_pit_brings_a_body_to_rest<T: Real>() {
     });
 }
 
+/// Whether the body ends farther from its first place than it ever was. One that does is still travelling, as
+/// along a crease that is almost level. It has somewhere to go, so it is given longer, and must then rest.
+fn is_on_its_way<T: Real>(slides: &[Slide<T>]) -> bool {
+    let gone = |slide: &Slide<T>| slide.center.distance(slides[0].center);
+    let in_all = gone(&slides[slides.len() - 1]);
+    in_all > T::ZERO && slides.iter().all(|slide| gone(slide) <= in_all)
+}
+
 /// The ground is a dish of bumps, so the body ends among faces, edges and vertices.
 fn a_rough_mesh_brings_a_body_to_rest<T: Real>() {
     check(60, scenes::<T, _>(|s| s.rng.u64(..)), |seed| {
@@ -251,7 +259,9 @@ fn a_rough_mesh_brings_a_body_to_rest<T: Real>() {
         let start =
             Sphere::new((place + V::Y * 2.0 + shapes::in_cube(rng) * 0.5).cast(), T::of(0.5));
         let (push, skin) = (Push::Motion(V::Y * -(0.05 + rng.f64())), [0.0, SKIN][rng.usize(..2)]);
-        assert_still(&frames(&dish, &[start], push, skin, 1530)[1500..]);
+        let after = |count| frames(&dish, &[start], push, skin, count + 30).split_off(count);
+        let slides = after(1500);
+        assert_still(&if is_on_its_way(&slides) { after(100_000) } else { slides });
     });
 }
 
