@@ -4,7 +4,9 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use spherule::tree::{Node, nodes_for};
-use spherule::{Aabb, AnyShape, Capsule, HalfSpace, Obb, Slide, Sphere, Tree, Triangle, Vec3};
+use spherule::{
+    Aabb, AnyShape, Capsule, HalfSpace, Obb, Shape, Slide, Sphere, Tree, Triangle, Vec3,
+};
 
 use crate::common::strategies::scenes;
 use crate::common::*;
@@ -17,6 +19,7 @@ in_both_scalars!(
     a_narrow_wedge_pushes_the_shortest_way,
     a_ledge_that_was_passed_is_not_ground,
     any_pit_brings_a_body_to_rest,
+    a_push_too_short_to_show_still_lands,
     a_rough_mesh_brings_a_body_to_rest,
     a_many_sided_pit_stops_the_velocity,
 );
@@ -34,6 +37,11 @@ enum Push {
     Force { acceleration: V, dt: f64 },
 }
 
+/// The body, with its first sphere at `center`.
+fn placed<T: Real>(body: &[Sphere<T>], center: Vec3<T>) -> Vec<Sphere<T>> {
+    body.iter().map(|s| Sphere::new(center + (s.center - body[0].center), s.radius)).collect()
+}
+
 /// The slide of each frame. Every one must leave the body clear of every shape.
 fn frames<T: Real>(
     shapes: &[AnyShape<T>],
@@ -45,9 +53,6 @@ fn frames<T: Real>(
     let mut nodes = vec![Node::EMPTY; nodes_for(shapes.len())];
     let tree = Tree::in_place(shapes, &mut nodes).unwrap();
     let (mut center, mut velocity) = (body[0].center, Vec3::ZERO);
-    let placed = |center: Vec3<T>| -> Vec<_> {
-        body.iter().map(|s| Sphere::new(center + (s.center - body[0].center), s.radius)).collect()
-    };
     let frame = |_| {
         let motion = match push {
             Push::Motion(motion) => motion.cast(),
@@ -56,10 +61,11 @@ fn frames<T: Real>(
                 velocity * T::of(dt)
             }
         };
-        let slide = tree.slide_all(&placed(center), motion, T::of(skin), |_| true).unwrap();
+        let slide = tree.slide_all(&placed(body, center), motion, T::of(skin), |_| true).unwrap();
         (center, velocity) = (slide.center, slide.clip(velocity));
         assert!(
-            !slide.is_stuck && placed(center).iter().all(|s| !tree.any_intersecting(s, |_| true))
+            !slide.is_stuck
+                && placed(body, center).iter().all(|s| !tree.any_intersecting(s, |_| true))
         );
         slide
     };
@@ -70,6 +76,49 @@ fn frames<T: Real>(
 fn assert_still<T: Real>(slides: &[Slide<T>]) {
     let moved = slides.iter().find(|slide| slide.center != slides[0].center);
     assert!(moved.is_none(), "from {:?} to {moved:?}", slides[0]);
+}
+
+/// The normals of the surfaces within `reach` of a sphere. An edge that lies in the tangent plane of a nearer
+/// surface is only the end of the next tile, and is left out.
+fn normals_near<T: Real>(shapes: &[AnyShape<T>], sphere: &Sphere<T>, reach: f64) -> Vec<V> {
+    let mut near: Vec<_> = shapes.iter().map(|shape| shape.sphere_contact(sphere)).collect();
+    near.retain(|contact| contact.distance.wide() <= reach);
+    near.sort_by(|a, b| a.distance.wide().total_cmp(&b.distance.wide()));
+    let rounding = 8.0 * T::EPS * (1.0 + magnitude(sphere.center));
+    let stands_out = |k: &usize| {
+        near[..*k].iter().all(|c| (near[*k].point - c.point).dot(c.normal).wide() > rounding)
+    };
+    (0..near.len()).filter(stands_out).map(|k| near[k].normal.cast()).collect()
+}
+
+/// Whether the body still has somewhere to go in the first of `slides`, and then goes there. It may be
+/// rolling off a round side, or following a crease that is almost level. G10 says nothing of it until it arrives.
+///
+/// The way is found without the mover's solver. If there is one, it is the push itself, or the push's part
+/// along one surface or along the crease of two.
+fn is_on_its_way<T: Real>(
+    shapes: &[AnyShape<T>],
+    body: &[Sphere<T>],
+    push: V,
+    skin: f64,
+    slides: &[Slide<T>],
+) -> bool {
+    let (first, last) = (slides[0].center, slides[slides.len() - 1].center);
+    // This is beyond resting distance, even from a shape that is 80 long.
+    let reach = 1.25 * skin + 28.0 * T::EPS * (magnitude(first) + 42.0);
+    let normals: Vec<V> =
+        placed(body, first).iter().flat_map(|sphere| normals_near(shapes, sphere, reach)).collect();
+    let mut ways = vec![push];
+    for (k, &normal) in normals.iter().enumerate() {
+        ways.push(push - normal * (normal.dot(push) / normal.length_squared()));
+        let creases = normals[..k].iter().filter_map(|other| other.cross(normal).try_normalize());
+        ways.extend(creases.map(|crease| crease * crease.dot(push)));
+    }
+    ways.iter().any(|way| {
+        let is_open = normals.iter().all(|normal| normal.dot(*way) >= -1e-15 * push.length());
+        let is_downhill = way.length() > 4.0 * T::EPS * push.length();
+        is_open && is_downhill && way.dot((last - first).cast()) > 0.0
+    })
 }
 
 fn solid<T: Real>(normal: V, offset: f64) -> AnyShape<T> {
@@ -179,90 +228,99 @@ fn pit_normals(rng: &mut Rng) -> Vec<V> {
 }
 
 fn any_pit_brings_a_body_to_rest<T: Real>() {
-    check_share(500, 95, scenes::<T, _>(|s| s.rng.u64(..)), |seed| {
-        let rng = &mut Rng::with_seed(seed);
-        let place = shapes::on_sphere(rng) * [0.0, 20.0, 500.0, 5000.0][rng.usize(..4)];
-        let (normals, is_flat) = (pit_normals(rng), rng.bool());
-        // Every side is 0.55 from `place`, where the first sphere starts.
-        let mut shapes: Vec<AnyShape<T>> = Vec::new();
-        for &normal in &normals {
-            let kind = rng.u8(..if is_flat { 3 } else { 5 });
-            shapes.push(side(rng, kind, place - normal * 0.55, normal));
-        }
-        let into = -normals.iter().map(|&normal| normal * (0.7 + rng.f64())).sum::<V>();
-        let body = [(place, 0.5), (place + V::Y * 0.6, 0.4)]
-            .map(|(at, r)| Sphere::new(at.cast(), T::of(r)));
-        let (body, skin) = (&body[..rng.usize(1..=2)], [0.0, 1e-4, SKIN, 0.03][rng.usize(..4)]);
-        let rate = [30, 60, 240, 1000][rng.usize(..4)];
-        let (into, dt) = (into.try_normalize().unwrap(), 1.0 / rate as f64);
-        let push = if rng.bool() {
-            Push::Motion(into * (3.0 * 100_f64.powf(rng.f64()) * dt))
-        } else {
-            Push::Force { acceleration: into * 40.0, dt }
-        };
-
-        let settled = rate * 3 / 2;
-        let slides = frames(&shapes, body, push, skin, settled + rate);
-        let end = slides[settled];
-        // Round sides can let a body slip out, and then it is in no pit.
-        if !is_flat && end.center.cast().distance(place) > 1.0 {
-            return Case::Skipped;
-        }
-        if let Push::Motion(_) = push {
-            assert_still(&slides[settled..]);
-        }
-        // A force moves a clipped body very slowly, so it may still be closing the last rounding of a gap.
-        let rounding = 32.0 * T::EPS * (1.0 + place.length());
-        for slide in &slides[settled..] {
-            assert_near(slide.center.distance(end.center), 0.0, rounding);
-            assert!(!slide.resting_normals().is_empty());
-        }
-        if is_flat && normals.len() == 3 && (T::EPS < 1e-10 || place.length() < 100.0) {
-            rng.shuffle(&mut shapes);
-            let shuffled = frames(&shapes, body, push, skin, settled)[settled - 1];
-            assert_near(
-                shuffled.center.distance(end.center),
-                0.0,
-                4.0 * skin + 1e4 * T::EPS * (1.0 + place.length()),
-            );
-            for slide in [end, shuffled] {
-                assert_eq!(
-                    (slide.resting_normals().len(), slide.clip(into.cast())),
-                    (3, Vec3::ZERO)
-                );
-            }
-        }
-        Case::Checked
-    });
+    check_share(500, 99, scenes::<T, _>(|s| s.rng.u64(..)), rest_in_a_pit::<T>);
 }
 
-/// Whether the body ends farther from its first place than it ever was. One that does is still travelling, as
-/// along a crease that is almost level. It has somewhere to go, so it is given longer, and must then rest.
-fn is_on_its_way<T: Real>(slides: &[Slide<T>]) -> bool {
-    let gone = |slide: &Slide<T>| slide.center.distance(slides[0].center);
-    let in_all = gone(&slides[slides.len() - 1]);
-    in_all > T::ZERO && slides.iter().all(|slide| gone(slide) <= in_all)
+/// In these, a frame's push is below the rounding of a coordinate when the body nears its last side.
+fn a_push_too_short_to_show_still_lands<T: Real>() {
+    for seed in [
+        11042798696110665653,
+        14579705837130163306,
+        1597724818599056445,
+        17513884773805610275,
+        14656168407227834207,
+    ] {
+        assert!(rest_in_a_pit::<T>(seed) == Case::Checked);
+    }
+}
+
+fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
+    let rng = &mut Rng::with_seed(seed);
+    let place = shapes::on_sphere(rng) * [0.0, 20.0, 500.0, 5000.0][rng.usize(..4)];
+    let (normals, is_flat) = (pit_normals(rng), rng.bool());
+    // Every side is 0.55 from `place`, where the first sphere starts.
+    let mut shapes: Vec<AnyShape<T>> = Vec::new();
+    for &normal in &normals {
+        let kind = rng.u8(..if is_flat { 3 } else { 5 });
+        shapes.push(side(rng, kind, place - normal * 0.55, normal));
+    }
+    let into = -normals.iter().map(|&normal| normal * (0.7 + rng.f64())).sum::<V>();
+    let body =
+        [(place, 0.5), (place + V::Y * 0.6, 0.4)].map(|(at, r)| Sphere::new(at.cast(), T::of(r)));
+    let (body, skin) = (&body[..rng.usize(1..=2)], [0.0, 1e-4, SKIN, 0.03][rng.usize(..4)]);
+    let rate = [30, 60, 240, 1000][rng.usize(..4)];
+    let (into, dt) = (into.try_normalize().unwrap(), 1.0 / rate as f64);
+    let push = if rng.bool() {
+        Push::Motion(into * (3.0 * 100_f64.powf(rng.f64()) * dt))
+    } else {
+        Push::Force { acceleration: into * 40.0, dt }
+    };
+
+    let settled = rate * 3 / 2;
+    let slides = frames(&shapes, body, push, skin, settled + rate);
+    let end = slides[settled];
+    // Round sides can let a body slip out, and then it is in no pit.
+    let is_out = !is_flat && end.center.cast().distance(place) > 1.0;
+    if is_out || is_on_its_way(&shapes, body, into, skin, &slides[settled..]) {
+        return Case::Skipped;
+    }
+    if let Push::Motion(_) = push {
+        assert_still(&slides[settled..]);
+    }
+    // A force moves a clipped body very slowly, so it may still be closing the last rounding of a gap.
+    let rounding = 32.0 * T::EPS * (1.0 + place.length());
+    for slide in &slides[settled..] {
+        assert_near(slide.center.distance(end.center), 0.0, rounding);
+        assert!(!slide.resting_normals().is_empty());
+    }
+    if is_flat && normals.len() == 3 && (T::EPS < 1e-10 || place.length() < 100.0) {
+        rng.shuffle(&mut shapes);
+        let shuffled = frames(&shapes, body, push, skin, settled)[settled - 1];
+        assert_near(
+            shuffled.center.distance(end.center),
+            0.0,
+            4.0 * skin + 1e4 * T::EPS * (1.0 + place.length()),
+        );
+        for slide in [end, shuffled] {
+            assert_eq!((slide.resting_normals().len(), slide.clip(into.cast())), (3, Vec3::ZERO));
+        }
+    }
+    Case::Checked
 }
 
 /// The ground is a dish of bumps, so the body ends among faces, edges and vertices.
 fn a_rough_mesh_brings_a_body_to_rest<T: Real>() {
-    check(60, scenes::<T, _>(|s| s.rng.u64(..)), |seed| {
-        let rng = &mut Rng::with_seed(seed);
-        let place = shapes::on_sphere(rng) * [0.0, 20.0, 5000.0][rng.usize(..3)];
-        let (side, bump) = (0.15 + rng.f64(), 0.3 * rng.f64());
-        let bumps: Vec<_> = (0..21 * 21).map(|_| rng.f64() * side * bump).collect();
-        let dish = shapes::sheet([20, 20], |i, j| {
-            let (x, z) = ((f64::from(i) - 10.0) * side, (f64::from(j) - 10.0) * side);
-            (place + V::new(x, 0.3 * (x * x + z * z) + bumps[(21 * i + j) as usize], z)).cast()
-        });
-        let dish: Vec<AnyShape<T>> = dish.into_iter().map(AnyShape::from).collect();
-        let start =
-            Sphere::new((place + V::Y * 2.0 + shapes::in_cube(rng) * 0.5).cast(), T::of(0.5));
-        let (push, skin) = (Push::Motion(V::Y * -(0.05 + rng.f64())), [0.0, SKIN][rng.usize(..2)]);
-        let after = |count| frames(&dish, &[start], push, skin, count + 30).split_off(count);
-        let slides = after(1500);
-        assert_still(&if is_on_its_way(&slides) { after(100_000) } else { slides });
+    check_share(60, 95, scenes::<T, _>(|s| s.rng.u64(..)), rest_on_a_rough_mesh::<T>);
+}
+
+fn rest_on_a_rough_mesh<T: Real>(seed: u64) -> Case {
+    let rng = &mut Rng::with_seed(seed);
+    let place = shapes::on_sphere(rng) * [0.0, 20.0, 5000.0][rng.usize(..3)];
+    let (side, bump) = (0.15 + rng.f64(), 0.3 * rng.f64());
+    let bumps: Vec<_> = (0..21 * 21).map(|_| rng.f64() * side * bump).collect();
+    let dish = shapes::sheet([20, 20], |i, j| {
+        let (x, z) = ((f64::from(i) - 10.0) * side, (f64::from(j) - 10.0) * side);
+        (place + V::new(x, 0.3 * (x * x + z * z) + bumps[(21 * i + j) as usize], z)).cast()
     });
+    let dish: Vec<AnyShape<T>> = dish.into_iter().map(AnyShape::from).collect();
+    let start = Sphere::new((place + V::Y * 2.0 + shapes::in_cube(rng) * 0.5).cast(), T::of(0.5));
+    let (down, skin) = (V::Y * -(0.05 + rng.f64()), [0.0, SKIN][rng.usize(..2)]);
+    let slides = frames(&dish, &[start], Push::Motion(down), skin, 1530).split_off(1500);
+    if is_on_its_way(&dish, &[start], down, skin, &slides) {
+        return Case::Skipped;
+    }
+    assert_still(&slides);
+    Case::Checked
 }
 
 /// It has more sides than a slide can list.

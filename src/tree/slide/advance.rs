@@ -10,6 +10,11 @@
 //! Only making room can lose ground, and the limits in [`surface`](super::surface) keep a resting body from
 //! needing that. One that slides round a curve may lose half a rounding of its gap in a frame, and is pushed
 //! out when that has come to a quarter of the skin. But it is not at rest then.
+//!
+//! A surface is reported as resting a little before it stops the body, and from then on the caller clips the
+//! velocity against it. What is left of the motion may be too short for the coordinates to show, and the body
+//! would hover there, or drift in whichever coordinate is finest. So such a step gets a *pull* of one rounding.
+//! That goes along the part which will be clipped. Along the whole step, it would help a body uphill for ever.
 
 use num_traits::Float;
 
@@ -22,7 +27,7 @@ use super::world::Among;
 use crate::Vec3;
 use crate::math::scalar::{half, smaller};
 
-/// The most times that a move starts again with a shorter goal. It then stands still.
+/// The most times that a move starts again with another goal. It then stands still.
 const MAX_RESTARTS: usize = 4;
 
 /// Moves the body by the free step that is nearest to `motion`, and says in `met` what it met.
@@ -37,9 +42,15 @@ pub(super) fn advance<T: Float>(
 ) {
     debug_assert!(skin_share > T::zero());
     let mut policy = Advance { goal: motion, skin_share, met };
-    for _ in 0..=MAX_RESTARTS {
+    for attempt in 0..=MAX_RESTARTS {
         match search(body, &mut policy) {
             Outcome::Found(step) => {
+                if attempt == 0
+                    && let Some(pull) = pull_for(step, body.rounding(step), policy.met)
+                {
+                    policy.goal += pull;
+                    continue;
+                }
                 policy.met.add_deflecting(body.constraints, motion, step);
                 body.shift += step;
                 return;
@@ -52,6 +63,17 @@ pub(super) fn advance<T: Float>(
         }
     }
     policy.met.list_standing(body);
+}
+
+/// The pull for a step that is shorter than `rounding`, if it heads into the surfaces that it ends `resting` on.
+#[inline(never)]
+fn pull_for<T: Float>(step: Vec3<T>, rounding: T, resting: &Met<T>) -> Option<Vec3<T>> {
+    if step == Vec3::zero() || step.max_abs() >= rounding {
+        return None;
+    }
+    let inwards = step - resting.clip(step);
+    let is_graze = inwards.sum_abs() <= step.sum_abs() * normal_error();
+    if is_graze { None } else { Some(inwards.try_normalize()? * rounding) }
 }
 
 /// The policy of a move: get near to the goal, cross nothing, and keep the skin.

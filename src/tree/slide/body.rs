@@ -62,7 +62,7 @@ impl<'a, T: Float> Body<'a, T> {
     /// largest coordinate, and measuring from it to a plane about three times as much. The padding is for
     /// underflow, and keeps the result above zero.
     #[inline(never)]
-    fn rounding(&self, step: Vec3<T>) -> T {
+    pub(super) fn rounding(&self, step: Vec3<T>) -> T {
         padded((self.extent + self.shift.max_abs() + step.max_abs()) * eps(4), 0)
     }
 

@@ -62,12 +62,18 @@ impl<T: Float> Met<T> {
 
     /// The constraints that a velocity should push into none of the surfaces.
     #[inline(never)]
-    pub(super) fn constraints(&self) -> Constraints<T> {
+    fn constraints(&self) -> Constraints<T> {
         let mut constraints = Constraints::new();
         for (&index, &normal) in self.indices().iter().zip(self.normals()) {
             constraints.push(Constraint { index, normal, least: T::zero() }, Vec3::zero());
         }
         constraints
+    }
+
+    /// The velocity nearest to `velocity` that pushes into none of the surfaces.
+    #[inline(never)]
+    pub(super) fn clip(&self, velocity: Vec3<T>) -> Vec3<T> {
+        self.constraints().nearest_to(velocity).unwrap_or(Vec3::zero())
     }
 
     /// Lists the surfaces that the body rests on where it stands.

@@ -116,10 +116,10 @@ impl<T: Float> Slide<T> {
     /// assert_eq!(slide.clip(velocity), Vec3::X * 3.0);
     /// # Ok::<(), spherule::Error>(())
     /// ```
-    #[inline(never)]
+    #[inline]
     #[must_use]
     pub fn clip(&self, velocity: Vec3<T>) -> Vec3<T> {
-        self.met.constraints().nearest_to(velocity).unwrap_or(Vec3::zero())
+        self.met.clip(velocity)
     }
 }
 
