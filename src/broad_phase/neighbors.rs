@@ -5,7 +5,7 @@
 //! neighbours are found by searching again from each image of a point that comes near the cell. Of two
 //! opposite lattice vectors only one is tried, so each neighbour is found once.
 //!
-//! Spheres with a radius each go the same way. Their grid has levels, so their search is a little slower.
+//! Spheres with a radius each go the same way. Their grid has tiers, so their search is a little slower.
 
 use alloc::vec::Vec;
 use core::ops::Range;

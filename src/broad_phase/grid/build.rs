@@ -1,28 +1,28 @@
-//! Sorting spheres into levels by size, and each level into its buckets.
+//! Sorting spheres into tiers by size, and each tier into its buckets.
 
 use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use super::cell_map::{CellMap, VARIANTS};
+use super::bin_map::{BinMap, VARIANTS};
 use super::clumps::{MAX_LOOSE, Occupants};
-use super::{Grid, Level, Member};
+use super::{Grid, Member, Tier};
 use crate::Sphere;
 use crate::broad_phase::periodic::Tiling;
 use crate::math::scalar::{half, max};
 use crate::math::select::partition;
 use crate::math::simd::{LANES, mask, vectorised};
 
-/// A level is too crowded if its average sphere shares a bucket with more than this many others.
+/// A tier is too crowded if its average sphere shares a bucket with more than this many others.
 const MAX_CROWD: u64 = 3;
 
-/// A level with no more spheres than this is scanned whole, which is quicker than using its cells.
+/// A tier with no more spheres than this is scanned whole, which is quicker than using its bins.
 const FEW: usize = 32;
 
 impl<T: Float> Grid<T> {
     /// Replaces the contents with `spheres`, which must be valid.
     pub(crate) fn fill(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
-        self.sort(spheres, tiling, |members, cell_map| hash(members, cell_map, spheres, tiling));
+        self.sort(spheres, tiling, |members, bin_map| hash(members, bin_map, spheres, tiling));
         self.copy(spheres, tiling);
         self.find_clumps();
     }
@@ -35,8 +35,8 @@ impl<T: Float> Grid<T> {
     {
         use rayon::prelude::*;
 
-        self.sort(spheres, tiling, |members, cell_map| {
-            members.par_chunks_mut(4096).for_each(|share| hash(share, cell_map, spheres, tiling));
+        self.sort(spheres, tiling, |members, bin_map| {
+            members.par_chunks_mut(4096).for_each(|share| hash(share, bin_map, spheres, tiling));
         });
         self.columns.par_set(spheres.len(), |place| {
             Tiling::wrapped(tiling, &spheres[self.indices[place] as usize])
@@ -44,7 +44,7 @@ impl<T: Float> Grid<T> {
         self.find_clumps();
     }
 
-    /// Replaces the contents with one level that has no cells, and is one clump. A sphere of any size
+    /// Replaces the contents with one tier that has no bins, and is one clump. A sphere of any size
     /// can search it, but its own pairs cannot be found.
     pub(crate) fn fill_as_one_clump(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
         self.reset(spheres.len());
@@ -56,10 +56,10 @@ impl<T: Float> Grid<T> {
             places.clone(),
             Occupants { columns: &mut self.columns, indices: &mut self.indices },
         );
-        let cell_map = CellMap::new(radius, 0, 0);
-        self.levels.push(Level {
+        let bin_map = BinMap::new(radius, 0, 0);
+        self.tiers.push(Tier {
             radius,
-            cell_map,
+            bin_map,
             places,
             table: 0,
             is_scanned_whole: true,
@@ -69,7 +69,7 @@ impl<T: Float> Grid<T> {
 
     /// Forgets the contents, and makes this many places.
     fn reset(&mut self, len: usize) {
-        self.levels.clear();
+        self.tiers.clear();
         self.starts.clear();
         self.clumps.clear();
         grow_exactly(&mut self.indices, len);
@@ -78,12 +78,12 @@ impl<T: Float> Grid<T> {
         self.columns.resize(len + LANES);
     }
 
-    /// Makes the levels, and gives each sphere a place.
+    /// Makes the tiers, and gives each sphere a place.
     fn sort(
         &mut self,
         spheres: &[Sphere<T>],
         tiling: Option<&Tiling<T>>,
-        hash: impl Fn(&mut [Member], &CellMap),
+        hash: impl Fn(&mut [Member], &BinMap),
     ) {
         debug_assert!(spheres.iter().all(Sphere::is_valid));
         let margin = tiling.map_or(T::zero(), Tiling::margin);
@@ -93,7 +93,7 @@ impl<T: Float> Grid<T> {
         self.members.reserve_exact(spheres.len());
         self.members.extend((0..spheres.len() as u32).map(|index| Member { index, bucket: 0 }));
 
-        // The members before `done` are in levels already.
+        // The members before `done` are in tiers already.
         let mut done = 0;
         while done < spheres.len() {
             let rest = &mut self.members[done..];
@@ -101,29 +101,29 @@ impl<T: Float> Grid<T> {
             let is_large = |member: &Member| radius(member) >= largest * half();
             let table = self.starts.len();
             // Hashes some members into a new table. It stops early if they are beyond `max_crowd`.
-            let mut try_level = |members: &mut [Member], variant: usize, max_crowd: u64| {
-                let cell_map = CellMap::new(largest + largest + margin, members.len(), variant);
+            let mut try_tier = |members: &mut [Member], variant: usize, max_crowd: u64| {
+                let bin_map = BinMap::new(largest + largest + margin, members.len(), variant);
                 self.starts.truncate(table);
-                grow_exactly(&mut self.starts, table + cell_map.buckets + 1);
+                grow_exactly(&mut self.starts, table + bin_map.buckets + 1);
                 let counts = &mut self.starts[table..];
                 let sharing =
-                    count_buckets(members, counts, max_crowd, |batch| hash(batch, &cell_map));
-                Trial { cell_map, len: members.len(), sharing }
+                    count_buckets(members, counts, max_crowd, |batch| hash(batch, &bin_map));
+                Trial { bin_map, len: members.len(), sharing }
             };
-            // Try one level for all remaining spheres. If its buckets are too full, give the spheres
-            // with at least half of the largest radius a level of their own, however crowded.
-            let all = (!rest.iter().all(is_large)).then(|| try_level(rest, 0, MAX_CROWD));
-            let Trial { cell_map, len, .. } =
+            // Try one tier for all remaining spheres. If its buckets are too full, give the spheres
+            // with at least half of the largest radius a tier of their own, however crowded.
+            let all = (!rest.iter().all(is_large)).then(|| try_tier(rest, 0, MAX_CROWD));
+            let Trial { bin_map, len, .. } =
                 all.filter(|all| !all.is_crowded()).unwrap_or_else(|| {
                     let len = move_to_front(rest, is_large);
-                    without_resonance(|variant| try_level(&mut rest[..len], variant, u64::MAX))
+                    without_resonance(|variant| try_tier(&mut rest[..len], variant, u64::MAX))
                 });
 
             let fullest =
                 counting_sort(&mut rest[..len], &mut self.starts[table..], done, &mut self.indices);
-            self.levels.push(Level {
+            self.tiers.push(Tier {
                 radius: largest,
-                cell_map,
+                bin_map,
                 places: done..done + len,
                 table,
                 is_scanned_whole: len <= FEW,
@@ -142,9 +142,8 @@ impl<T: Float> Grid<T> {
 
     /// Makes a clump of each bucket that is too full to scan.
     fn find_clumps(&mut self) {
-        for level in self.levels.iter().filter(|level| level.has_clumps) {
-            for bounds in self.starts[level.table..=level.table + level.cell_map.buckets].windows(2)
-            {
+        for tier in self.tiers.iter().filter(|tier| tier.has_clumps) {
+            for bounds in self.starts[tier.table..=tier.table + tier.bin_map.buckets].windows(2) {
                 let places = bounds[0] as usize..bounds[1] as usize;
                 if places.len() > MAX_LOOSE {
                     self.clumps.add(
@@ -157,9 +156,9 @@ impl<T: Float> Grid<T> {
     }
 }
 
-/// How some members spread over a cell map's buckets.
+/// How some members spread over a bin map's buckets.
 struct Trial {
-    cell_map: CellMap,
+    bin_map: BinMap,
     /// The number of members.
     len: usize,
     /// The number of pairs of them that share a bucket.
@@ -172,8 +171,8 @@ impl Trial {
     }
 }
 
-/// Tries variants of a cell map until one is not crowded, or two in a row are about equally so. Then
-/// the spheres do share cells, and not only buckets. Returns the last trial, whose table is in place.
+/// Tries variants of a bin map until one is not crowded, or two in a row are about equally so. Then
+/// the spheres do share bins, and not only buckets. Returns the last trial, whose table is in place.
 fn without_resonance(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
     let mut trial = try_variant(0);
     for variant in 1..VARIANTS {
@@ -191,16 +190,16 @@ fn without_resonance(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
 /// Gives each member its bucket.
 fn hash<T: Float>(
     members: &mut [Member],
-    cell_map: &CellMap,
+    bin_map: &BinMap,
     spheres: &[Sphere<T>],
     tiling: Option<&Tiling<T>>,
 ) {
-    let cell_map = *cell_map;
+    let bin_map = *bin_map;
     vectorised(
         #[inline(always)]
         || {
             for Member { index, bucket } in members {
-                *bucket = cell_map.bucket(Tiling::wrapped(tiling, &spheres[*index as usize]).center)
+                *bucket = bin_map.bucket(Tiling::wrapped(tiling, &spheres[*index as usize]).center)
                     as u32;
             }
         },

@@ -1,6 +1,6 @@
 //! Trees of bounding spheres over the buckets that hold many spheres.
 //!
-//! Large spheres can lie in a *clump* within one cell. Each small sphere nearby, or each sphere of
+//! Large spheres can lie in a *clump* within one bin. Each small sphere nearby, or each sphere of
 //! another list, would test the whole clump even if it touched none of it. So a clump's places are put
 //! in the order of a k-d tree, and each half, quarter and so on gets a bounding sphere. A search skips
 //! any part whose bound it does not touch.

@@ -1,6 +1,6 @@
-//! Testing one sphere against the part of a level that is near it.
+//! Testing one sphere against the part of a tier that is near it.
 //!
-//! That takes three steps. The cell map gives the *rows* of cells to look in. Each row is a *run* of consecutive
+//! That takes three steps. The bin map gives the *rows* of bins to look in. Each row is a *run* of consecutive
 //! places, or two if it passes the table's end. Each run is then tested in *windows* of a vector's width.
 
 use core::ops::Range;
@@ -8,7 +8,7 @@ use core::ops::Range;
 use num_traits::Float;
 
 use super::clumps::MAX_LOOSE;
-use super::{Grid, Level};
+use super::{Grid, Tier};
 use crate::math::simd::{LANES, ones};
 use crate::{Sphere, Vec3};
 
@@ -39,9 +39,9 @@ impl<T: Float> Grid<T> {
     /// In a grid of equal spheres, reports the other place of each pair that is found from `place`.
     #[inline(always)]
     pub(crate) fn for_each_after(&self, place: usize, report: impl FnMut(usize)) {
-        debug_assert_eq!(self.levels.len(), 1);
+        debug_assert_eq!(self.tiers.len(), 1);
         let (sphere, mut runs) = (self.columns.get(place), Runs::new());
-        self.half_stencil(&self.levels[0], place, sphere.center, |run| runs.push(run));
+        self.half_stencil(&self.tiers[0], place, sphere.center, |run| runs.push(run));
         self.test_runs(&runs, &sphere, report);
     }
 
@@ -49,13 +49,13 @@ impl<T: Float> Grid<T> {
     #[inline(always)]
     pub(crate) fn for_each_touching(&self, sphere: &Sphere<T>, report: impl FnMut(usize)) {
         let mut runs = Runs::new();
-        self.runs_near(&self.levels[0], sphere.center, sphere.radius, |run| runs.push(run));
+        self.runs_near(&self.tiers[0], sphere.center, sphere.radius, |run| runs.push(run));
         self.test_runs(&runs, sphere, report);
     }
 
     /// Reports those places of `runs` that touch `sphere`, in a grid of equal spheres.
     ///
-    /// There, a full cell has many pairs, so the trees over clumps would save little. What costs most is
+    /// There, a full bin has many pairs, so the trees over clumps would save little. What costs most is
     /// the mispredicted end of each window's hits, so the windows are wide.
     #[inline(always)]
     fn test_runs(&self, runs: &Runs, sphere: &Sphere<T>, mut report: impl FnMut(usize)) {
@@ -68,29 +68,29 @@ impl<T: Float> Grid<T> {
     #[inline(always)]
     pub(super) fn half_stencil(
         &self,
-        level: &Level<T>,
+        tier: &Tier<T>,
         place: usize,
         center: Vec3<T>,
         mut scan: impl FnMut(Range<usize>),
     ) {
-        let bucket = level.cell_map.bucket(center);
-        self.row(level, bucket, 2, place + 1, &mut scan);
-        for first in level.cell_map.rows_after(bucket) {
-            self.row(level, first, 3, 0, &mut scan);
+        let bucket = tier.bin_map.bucket(center);
+        self.row(tier, bucket, 2, place + 1, &mut scan);
+        for first in tier.bin_map.rows_after(bucket) {
+            self.row(tier, first, 3, 0, &mut scan);
         }
     }
 
-    /// Reports all the places of a level that touch `sphere`, whose radius is at most `bound`.
+    /// Reports all the places of a tier that touch `sphere`, whose radius is at most `bound`.
     #[inline(always)]
     pub(super) fn near<const CLUMPS: bool>(
         &self,
-        level: &Level<T>,
+        tier: &Tier<T>,
         sphere: &Sphere<T>,
         bound: T,
         report: &mut impl FnMut(usize),
     ) {
         self.runs_near(
-            level,
+            tier,
             sphere.center,
             bound,
             #[inline(always)]
@@ -98,25 +98,24 @@ impl<T: Float> Grid<T> {
         );
     }
 
-    /// Gives `scan` each run of a level's places that a sphere of radius `bound` could touch.
+    /// Gives `scan` each run of a tier's places that a sphere of radius `bound` could touch.
     ///
-    /// Unless the level is scanned whole, `bound` must be at most its radius plus the periodic margin.
+    /// Unless the tier is scanned whole, `bound` must be at most its radius plus the periodic margin.
     #[inline(always)]
     fn runs_near(
         &self,
-        level: &Level<T>,
+        tier: &Tier<T>,
         center: Vec3<T>,
         bound: T,
         mut scan: impl FnMut(Range<usize>),
     ) {
-        if level.is_scanned_whole {
-            return scan(level.places.clone());
+        if tier.is_scanned_whole {
+            return scan(tier.places.clone());
         }
         let mut rows = [0; 9];
-        let (row_count, row_len) =
-            level.cell_map.rows_near(center, bound + level.radius, &mut rows);
+        let (row_count, row_len) = tier.bin_map.rows_near(center, bound + tier.radius, &mut rows);
         for &first in &rows[..row_count] {
-            self.row(level, first, row_len, 0, &mut scan);
+            self.row(tier, first, row_len, 0, &mut scan);
         }
     }
 
@@ -126,14 +125,14 @@ impl<T: Float> Grid<T> {
     #[inline(always)]
     fn row(
         &self,
-        level: &Level<T>,
+        tier: &Tier<T>,
         first: usize,
         len: usize,
         from: usize,
         scan: &mut impl FnMut(Range<usize>),
     ) {
-        let (buckets, end) = (level.cell_map.buckets, first + len);
-        let start = |bucket: usize| self.starts[level.table + bucket] as usize;
+        let (buckets, end) = (tier.bin_map.buckets, first + len);
+        let start = |bucket: usize| self.starts[tier.table + bucket] as usize;
         scan(start(first).max(from)..start(end.min(buckets)));
         if end > buckets {
             scan(start(0)..start(end - buckets));

@@ -1,10 +1,10 @@
 //! Finding the touching pairs in a grid, each of them once.
 //!
-//! A pair in two levels is found from the smaller sphere. A pair within one level is found from
-//! the sphere whose cell comes first, in order of z, y and x, or from the earlier place if they
-//! share a bucket. So a sphere looks at only 14 of the 27 cells around it: its own and the next
-//! along x, and four rows of three. This is the usual *half stencil*. The cell map gives those 27
-//! cells 27 different buckets, so no bucket is scanned twice.
+//! A pair in two tiers is found from the smaller sphere. A pair within one tier is found from
+//! the sphere whose bin comes first, in order of z, y and x, or from the earlier place if they
+//! share a bucket. So a sphere looks at only 14 of the 27 bins around it: its own and the next
+//! along x, and four rows of three. This is the usual *half stencil*. The bin map gives those 27
+//! bins 27 different buckets, so no bucket is scanned twice.
 //!
 //! A pair that touches across a face of a periodic box is found by searching again from an image of one
 //! sphere. `through_nearest_image` does that for lists of pairs, in which a pair comes once. `through_every_image`
@@ -14,7 +14,7 @@ use core::ops::Range;
 
 use num_traits::Float;
 
-use super::{Grid, Level};
+use super::{Grid, Tier};
 use crate::broad_phase::periodic::{Counts, Images, Tiling, for_each_in, is_forward};
 use crate::math::limits::with_predicate_slack;
 use crate::math::scalar::eps;
@@ -49,7 +49,7 @@ impl<T: Float> Grid<T> {
         visit: impl FnMut(usize, usize),
     ) {
         // Most grids have no clumps, and are searched a little faster by code that never looks for one.
-        if self.levels.iter().any(|level| level.has_clumps) {
+        if self.tiers.iter().any(|tier| tier.has_clumps) {
             self.find_pairs::<true>(places, tiling, visit);
         } else {
             self.find_pairs::<false>(places, tiling, visit);
@@ -65,12 +65,12 @@ impl<T: Float> Grid<T> {
         vectorised(
             #[inline(always)]
             || {
-                for (depth, level) in self.levels.iter().enumerate() {
-                    let start = places.start.max(level.places.start);
-                    for place in start..places.end.min(level.places.end) {
+                for (rank, tier) in self.tiers.iter().enumerate() {
+                    let start = places.start.max(tier.places.start);
+                    for place in start..places.end.min(tier.places.end) {
                         self.pairs_from::<CLUMPS>(
                             place,
-                            depth,
+                            rank,
                             tiling,
                             #[inline(always)]
                             |other| visit(place, other),
@@ -81,31 +81,31 @@ impl<T: Float> Grid<T> {
         );
     }
 
-    /// Reports the other place of each pair that is found from `place`, which is in the level at `depth`.
+    /// Reports the other place of each pair that is found from `place`, which is in the tier at `rank`.
     #[inline(always)]
     fn pairs_from<const CLUMPS: bool>(
         &self,
         place: usize,
-        depth: usize,
+        rank: usize,
         tiling: Option<&Tiling<T>>,
         mut report: impl FnMut(usize),
     ) {
-        let (sphere, level) = (self.columns.get(place), &self.levels[depth]);
-        debug_assert!(level.places.contains(&place));
+        let (sphere, tier) = (self.columns.get(place), &self.tiers[rank]);
+        debug_assert!(tier.places.contains(&place));
         self.half_stencil(
-            level,
+            tier,
             place,
             sphere.center,
             #[inline(always)]
             |run| self.scan::<CLUMPS>(run, &sphere, &mut report),
         );
-        for larger in &self.levels[..depth] {
-            self.near::<CLUMPS>(larger, &sphere, level.radius, &mut report);
+        for larger in &self.tiers[..rank] {
+            self.near::<CLUMPS>(larger, &sphere, tier.radius, &mut report);
         }
         let Some(tiling) = tiling else { return };
-        for level in &self.levels[..=depth] {
-            self.through_nearest_image::<CLUMPS>(level, &sphere, tiling, &mut |other| {
-                // Each pair is taken from its later place. Larger levels come earlier.
+        for tier in &self.tiers[..=rank] {
+            self.through_nearest_image::<CLUMPS>(tier, &sphere, tiling, &mut |other| {
+                // Each pair is taken from its later place. Larger tiers come earlier.
                 if other < place {
                     report(other);
                 }
@@ -123,30 +123,30 @@ impl<T: Float> Grid<T> {
         vectorised(
             #[inline(always)]
             || {
-                for (depth, level) in self.levels.iter().enumerate() {
-                    for place in level.places.clone() {
-                        self.through_every_image(place, depth, images, &mut visit);
+                for (rank, tier) in self.tiers.iter().enumerate() {
+                    for place in tier.places.clone() {
+                        self.through_every_image(place, rank, images, &mut visit);
                     }
                 }
             },
         );
     }
 
-    /// The part of [`pairs_of_images`](Self::pairs_of_images) that is found from `place`, in the level at `depth`.
+    /// The part of [`pairs_of_images`](Self::pairs_of_images) that is found from `place`, in the tier at `rank`.
     #[inline(always)]
     fn through_every_image(
         &self,
         place: usize,
-        depth: usize,
+        rank: usize,
         images: &Images<T>,
         visit: &mut impl FnMut(usize, usize, Counts),
     ) {
         let sphere = self.columns.get(place);
-        for (other_depth, others) in self.levels[..=depth].iter().enumerate() {
+        for (other_rank, others) in self.tiers[..=rank].iter().enumerate() {
             let reach = with_predicate_slack(sphere.radius + others.radius);
             for_each_in(images.counts_near(sphere.center, reach, i32::MAX), |counts| {
-                // Within a level, the reverse is found from the other sphere.
-                if other_depth < depth || is_forward(counts) {
+                // Within a tier, the reverse is found from the other sphere.
+                if other_rank < rank || is_forward(counts) {
                     let image = sphere.translated(-images.cell.vector(counts));
                     self.near::<true>(others, &image, sphere.radius, &mut |other| {
                         visit(place, other, counts)
@@ -159,7 +159,7 @@ impl<T: Float> Grid<T> {
     /// Reports `(i, j)` for each sphere `i` of `others` that touches a sphere `j` of this grid, if
     /// `takes` accepts their radii in that order. The others must be wrapped.
     ///
-    /// If `takes(a, b)` is true, it must stay true for any larger `b`. In a grid that has cells, it must be
+    /// If `takes(a, b)` is true, it must stay true for any larger `b`. In a grid that has bins, it must be
     /// false whenever `a` is more than `b`.
     pub(crate) fn pairs_with(
         &self,
@@ -177,11 +177,11 @@ impl<T: Float> Grid<T> {
                             visit(i, self.indices[other] as usize);
                         }
                     };
-                    let is_taken = |level: &&Level<T>| takes(sphere.radius, level.radius);
-                    for level in self.levels.iter().take_while(is_taken) {
-                        self.near::<true>(level, &sphere, sphere.radius, &mut report);
+                    let is_taken = |tier: &&Tier<T>| takes(sphere.radius, tier.radius);
+                    for tier in self.tiers.iter().take_while(is_taken) {
+                        self.near::<true>(tier, &sphere, sphere.radius, &mut report);
                         if let Some(tiling) = tiling {
-                            self.through_nearest_image::<true>(level, &sphere, tiling, &mut report);
+                            self.through_nearest_image::<true>(tier, &sphere, tiling, &mut report);
                         }
                     }
                 }
@@ -194,18 +194,18 @@ impl<T: Float> Grid<T> {
         self.indices.iter().enumerate().map(|(place, &i)| (i as usize, self.columns.get(place)))
     }
 
-    /// Reports the places of a level that touch `sphere` only through a face of the box.
+    /// Reports the places of a tier that touch `sphere` only through a face of the box.
     #[inline(always)]
     fn through_nearest_image<const CLUMPS: bool>(
         &self,
-        level: &Level<T>,
+        tier: &Tier<T>,
         sphere: &Sphere<T>,
         tiling: &Tiling<T>,
         report: &mut impl FnMut(usize),
     ) {
         // An image of the sphere is no larger than `bound`, and can touch no centre that is beyond `reach`.
         let bound = sphere.radius + tiling.margin();
-        let reach = with_predicate_slack(bound + level.radius);
+        let reach = with_predicate_slack(bound + tier.radius);
         tiling.for_each_image(
             sphere.center,
             reach,
@@ -214,7 +214,7 @@ impl<T: Float> Grid<T> {
                 // The image is rounded, so it only finds candidates. It is made larger by the margin, and
                 // by the 4u of the reach by which each of the two tests can err.
                 let grown = Sphere::new(sphere.center - image.vector, bound + reach * eps(8));
-                self.near::<CLUMPS>(level, &grown, bound, &mut |place| {
+                self.near::<CLUMPS>(tier, &grown, bound, &mut |place| {
                     let other = self.columns.get(place);
                     let step = other.center - sphere.center;
                     let across = Sphere::new(step + image.vector, sphere.radius + other.radius);

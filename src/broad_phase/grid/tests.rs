@@ -47,14 +47,14 @@ fn dust() -> Vec<Sphere<f32>> {
 }
 
 #[test]
-fn a_giant_gets_a_level_of_its_own() {
+fn a_giant_gets_a_tier_of_its_own() {
     let mut spheres = dust();
     spheres[0].radius = 10.0;
     assert!((5..8).contains(&tests_a_sphere(PairFinder::new(), &spheres)));
 }
 
 #[test]
-fn a_long_periodic_axis_does_not_widen_the_cells() {
+fn a_long_periodic_axis_does_not_widen_the_bins() {
     for lean in [0.0, 7.0] {
         let vectors = [Vec3::X * 20.0, Vec3::new(lean, 20.0, 0.0), Vec3::Z * 1e9];
         let mut finder = PairFinder::periodic(PeriodicBox::from_vectors(&vectors).unwrap());
@@ -112,7 +112,7 @@ fn a_few_against_many_take_one_scan() {
     }
 }
 
-/// The plain predicate finds all these points touching, so cells must not be as small as their radii.
+/// The plain predicate finds all these points touching, so bins must not be as small as their radii.
 #[test]
 fn distances_that_underflow_still_pair() {
     let point = |n: u8| Sphere::new(Vec3::splat(1e-30 * f32::from(n)), 0.0);

@@ -1,12 +1,12 @@
-//! The map from a point to its cell, and from a cell to its bucket.
+//! The map from a point to its bin, and from a bin to its bucket.
 //!
-//! Dividing a coordinate by the cell's side in floating point would round, and far from the origin
-//! the error would exceed a cell. So cells are found in integers, in two steps:
+//! Dividing a coordinate by the bin's side in floating point would round, and far from the origin
+//! the error would exceed a bin. So bins are found in integers, in two steps:
 //!
 //! 1. The coordinate is cut to a whole number of *ticks*, by shifting its digits. A tick is the
 //!    power of two of which 128 to 256 make up the interaction *range*: the greatest distance between two
 //!    centres that touch.
-//! 2. The ticks are multiplied by a constant, to give the position in cells in fixed point.
+//! 2. The ticks are multiplied by a constant, to give the position in bins in fixed point.
 //!
 //! Both steps are monotonic, and have an error that does not depend on the coordinate's size.
 
@@ -15,79 +15,79 @@ use num_traits::Float;
 use crate::Vec3;
 use crate::math::limits::with_predicate_slack;
 
-/// A position in cells has this many bits after the binary point.
+/// A position in bins has this many bits after the binary point.
 const FRACTION_BITS: u32 = 16;
 
-/// The range is at least 2 to this power ticks, so whole ticks widen a cell by 2% at most.
+/// The range is at least 2 to this power ticks, so whole ticks widen a bin by 2% at most.
 const RANGE_BITS: i32 = 7;
 
-/// The range as a fraction of a cell's side, times 2⁶⁴, in each variant of the cell map. Each is just under 1.
+/// The range as a fraction of a bin's side, times 2⁶⁴, in each variant of the bin map. Each is just under 1.
 ///
 /// The digits after the leading ones are arbitrary, but must not be zeros. A factor with few digits
-/// would take round coordinates, such as whole numbers, to cells that are all multiples of a power
+/// would take round coordinates, such as whole numbers, to bins that are all multiples of a power
 /// of two, and so to few buckets. For any one factor, a regular grid of some spacing still *resonates*
-/// with the strides in that way. With another factor its points are in unrelated cells.
-const RANGE_IN_CELLS: [u64; VARIANTS] =
+/// with the strides in that way. With another factor its points are in unrelated bins.
+const RANGE_IN_BINS: [u64; VARIANTS] =
     [0xffc1_3fa9_a902_a633, 0xff91_e10d_a5c7_9e7b, 0xff6a_09e6_67f3_bcc9, 0xff24_3f6a_8885_a309];
 
-/// How many different cell maps there are for one range.
+/// How many different bin maps there are for one range.
 pub(super) const VARIANTS: usize = 4;
 
 /// The strides for y and z as fractions of the table, times 2³². They are 1/ρ and 1/ρ², where ρ is
 /// the plastic number, whose multiples spread over two dimensions as the golden ratio's do over one.
-/// That keeps the 27 cells around any cell in distinct buckets, which a test checks for every size.
+/// That keeps the 27 bins around any bin in distinct buckets, which a test checks for every size.
 const STRIDE_FRACTIONS: [u64; 2] = [0xc13f_a9a9, 0x91e1_0da5];
 
-/// The fewest buckets at which the 27 cells around any cell have a bucket each.
+/// The fewest buckets at which the 27 bins around any bin have a bucket each.
 const MIN_BUCKETS: usize = 128;
 
 /// The greatest power of two that fits in both a `u32`, as buckets are stored, and a `usize`.
 const MAX_BUCKETS: usize = 1 << (if usize::BITS < 32 { usize::BITS } else { 32 } - 1);
 
-/// The cells of one level, and their hash.
+/// The bins of one tier, and their hash.
 ///
 /// As with any hash, memory follows the number of spheres and not their extent. Unlike most, this
-/// one is linear, so a cell's neighbours are at fixed offsets from its bucket. A walk in bucket
+/// one is linear, so a bin's neighbours are at fixed offsets from its bucket. A walk in bucket
 /// order thus reads a few steady streams, and stays in cache.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct CellMap {
+pub(super) struct BinMap {
     /// A tick is 2 to this power long.
     tick_exponent: i32,
-    /// The length of a tick in cells, times 2⁶⁴.
-    cells_per_tick: u64,
+    /// The length of a tick in bins, times 2⁶⁴.
+    bins_per_tick: u64,
     strides: [usize; 2],
     /// The number of buckets: a power of two, and at least twice the number of spheres.
     pub buckets: usize,
 }
 
-impl CellMap {
-    /// A cell map for `count` spheres, in which centres that touch at `range` are in adjacent cells.
+impl BinMap {
+    /// A bin map for `count` spheres, in which centres that touch at `range` are in adjacent bins.
     pub(super) fn new<T: Float>(range: T, count: usize, variant: usize) -> Self {
         let buckets = (2 * count.min(MAX_BUCKETS / 2)).next_power_of_two().max(MIN_BUCKETS);
         // An odd stride has no factor in common with the table's length.
         let strides = STRIDE_FRACTIONS.map(|part| ((buckets as u64 * part) >> 32) as usize | 1);
         let (digits, exponent, _) = with_predicate_slack(range).integer_decode();
         let tick_exponent = i32::from(exponent) + (digits | 1).ilog2() as i32 - RANGE_BITS;
-        let cells_per_tick = RANGE_IN_CELLS[variant] / ticks_apart(range, tick_exponent);
-        Self { tick_exponent, cells_per_tick, strides, buckets }
+        let bins_per_tick = RANGE_IN_BINS[variant] / ticks_apart(range, tick_exponent);
+        Self { tick_exponent, bins_per_tick, strides, buckets }
     }
 
-    /// The bucket of a point's cell.
+    /// The bucket of a point's bin.
     #[inline(always)]
     pub(super) fn bucket<T: Float>(&self, point: Vec3<T>) -> usize {
-        let cell = |x: T| self.position(x) >> FRACTION_BITS;
-        self.bucket_of(cell(point.x), cell(point.y), cell(point.z))
+        let bin = |x: T| self.position(x) >> FRACTION_BITS;
+        self.bucket_of(bin(point.x), bin(point.y), bin(point.z))
     }
 
-    /// The first bucket of each of the four rows of three cells in the half stencil of `bucket`.
+    /// The first bucket of each of the four rows of three bins in the half stencil of `bucket`.
     #[inline(always)]
     pub(super) fn rows_after(&self, bucket: usize) -> [usize; 4] {
         let row = |y, z| (bucket + self.bucket_of(-1, y, z)) & (self.buckets - 1);
         [row(1, 0), row(-1, 1), row(0, 1), row(1, 1)]
     }
 
-    /// Writes the first bucket of each row of cells within `range` of `point`. Returns the number
-    /// of rows, and the number of cells in each. The range must be no more than the cell map's own.
+    /// Writes the first bucket of each row of bins within `range` of `point`. Returns the number
+    /// of rows, and the number of bins in each. The range must be no more than the bin map's own.
     #[inline(always)]
     pub(super) fn rows_near<T: Float>(
         &self,
@@ -95,16 +95,15 @@ impl CellMap {
         range: T,
         rows: &mut [usize; 9],
     ) -> (usize, usize) {
-        // `in_cells` rounds down, so add one to keep an upper bound.
-        let range = self.in_cells(ticks_apart(range, self.tick_exponent)) + 1;
-        // The first cell within range along one axis, and how many more follow it.
-        let cells = |x: T| {
+        // `in_bins` rounds down, so add one to keep an upper bound.
+        let range = self.in_bins(ticks_apart(range, self.tick_exponent)) + 1;
+        // The first bin within range along one axis, and how many more follow it.
+        let bins = |x: T| {
             let low = self.position(x).wrapping_sub(range);
             let fraction = low & ((1 << FRACTION_BITS) - 1);
             (low >> FRACTION_BITS, ((fraction + 2 * range) >> FRACTION_BITS).min(2))
         };
-        let ((x, more_x), (y, more_y), (z, more_z)) =
-            (cells(point.x), cells(point.y), cells(point.z));
+        let ((x, more_x), (y, more_y), (z, more_z)) = (bins(point.x), bins(point.y), bins(point.z));
         let mut count = 0;
         for k in 0..=more_z {
             for j in 0..=more_y {
@@ -123,17 +122,17 @@ impl CellMap {
         row.wrapping_add(x as usize) & (self.buckets - 1)
     }
 
-    /// A coordinate in cells, in fixed point. It may wrap round, which the hash does not notice.
+    /// A coordinate in bins, in fixed point. It may wrap round, which the hash does not notice.
     #[inline]
     fn position<T: Float>(&self, x: T) -> i64 {
-        let size = self.in_cells(ticks(x, self.tick_exponent));
+        let size = self.in_bins(ticks(x, self.tick_exponent));
         if x.is_sign_negative() { size.wrapping_neg() } else { size }
     }
 
-    /// A number of ticks in cells, in fixed point.
+    /// A number of ticks in bins, in fixed point.
     #[inline]
-    fn in_cells(&self, ticks: u64) -> i64 {
-        ((u128::from(ticks) * u128::from(self.cells_per_tick)) >> (64 - FRACTION_BITS)) as i64
+    fn in_bins(&self, ticks: u64) -> i64 {
+        ((u128::from(ticks) * u128::from(self.bins_per_tick)) >> (64 - FRACTION_BITS)) as i64
     }
 }
 
@@ -159,7 +158,7 @@ fn ticks<T: Float>(x: T, tick_exponent: i32) -> u64 {
     if shift <= MAX_SHIFT {
         (digits << MAX_SHIFT) >> (MAX_SHIFT - shift).min(63)
     } else {
-        // Here consecutive floats are several cells apart, so only equal coordinates can touch, and
+        // Here consecutive floats are several bins apart, so only equal coordinates can touch, and
         // any function of `x` is correct. This one puts consecutive floats a range or more apart,
         // and likewise those that differ only in their exponent.
         (digits + shift as u64) << (RANGE_BITS + 1)
@@ -172,15 +171,15 @@ mod tests {
     use alloc::vec;
     use alloc::vec::Vec;
 
-    use super::{CellMap, Float, Vec3};
+    use super::{BinMap, Float, Vec3};
 
     /// If two of them shared a bucket, a pair would be reported twice.
     #[test]
-    fn adjacent_cells_have_distinct_buckets() {
+    fn adjacent_bins_have_distinct_buckets() {
         for power in 0..usize::BITS.min(35) - 2 {
-            let cell_map = CellMap::new(1.0_f32, 1 << power, 0);
-            let buckets = (0..27).map(|n| cell_map.bucket_of(n % 3, n / 3 % 3, n / 9));
-            assert_eq!(buckets.collect::<BTreeSet<_>>().len(), 27, "{cell_map:?}");
+            let bin_map = BinMap::new(1.0_f32, 1 << power, 0);
+            let buckets = (0..27).map(|n| bin_map.bucket_of(n % 3, n / 3 % 3, n / 9));
+            assert_eq!(buckets.collect::<BTreeSet<_>>().len(), 27, "{bin_map:?}");
         }
     }
 
@@ -188,11 +187,11 @@ mod tests {
     #[test]
     fn round_coordinates_spread_over_the_buckets() {
         fn sharing<T: Float>(range: f64) -> usize {
-            let cell_map = CellMap::new(T::from(range).unwrap(), 8000, 0);
-            let mut counts = vec![0; cell_map.buckets];
+            let bin_map = BinMap::new(T::from(range).unwrap(), 8000, 0);
+            let mut counts = vec![0; bin_map.buckets];
             for n in 0..8000 {
                 let point = Vec3::new(n % 20, n / 20 % 20, n / 400).map(|x| T::from(x).unwrap());
-                counts[cell_map.bucket(point)] += 1;
+                counts[bin_map.bucket(point)] += 1;
             }
             counts.iter().map(|n| n * n).sum::<usize>() / 8000
         }
