@@ -29,8 +29,7 @@ fn turned(rings: &[(f32, f32)], sides: u8, place: Vec3<f32>) -> Vec<Triangle<f32
         .collect()
 }
 
-/// Whether each edge has two faces, which run along it in opposite directions. Then the mesh has no hole and
-/// no two-sided face, either of which would hide its inside from `encloses`.
+/// Whether each edge has two faces, which run along it in opposite directions. Then the mesh has no hole.
 fn is_watertight(mesh: &[Triangle<f32>]) -> bool {
     // Adding zero gives -0 the bits of 0.
     let bits = |vertex: Vec3<f32>| [vertex.x, vertex.y, vertex.z].map(|x| (x + 0.0).to_bits());
@@ -42,6 +41,18 @@ fn is_watertight(mesh: &[Triangle<f32>]) -> bool {
         .flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)])
         .all(|edge| edges.insert(edge));
     is_each_edge_new && edges.iter().all(|&(from, to)| edges.contains(&(to, from)))
+}
+
+/// Whether all of the faces have the solid on the same side, as `encloses` sees it. That fails if one part of the
+/// mesh is inside out, which would cancel any part that it overlaps, or if a part has no thickness.
+fn is_solid(mesh: &[Triangle<f32>], encloses: impl Fn(Vec3<f32>) -> bool) -> bool {
+    let is_solid_at = |depth: f32| {
+        mesh.iter().all(|face| {
+            let middle = (face.a + face.b + face.c) / 3.0;
+            face.normal().is_none_or(|normal| encloses(middle - normal * depth))
+        })
+    };
+    !mesh.is_empty() && (is_solid_at(0.01) || is_solid_at(-0.01))
 }
 
 /// Rust source for a `static` array.
@@ -75,19 +86,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ring = |k: u8| (120.0 * (1.0 - (f32::from(k) / 19.0).powi(2)), 180.0 * f32::from(k) / 19.0);
     let rings: Vec<_> = [(0.0, 0.0)].into_iter().chain((0..20).map(ring)).collect();
     let fixture = turned(&rings, 25, Vec3::X * 400.0);
-    if !is_watertight(&fixture) {
-        return Err(
-            "the fixture has a hole, or faces that are repeated, two-sided or wound both ways"
-                .into(),
-        );
-    }
     let mut room = vec![Node::EMPTY; nodes_for(fixture.len())];
-    let nodes = Tree::in_place(&fixture, &mut room)?.nodes();
+    let tree = Tree::in_place(&fixture, &mut room)?;
+    if !is_watertight(&fixture) {
+        return Err("the fixture has an edge without exactly one face running each way".into());
+    } else if !is_solid(&fixture, |point| tree.encloses(point)) {
+        return Err("the fixture is empty, or a part of it is flat or inside out".into());
+    }
     let triangle = |face: &Triangle<f32>| {
         format!("Triangle::new({}, {}, {})", point(face.a), point(face.b), point(face.c))
     };
     source += &array("FIXTURE", "Triangle", fixture.iter().map(triangle));
-    source += &array("FIXTURE_NODES", "Node", nodes.iter().map(Node::to_string));
+    source += &array("FIXTURE_NODES", "Node", tree.nodes().iter().map(Node::to_string));
 
     std::fs::write(format!("{}/baked.rs", var("OUT_DIR")?), source)?;
     println!(
