@@ -20,6 +20,7 @@ in_both_scalars!(
     a_ledge_that_was_passed_is_not_ground,
     any_pit_brings_a_body_to_rest,
     a_push_too_short_to_show_still_lands,
+    a_short_motion_trembles_only_by_rounding,
     a_rough_mesh_brings_a_body_to_rest,
     a_many_sided_pit_stops_the_velocity,
 );
@@ -271,6 +272,10 @@ fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
     let end = slides[settled];
     // Round sides can let a body slip out, and then it is in no pit.
     let is_out = !is_flat && end.center.cast().distance(place) > 1.0;
+    let is_before_each_side = |slide: &Slide<T>| {
+        normals.iter().all(|normal| normal.dot(slide.center.cast() - place) > -0.55)
+    };
+    assert!(!is_flat || slides.iter().all(is_before_each_side), "it went through a side");
     if is_out || is_on_its_way(&shapes, body, into, skin, &slides[settled..]) {
         return Case::Skipped;
     }
@@ -298,6 +303,42 @@ fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
     Case::Checked
 }
 
+/// The motion is a few roundings of a coordinate or less, so rounding decides which way each step really goes.
+/// That seldom leads the body round a cycle, but in each scalar some of the seeds that are listed do.
+fn a_short_motion_trembles_only_by_rounding<T: Real>() {
+    let seeds = [1001565, 1001625, 1003208, 1003220, 1005587, 1006682, 1009516];
+    assert!(seeds.map(cycles_in_a_pit::<T>).contains(&true));
+    check(100, scenes::<T, _>(|s| s.rng.u64(..)), |seed| _ = cycles_in_a_pit::<T>(seed));
+}
+
+/// Whether the body comes back to a centre that it had left. It must then have been at rest all the way round.
+fn cycles_in_a_pit<T: Real>(seed: u64) -> bool {
+    let rng = &mut Rng::with_seed(seed);
+    let place = shapes::on_sphere(rng) * [20.0, 500.0, 5000.0][rng.usize(..3)];
+    let (kind, skin, flatness) = (rng.u8(..5), [0.0, SKIN][rng.usize(..2)], 5.0 * rng.f64());
+    let flattened = |normal: V| (normal + V::Y * flatness).try_normalize().unwrap();
+    let normals: Vec<V> = pit_normals(rng).into_iter().map(flattened).collect();
+    let shapes: Vec<AnyShape<T>> =
+        normals.iter().map(|&normal| side(rng, kind, place - normal * 0.55, normal)).collect();
+    let into = if rng.bool() { -V::Y } else { -normals.iter().copied().sum::<V>() };
+    let (into, rounding) = (into.try_normalize().unwrap(), T::EPS * place.length());
+
+    // It starts a few roundings from where a firm push would leave it.
+    let at = |center: V| [Sphere::new(center.cast(), T::of(0.5))];
+    let bottom = frames(&shapes, &at(place), Push::Motion(into * 0.5), skin, 10)[9].center.cast();
+    let start = at(bottom + (shapes::in_cube(rng) - into) * rounding * 20.0 * rng.f64());
+    let motion = into * rounding * 0.03 * 1000_f64.powf(rng.f64());
+    let mut path = frames(&shapes, &start, Push::Motion(motion), skin, 200);
+    path.dedup_by_key(|slide| slide.center);
+    let end = path.pop().unwrap().center;
+    let Some(first) = path.iter().position(|slide| slide.center == end) else { return false };
+    for slide in &path[first..] {
+        assert_near(slide.center.distance(end), 0.0, 16.0 * rounding);
+        assert!(!slide.resting_normals().is_empty());
+    }
+    true
+}
+
 /// The ground is a dish of bumps, so the body ends among faces, edges and vertices.
 fn a_rough_mesh_brings_a_body_to_rest<T: Real>() {
     check_share(60, 95, scenes::<T, _>(|s| s.rng.u64(..)), rest_on_a_rough_mesh::<T>);
@@ -316,6 +357,8 @@ fn rest_on_a_rough_mesh<T: Real>(seed: u64) -> Case {
     let start = Sphere::new((place + V::Y * 2.0 + shapes::in_cube(rng) * 0.5).cast(), T::of(0.5));
     let (down, skin) = (V::Y * -(0.05 + rng.f64()), [0.0, SKIN][rng.usize(..2)]);
     let slides = frames(&dish, &[start], Push::Motion(down), skin, 1530).split_off(1500);
+    let offset = slides[0].center.cast() - place;
+    assert!(offset.y > 0.3 * (offset.x * offset.x + offset.z * offset.z), "it fell through");
     if is_on_its_way(&dish, &[start], down, skin, &slides) {
         return Case::Skipped;
     }

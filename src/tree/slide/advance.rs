@@ -3,9 +3,9 @@
 //! # Why it comes to rest
 //!
 //! A step is taken only if it is nearer to the motion than standing still is. Each step therefore gains
-//! ground along the motion, so a body that is pushed in a fixed way can never go round in a cycle. When it
-//! is resting on surfaces that leave no way forward, their constraints all pass through the origin, and
-//! the step is exactly zero.
+//! ground along the motion, so a body that is pushed in a fixed way cannot go round in a cycle, unless its
+//! gains are lost when its centre is rounded. When it is resting on surfaces that leave no way forward, their
+//! constraints all pass through the origin, and the step is exactly zero.
 //!
 //! Only making room can lose ground, and the limits in [`surface`](super::surface) keep a resting body from
 //! needing that. One that slides round a curve may lose half a rounding of its gap in a frame, and is pushed

@@ -67,8 +67,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// A hundredth of the radius is a good skin. The sphere enters no gap without room for the skin on
     /// both sides, but moves freely in one where it already is. A skin too thin for rounding, such as
     /// 0, is raised to 16 epsilons of the centre's coordinates, the radius and the step, plus 8 epsilons
-    /// of the size of a curved or sloping shape that is met. A step that is too short for the coordinates to
-    /// show would leave the sphere hovering just outside its skin. There, it may go 4 of those epsilons farther.
+    /// of the size of a curved or sloping shape that is met. So that it does not hover just outside its
+    /// skin, a sphere that heads into a surface by less than 4 epsilons of its coordinates may go that much farther.
     ///
     /// # Errors
     ///
