@@ -2,7 +2,8 @@
 //! Both are written as `static`s, which the firmware keeps in flash. Lengths are in millimetres, so scale
 //! a mesh that is in metres as you read it.
 
-use std::collections::HashSet;
+mod solid;
+
 use std::env::var;
 use std::error::Error;
 use std::f32::consts::TAU;
@@ -27,32 +28,6 @@ fn turned(rings: &[(f32, f32)], sides: u8, place: Vec3<f32>) -> Vec<Triangle<f32
         .flat_map(|band| (0..sides).map(move |side| (band, side)))
         .flat_map(quad)
         .collect()
-}
-
-/// Whether each edge has two faces, which run along it in opposite directions. Then the mesh has no hole.
-fn is_watertight(mesh: &[Triangle<f32>]) -> bool {
-    // Adding zero gives -0 the bits of 0.
-    let bits = |vertex: Vec3<f32>| [vertex.x, vertex.y, vertex.z].map(|x| (x + 0.0).to_bits());
-    let mut edges = HashSet::new();
-    let is_each_edge_new = mesh
-        .iter()
-        .map(|face| [face.a, face.b, face.c].map(bits))
-        .filter(|[a, b, c]| a != b && b != c && c != a)
-        .flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)])
-        .all(|edge| edges.insert(edge));
-    is_each_edge_new && edges.iter().all(|&(from, to)| edges.contains(&(to, from)))
-}
-
-/// Whether all of the faces have the solid on the same side, as `encloses` sees it. That fails if one part of the
-/// mesh is inside out, which would cancel any part that it overlaps, or if a part has no thickness.
-fn is_solid(mesh: &[Triangle<f32>], encloses: impl Fn(Vec3<f32>) -> bool) -> bool {
-    let is_solid_at = |depth: f32| {
-        mesh.iter().all(|face| {
-            let middle = (face.a + face.b + face.c) / 3.0;
-            face.normal().is_none_or(|normal| encloses(middle - normal * depth))
-        })
-    };
-    !mesh.is_empty() && (is_solid_at(0.01) || is_solid_at(-0.01))
 }
 
 /// Rust source for a `static` array.
@@ -86,18 +61,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ring = |k: u8| (120.0 * (1.0 - (f32::from(k) / 19.0).powi(2)), 180.0 * f32::from(k) / 19.0);
     let rings: Vec<_> = [(0.0, 0.0)].into_iter().chain((0..20).map(ring)).collect();
     let fixture = turned(&rings, 25, Vec3::X * 400.0);
+    solid::check(&fixture).map_err(|cause| format!("the fixture is not a solid: {cause}"))?;
     let mut room = vec![Node::EMPTY; nodes_for(fixture.len())];
-    let tree = Tree::in_place(&fixture, &mut room)?;
-    if !is_watertight(&fixture) {
-        return Err("the fixture has an edge without exactly one face running each way".into());
-    } else if !is_solid(&fixture, |point| tree.encloses(point)) {
-        return Err("the fixture is empty, or a part of it is flat or inside out".into());
-    }
+    let nodes = Tree::in_place(&fixture, &mut room)?.nodes();
     let triangle = |face: &Triangle<f32>| {
         format!("Triangle::new({}, {}, {})", point(face.a), point(face.b), point(face.c))
     };
     source += &array("FIXTURE", "Triangle", fixture.iter().map(triangle));
-    source += &array("FIXTURE_NODES", "Node", tree.nodes().iter().map(Node::to_string));
+    source += &array("FIXTURE_NODES", "Node", nodes.iter().map(Node::to_string));
 
     std::fs::write(format!("{}/baked.rs", var("OUT_DIR")?), source)?;
     println!(
