@@ -303,11 +303,11 @@ fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
     Case::Checked
 }
 
-/// The motion is a few roundings of a coordinate or less, so rounding decides which way each step really goes.
+/// The motion is at most 30 roundings of a coordinate, so rounding decides which way each step really goes.
 /// That seldom leads the body round a cycle, but in each scalar some of the seeds that are listed do.
 fn a_short_motion_trembles_only_by_rounding<T: Real>() {
     let seeds = [1001565, 1001625, 1003208, 1003220, 1005587, 1006682, 1009516];
-    assert!(seeds.map(cycles_in_a_pit::<T>).contains(&true));
+    assert!(seeds.map(cycles_in_a_pit::<T>).contains(&true), "none cycles, so find new seeds");
     check(100, scenes::<T, _>(|s| s.rng.u64(..)), |seed| _ = cycles_in_a_pit::<T>(seed));
 }
 

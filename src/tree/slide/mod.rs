@@ -68,7 +68,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// both sides, but moves freely in one where it already is. A skin too thin for rounding, such as
     /// 0, is raised to 16 epsilons of the centre's coordinates, the radius and the step, plus 8 epsilons
     /// of the size of a curved or sloping shape that is met. So that it does not hover just outside its
-    /// skin, a sphere that heads into a surface by less than 4 epsilons of its coordinates may go that much farther.
+    /// skin, a sphere whose whole step is under 4 epsilons of its coordinates may go that much farther towards a surface.
     ///
     /// # Errors
     ///
