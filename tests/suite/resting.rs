@@ -22,6 +22,7 @@ in_both_scalars!(
     a_push_too_short_to_show_still_lands,
     a_short_motion_trembles_only_by_rounding,
     a_rough_mesh_brings_a_body_to_rest,
+    a_shallow_hollow_does_not_rock_a_body,
     a_many_sided_pit_stops_the_velocity,
 );
 
@@ -342,6 +343,11 @@ fn cycles_in_a_pit<T: Real>(seed: u64) -> bool {
 /// The ground is a dish of bumps, so the body ends among faces, edges and vertices.
 fn a_rough_mesh_brings_a_body_to_rest<T: Real>() {
     check_share(60, 95, scenes::<T, _>(|s| s.rng.u64(..)), rest_on_a_rough_mesh::<T>);
+}
+
+/// In `f32`, this body ends 5,000 from the origin, among three faces that rounding cannot tell from one.
+fn a_shallow_hollow_does_not_rock_a_body<T: Real>() {
+    assert!(rest_on_a_rough_mesh::<T>(11928274060931397258) == Case::Checked);
 }
 
 fn rest_on_a_rough_mesh<T: Real>(seed: u64) -> Case {

@@ -52,6 +52,9 @@ pub(super) fn advance<T: Float>(
                     continue;
                 }
                 policy.met.add_deflecting(body.constraints, motion, step);
+                if is_rocking(body, motion, step, policy.met) {
+                    break;
+                }
                 body.shift += step;
                 return;
             }
@@ -74,6 +77,20 @@ fn pull_for<T: Float>(step: Vec3<T>, rounding: T, resting: &Met<T>) -> Option<Ve
     let inwards = step - resting.clip(step);
     let is_graze = inwards.sum_abs() <= step.sum_abs() * normal_error();
     if is_graze { None } else { Some(inwards.try_normalize()? * rounding) }
+}
+
+/// Whether `step` would only rock the body in a hollow of a mesh.
+///
+/// Faces that are too nearly level to tell from ghosts are not rested on, so each frame may meet another of
+/// them, and be sent back. So a very short step that such a face deflects must gain ground after rounding too.
+#[inline(never)]
+fn is_rocking<T: Float>(body: &Body<'_, T>, motion: Vec3<T>, step: Vec3<T>, met: &Met<T>) -> bool {
+    if met.normals().len() == met.resting_normals().len() || step.max_abs() >= body.rounding(step) {
+        return false;
+    }
+    let center_after = |step| body.member(0, step, T::zero()).center;
+    let moved = center_after(step) - center_after(Vec3::zero());
+    moved != Vec3::zero() && moved.dot(motion) <= T::zero()
 }
 
 /// The policy of a move: get near to the goal, cross nothing, and keep the skin.
