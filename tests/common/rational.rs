@@ -50,6 +50,14 @@ pub fn coordinate(point: Vec3<f64>, [a, b, c]: [Vec3<f64>; 3]) -> f64 {
     BigRational::new_raw(volume(0), volume(3)).to_f64().unwrap()
 }
 
+/// The direction of `a × b`, with each coordinate rounded once, however nearly parallel they are.
+pub fn perpendicular(a: Vec3<f64>, b: Vec3<f64>) -> Vec3<f64> {
+    let (n, _) = integers([a, b].map(Vec3::to_array).as_flattened());
+    let cross = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| &n[i] * &n[3 + j] - &n[j] * &n[3 + i]);
+    let size: BigInt = cross.iter().map(Signed::abs).sum();
+    cross.map(|x| BigRational::new_raw(x, size.clone()).to_f64().unwrap()).into()
+}
+
 fn dot(a: &Point, b: &Point) -> BigInt {
     (0..3).map(|k| &a[k] * &b[k]).sum()
 }

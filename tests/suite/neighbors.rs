@@ -155,7 +155,7 @@ fn a_wrapped_point_is_its_image_in_the_cell<T: Real>() {
         // Missing vectors are replaced by some at right angles to the rest.
         let [a, mut b, mut c] = cell.vectors().map(Vec3::cast::<f64>);
         b = if b == Vec3::ZERO { a.cross(Vec3::new(0.31, 0.57, 0.76)) } else { b };
-        c = if c == Vec3::ZERO { (a / crystal.size).cross(b) } else { c };
+        c = if c == Vec3::ZERO { rational::perpendicular(a, b) } else { c };
         for [edge, first, second] in
             [[a, b, c], [b, c, a], [c, a, b]].into_iter().take(crystal.vectors.len())
         {
