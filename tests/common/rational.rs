@@ -44,18 +44,26 @@ pub fn touches<T: Real>(a: &Sphere<T>, b: &Sphere<T>) -> bool {
 
 /// How many of the first vector are in `point`, when that is made up of all three. This is Cramer's rule.
 pub fn coordinate(point: Vec3<f64>, [a, b, c]: [Vec3<f64>; 3]) -> f64 {
-    let (n, _) = integers([point, a, b, c].map(Vec3::to_array).as_flattened());
-    let minor = |i: usize, j: usize| &n[6 + i % 3] * &n[9 + j % 3] - &n[6 + j % 3] * &n[9 + i % 3];
-    let volume = |first: usize| (0..3).map(|k| &n[first + k] * minor(k + 1, k + 2)).sum();
-    BigRational::new_raw(volume(0), volume(3)).to_f64().unwrap()
+    let [point, a, b, c] = on_one_scale([point, a, b, c]);
+    let normal = cross(&b, &c);
+    BigRational::new_raw(dot(&point, &normal), dot(&a, &normal)).to_f64().unwrap()
 }
 
 /// The direction of `a × b`, with each coordinate rounded once, however nearly parallel they are.
 pub fn perpendicular(a: Vec3<f64>, b: Vec3<f64>) -> Vec3<f64> {
-    let (n, _) = integers([a, b].map(Vec3::to_array).as_flattened());
-    let cross = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| &n[i] * &n[3 + j] - &n[j] * &n[3 + i]);
-    let size: BigInt = cross.iter().map(Signed::abs).sum();
-    cross.map(|x| BigRational::new_raw(x, size.clone()).to_f64().unwrap()).into()
+    let [a, b] = on_one_scale([a, b]);
+    let normal = cross(&a, &b);
+    let size: BigInt = normal.iter().map(Signed::abs).sum();
+    normal.map(|x| BigRational::new_raw(x, size.clone()).to_f64().unwrap()).into()
+}
+
+fn on_one_scale<const N: usize>(vectors: [Vec3<f64>; N]) -> [Point; N] {
+    let (n, _) = integers(vectors.map(Vec3::to_array).as_flattened());
+    std::array::from_fn(|i| std::array::from_fn(|k| n[3 * i + k].clone()))
+}
+
+fn cross(a: &Point, b: &Point) -> Point {
+    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| &a[i] * &b[j] - &a[j] * &b[i])
 }
 
 fn dot(a: &Point, b: &Point) -> BigInt {
