@@ -1,7 +1,7 @@
 //! Frustums from glam's projections, and spheres under affine maps.
 
 use glam::dcamera::{lh, rh};
-use glam::{DMat4, DQuat, DVec3};
+use glam::{DMat4, DQuat, DVec3, DVec4};
 use glam_034 as glam;
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -12,6 +12,7 @@ use crate::common::*;
 
 in_both_scalars!(
     frustums_agree_with_clip_space,
+    a_cancelled_offset_is_padded_by_two_to_four_epsilons,
     deep_cameras_keep_what_a_nearby_matrix_shows,
     known_cameras,
     bad_matrices_are_refused,
@@ -70,6 +71,18 @@ fn is_visible<T: Real>(matrix: &[[T; 4]; 4], depth: DepthRange, p: Vec3<T>) -> b
         && (depth == DepthRange::NegOneToOne || !z.is_negative())
 }
 
+/// How far a point is inside the clip volume, if each plane is moved out by `eps` epsilons of what cancels in its offset.
+fn depth_inside<T: Real>(matrix: &[[T; 4]; 4], depth: DepthRange, p: Vec3<T>, eps: f64) -> f64 {
+    let [x, y, z, w] = [0, 1, 2, 3].map(|k| widened(matrix).row(k));
+    let near = if depth == DepthRange::ZeroToOne { DVec4::ZERO } else { w };
+    let distances = [(w, x), (w, -x), (w, y), (w, -y), (w, -z), (near, z)].map(|(a, b)| {
+        let plane = a + b;
+        let padding = (a.w.abs() + b.w.abs() - plane.w.abs()) * eps * T::EPS;
+        (plane.dot(dvec(p.cast()).extend(1.0)) + padding) / plane.truncate().length()
+    });
+    distances.into_iter().fold(f64::MAX, f64::min)
+}
+
 fn frustums_agree_with_clip_space<T: Real>() {
     let cases = scenes::<T, _>(|s| {
         let (projection, depth) = projections(s.size / 16.0)[s.rng.usize(..16)];
@@ -95,32 +108,27 @@ fn frustums_agree_with_clip_space<T: Real>() {
         {
             assert_ne!(class, Containment::Inside);
         }
-        // What is kept is within rounding of every plane of the clip volume.
-        let m = widened(&matrix);
-        let near = if depth == DepthRange::ZeroToOne { m.row(2) } else { m.row(3) + m.row(2) };
-        let planes = [
-            m.row(3) + m.row(0),
-            m.row(3) - m.row(0),
-            m.row(3) + m.row(1),
-            m.row(3) - m.row(1),
-            m.row(3) - m.row(2),
-            near,
-        ];
-        let center = dvec(sphere.center.cast()).extend(1.0);
-        let least = planes
-            .map(|plane| plane.dot(center) / plane.truncate().length())
-            .into_iter()
-            .fold(f64::MAX, f64::min);
-        let (radius, slack) = (
-            sphere.radius.wide(),
-            40.0 * T::EPS * (magnitude(sphere.center) + sphere.radius.wide()),
-        );
+        // What is kept is within rounding of every plane of the clip volume, once that has its padding.
+        let [least, most] = [2.0, 3.0].map(|eps| depth_inside(&matrix, depth, sphere.center, eps));
+        let radius = sphere.radius.wide();
+        let slack = 40.0 * T::EPS * (magnitude(sphere.center) + radius);
         assert!(match class {
             Containment::Outside => least < -radius,
-            Containment::Intersecting => least.abs() <= radius + slack,
-            Containment::Inside => least >= radius - slack,
+            Containment::Intersecting => least <= radius + slack && most >= -radius - slack,
+            Containment::Inside => most >= radius - slack,
         });
     });
+}
+
+/// The near plane's offset is `1 - 1.002`. A matrix that is off by 2 eps moves it by 2,000 eps of its distance.
+fn a_cancelled_offset_is_padded_by_two_to_four_epsilons<T: Real>() {
+    let matrix = columns::<T>(lh::proj::opengl::orthographic(-5.0, 5.0, -5.0, 5.0, 0.1, 100.0));
+    let frustum = Frustum::from_view_projection(&matrix, DepthRange::NegOneToOne).unwrap();
+    let [scale, offset] = [matrix[2][2], matrix[3][2]].map(T::wide);
+    for (eps, is_kept) in [(2.0, true), (4.0, false)] {
+        let near = ((-offset - 1.0) - (1.0 - offset) * eps * T::EPS) / scale;
+        assert_eq!(ball(0.0, 0.0, near, 0.0).intersects_frustum(&frustum), is_kept);
+    }
 }
 
 fn deep_cameras_keep_what_a_nearby_matrix_shows<T: Real>() {
