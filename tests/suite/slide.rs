@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use spherule::tree::{Node, nodes_for};
-use spherule::{Aabb, AnyShape, Error, HalfSpace, Slide, Sphere, Tree, Triangle, Vec3};
+use spherule::{Aabb, AnyShape, Error, HalfSpace, Plane, Slide, Sphere, Tree, Triangle, Vec3};
 
 use crate::common::strategies::scenes;
 use crate::common::*;
@@ -23,6 +23,7 @@ in_both_scalars!(
     clipping_is_the_nearest_allowed_velocity,
     bad_input_is_refused,
     a_body_ends_clear_and_crosses_nothing,
+    a_wedged_body_ends_clear_and_crosses_nothing,
     a_step_keeps_half_its_skin_in_passing,
     a_push_is_about_the_shortest,
     a_crushed_body_stays_on_its_side,
@@ -313,22 +314,63 @@ fn a_body_ends_clear_and_crosses_nothing<T: Real>() {
         (shapes, body, s.vector::<T>(), s.length::<f64>() * 0.01)
     });
     check(4000, cases, |(shapes, body, motion, skin)| {
-        let slide = slide_of(&shapes, &body, motion, skin);
-        let step = slide.center - body[0].center;
-        let pairs =
-            || body.iter().flat_map(|sphere| shapes.iter().map(move |shape| (sphere, shape)));
-        assert_eq!(slide.indices().len(), slide.normals().len());
-        if slide.is_stuck {
-            assert!(step == Vec3::ZERO && pairs().any(|(sphere, shape)| sphere.intersects(shape)));
-            assert!(!slide.resting_normals().is_empty());
+        sound_step(&shapes, &body, motion, skin);
+    });
+}
+
+/// Two walls leave the body only a few roundings of room, so rounding its centre can take it into either.
+fn a_wedged_body_ends_clear_and_crosses_nothing<T: Real>() {
+    let cases = scenes::<T, _>(|s| {
+        let (center, count, [x, y, z]) = (s.point::<T>(), s.count(1..4), s.axes());
+        let member = |_| {
+            let radius = (0.1 + 0.2 * s.rng.f64()) * s.size;
+            Sphere::new(center + s.vector() * T::of(0.2), T::of(radius))
+        };
+        let body: Vec<_> = (0..count).map(member).collect();
+        let walls = [z, -z].map(|outwards| -> AnyShape<T> {
+            let reach =
+                |ball: &Sphere<T>| (ball.center - center).cast().dot(outwards) + ball.radius.wide();
+            let gap = 2.0 * s.rng.f64() * T::EPS * (magnitude(center) + s.size);
+            let foot =
+                center.cast() + outwards * (body.iter().map(reach).fold(0.0, f64::max) + gap);
+            let [a, b, c] = [x + y, x - y, -x].map(|way| (foot + way * 8.0 * s.size).cast());
+            let solid = HalfSpace::new((-outwards).cast(), T::of(-outwards.dot(foot)));
+            let plane = Plane::from_point_normal(foot.cast(), outwards.cast()).unwrap();
+            s.pick(&[solid.into(), plane.into(), Triangle::new(a, b, c).into()])
+        });
+        (walls, body, s.vector::<T>(), s.length::<f64>() * 0.01)
+    });
+    check_share(2000, 75, cases, |(walls, body, motion, skin)| {
+        if sound_step(&walls, &body, motion, skin) == Vec3::ZERO {
+            Case::Skipped
         } else {
-            assert!(pairs().all(|(sphere, shape)| !sphere.translated(step).intersects(shape)));
-        }
-        // With no push first, the body went straight.
-        if !slide.is_stuck && slide_of(&shapes, &body, Vec3::ZERO, skin).center == body[0].center {
-            assert!(pairs().all(|(sphere, shape)| sphere.sweep(step, shape).is_none()));
+            Case::Checked
         }
     });
+}
+
+/// How far a slide moves the body, which must end clear or be stuck, and must cross nothing.
+fn sound_step<T: Real>(
+    shapes: &[AnyShape<T>],
+    body: &[Sphere<T>],
+    motion: Vec3<T>,
+    skin: f64,
+) -> Vec3<T> {
+    let slide = slide_of(shapes, body, motion, skin);
+    let step = slide.center - body[0].center;
+    let pairs = || body.iter().flat_map(|sphere| shapes.iter().map(move |shape| (sphere, shape)));
+    assert_eq!(slide.indices().len(), slide.normals().len());
+    if slide.is_stuck {
+        assert!(step == Vec3::ZERO && pairs().any(|(sphere, shape)| sphere.intersects(shape)));
+        assert!(!slide.resting_normals().is_empty());
+    } else {
+        assert!(pairs().all(|(sphere, shape)| !sphere.translated(step).intersects(shape)));
+    }
+    // With no push first, the body went straight.
+    if !slide.is_stuck && slide_of(shapes, body, Vec3::ZERO, skin).center == body[0].center {
+        assert!(pairs().all(|(sphere, shape)| sphere.sweep(step, shape).is_none()));
+    }
+    step
 }
 
 /// Each slot is wider than the ball, but by less than a skin. One long step could pass right through.

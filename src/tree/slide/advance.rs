@@ -4,23 +4,19 @@
 //!
 //! A step is taken only if it is nearer to the motion than standing still is. Each step therefore gains
 //! ground along the motion, so a body that is pushed in a fixed way cannot go round in a cycle, unless its
-//! gains are lost when its centre is rounded. When it is resting on surfaces that leave no way forward, their
-//! constraints all pass through the origin, and the step is exactly zero.
+//! gains are lost when its centre is [rounded](super::rounded). When it is resting on surfaces that leave no way
+//! forward, their constraints all pass through the origin, and the step is exactly zero.
 //!
 //! Only making room can lose ground, and the limits in [`surface`](super::surface) keep a resting body from
 //! needing that. One that slides round a curve may lose half a rounding of its gap in a frame, and is pushed
 //! out when that has come to a quarter of the skin. But it is not at rest then.
-//!
-//! A surface is reported as resting a little before it stops the body, and from then on the caller clips the
-//! velocity against it. What is left of the motion may be too short for the coordinates to show, and the body
-//! would hover there, or drift in whichever coordinate is finest. So such a step gets a *pull* of one rounding.
-//! That goes along the part which will be clipped. Along the whole step, it would help a body uphill for ever.
 
 use num_traits::Float;
 
 use super::body::Body;
 use super::constraints::{Constraint, Constraints, normal_error};
 use super::resting::Met;
+use super::rounded::{grazes, is_rocking, pull_for};
 use super::search::{Outcome, Policy, search};
 use super::surface::{Surface, eighths};
 use super::world::Among;
@@ -44,7 +40,7 @@ pub(super) fn advance<T: Float>(
     let mut policy = Advance { goal: motion, skin_share, met };
     for attempt in 0..=MAX_RESTARTS {
         match search(body, &mut policy) {
-            Outcome::Found(step) => {
+            Outcome::Found(step) if !grazes(body, step, margin_of(body, skin_share)) => {
                 if attempt == 0
                     && let Some(pull) = pull_for(step, body.rounding(step), policy.met)
                 {
@@ -59,38 +55,14 @@ pub(super) fn advance<T: Float>(
                 return;
             }
             // Tangent planes stand for curved surfaces only nearby, so a shorter step is an easier one.
-            Outcome::Undecided(tried) if tried != Vec3::zero() => {
+            // It is also rounded in another way.
+            Outcome::Found(tried) | Outcome::Undecided(tried) if tried != Vec3::zero() => {
                 policy.goal *= tried.length() / policy.goal.length() * half();
             }
-            Outcome::Undecided(_) | Outcome::Blocked => break,
+            _ => break,
         }
     }
     policy.met.list_standing(body);
-}
-
-/// The pull for a step that is shorter than `rounding`, if it heads into the surfaces that it ends `resting` on.
-#[inline(never)]
-fn pull_for<T: Float>(step: Vec3<T>, rounding: T, resting: &Met<T>) -> Option<Vec3<T>> {
-    if step == Vec3::zero() || step.max_abs() >= rounding {
-        return None;
-    }
-    let inwards = step - resting.clip(step);
-    let is_graze = inwards.sum_abs() <= step.sum_abs() * normal_error();
-    if is_graze { None } else { Some(inwards.try_normalize()? * rounding) }
-}
-
-/// Whether `step` would only rock the body in a hollow of a mesh.
-///
-/// Faces that are too nearly level to tell from ghosts are not rested on, so each frame may meet another of
-/// them, and be sent back. So a very short step that such a face deflects must gain ground after rounding too.
-#[inline(never)]
-fn is_rocking<T: Float>(body: &Body<'_, T>, motion: Vec3<T>, step: Vec3<T>, met: &Met<T>) -> bool {
-    if met.normals().len() == met.resting_normals().len() || step.max_abs() >= body.rounding(step) {
-        return false;
-    }
-    let center_after = |step| body.member(0, step, T::zero()).center;
-    let moved = center_after(step) - center_after(Vec3::zero());
-    moved != Vec3::zero() && moved.dot(motion) <= T::zero()
 }
 
 /// The policy of a move: get near to the goal, cross nothing, and keep the skin.
@@ -115,9 +87,7 @@ impl<T: Float> Policy<T> for Advance<'_, T> {
 
     #[inline(always)]
     fn object(&mut self, body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constraint<T>> {
-        // The margin is half of the least gap that the body can have. So the sweep does not start in touch
-        // or catch on the next tile of a floor, and yet it keeps the body more than rounding from a touch.
-        let margin = body.least_skin() * self.skin_share * half();
+        let margin = margin_of(body, self.skin_share);
         if let Some(surface) = &body.first_hit(step, margin, Among::All) {
             return Some(constraint_of(surface, self.skin_share));
         }
@@ -131,6 +101,13 @@ impl<T: Float> Policy<T> for Advance<'_, T> {
             (is_too_near || surface.gap <= T::zero()).then_some(constraint)
         })
     }
+}
+
+/// The gap that a body keeps in passing, which is half of the least that it can have where it stands. So a sweep
+/// with this margin does not start in touch, or catch on the next tile of a floor.
+#[inline]
+fn margin_of<T: Float>(body: &Body<'_, T>, skin_share: T) -> T {
+    body.least_skin() * skin_share * half()
 }
 
 /// What a surface demands of a move.

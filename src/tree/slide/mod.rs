@@ -23,6 +23,7 @@
 //! |---|---|
 //! | `search` | The loop above |
 //! | `advance` | The policy of moving, and why a body comes to rest |
+//! | `rounded` | What the rounding of the centre does to a move |
 //! | `escape` | The policy of making room |
 //! | `constraints` | Step 1 |
 //! | `world`, `body` | Steps 2 and 3: asking the tree, for every sphere of the body |
@@ -35,6 +36,7 @@ mod constraints;
 mod escape;
 mod resting;
 mod result;
+mod rounded;
 mod search;
 mod surface;
 mod world;

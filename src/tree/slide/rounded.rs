@@ -1,0 +1,85 @@
+//! The three ways in which rounding the centre can spoil a step.
+//!
+//! The search finds a step, but the caller gets a centre, whose coordinates may be far coarser. That is harmless
+//! unless the step, or the body's gap, is shorter than a [rounding](Body::rounding).
+
+use num_traits::Float;
+
+use super::body::Body;
+use super::constraints::normal_error;
+use super::resting::Met;
+use super::world::Among;
+use crate::Vec3;
+
+/// The step as the caller will find it, from the first sphere's centre before and after.
+#[inline(never)]
+fn rounded<T: Float>(body: &Body<'_, T>, step: Vec3<T>) -> Vec3<T> {
+    let center_after = |step| body.member(0, step, T::zero()).center;
+    center_after(step) - center_after(Vec3::zero())
+}
+
+/// Whether a step that passes everything by `margin` touches something once it is rounded, on the way or at its end.
+///
+/// Only a body that is wedged, or that has a very thin skin for so long a step, has too little margin to rule that out.
+/// This is inlined so that its sweeps take no more of a firmware's stack than those of the search.
+#[inline(always)]
+pub(super) fn grazes<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>, margin: T) -> bool {
+    if margin >= body.rounding(step) {
+        return false;
+    }
+    let step = rounded(body, step);
+    for member in body.members() {
+        let sphere = body.member(member, Vec3::zero(), T::zero());
+        if body.world.sweep(&sphere, step, Among::All).is_some() {
+            return true;
+        }
+    }
+    touches_after(body, step)
+}
+
+/// Whether any sphere touches a shape after `step`.
+#[inline(never)]
+fn touches_after<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> bool {
+    let mut touches = false;
+    for member in body.members() {
+        let sphere = body.member(member, step, T::zero());
+        body.world.for_each_contact(&sphere, T::zero(), Among::All, &mut |_, contact, _| {
+            touches |= contact.distance <= T::zero();
+        });
+    }
+    touches
+}
+
+/// What to add to the goal if `step` is shorter than `rounding`, and heads into the surfaces that it ends `resting` on.
+///
+/// A surface is reported as resting a little before it stops the body, and from then on the caller clips the
+/// velocity against it. What is left of the motion may be too short for the coordinates to show, and the body
+/// would hover there, or drift in whichever coordinate is finest. So such a step gets a *pull* of one rounding.
+/// That goes along the part which will be clipped. Along the whole step, it would help a body uphill for ever.
+#[inline(never)]
+pub(super) fn pull_for<T: Float>(step: Vec3<T>, rounding: T, resting: &Met<T>) -> Option<Vec3<T>> {
+    if step == Vec3::zero() || step.max_abs() >= rounding {
+        return None;
+    }
+    let inwards = step - resting.clip(step);
+    let is_parallel = inwards.sum_abs() <= step.sum_abs() * normal_error();
+    if is_parallel { None } else { Some(inwards.try_normalize()? * rounding) }
+}
+
+/// Whether `step` would only rock the body in a hollow of a mesh.
+///
+/// Faces that are too nearly level to tell from ghosts are not rested on, so each frame may meet another of
+/// them, and be sent back. So a very short step that such a face deflects must gain ground after rounding too.
+#[inline(never)]
+pub(super) fn is_rocking<T: Float>(
+    body: &Body<'_, T>,
+    motion: Vec3<T>,
+    step: Vec3<T>,
+    met: &Met<T>,
+) -> bool {
+    if met.normals().len() == met.resting_normals().len() || step.max_abs() >= body.rounding(step) {
+        return false;
+    }
+    let moved = rounded(body, step);
+    moved != Vec3::zero() && moved.dot(motion) <= T::zero()
+}
