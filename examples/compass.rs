@@ -8,6 +8,7 @@
 mod support;
 
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use spherule::{Doubt, Fit, Sphere, SphereFitter, Vec3};
@@ -55,13 +56,14 @@ fn rough_field(samples: &[Vec3<f32>]) -> f32 {
     quantile(0.9, &|sample| sample.distance(median))
 }
 
-fn report(fit: &Fit<f32>, total: usize) -> Result<(), String> {
+fn report(fit: &Fit<f32>, total: usize) -> Result<(), Box<dyn Error>> {
     let Sphere { center, radius } = fit.sphere;
-    println!("samples         {} of {total}", fit.count);
-    println!("offset          {center:.2} ± {:.2}", fit.center_error);
-    println!("field strength  {radius:.2} ± {:.2}", fit.radius_error);
-    println!("residual        {:.2} ({:.1}% of the field)", fit.rms, 100.0 * fit.rms / radius);
-    println!("coverage        {:.3}", fit.coverage);
+    writeln!(stdout(), "samples         {} of {total}", fit.count)?;
+    writeln!(stdout(), "offset          {center:.2} ± {:.2}", fit.center_error)?;
+    writeln!(stdout(), "field strength  {radius:.2} ± {:.2}", fit.radius_error)?;
+    let percent = 100.0 * fit.rms / radius;
+    writeln!(stdout(), "residual        {:.2} ({percent:.1}% of the field)", fit.rms)?;
+    writeln!(stdout(), "coverage        {:.3}", fit.coverage)?;
     let Some(doubt) = fit.doubt() else { return Ok(()) };
     let advice = match doubt {
         Doubt::FewSamples => "the log is too short, or the device was never moved",
@@ -70,7 +72,7 @@ fn report(fit: &Fit<f32>, total: usize) -> Result<(), String> {
         Doubt::NotSpherical => "there is soft iron, which needs an ellipsoid's calibration",
         _ => "turn the device steadily, every way, and sample again",
     };
-    Err(format!("do not use this calibration: {doubt}; {advice}"))
+    Err(format!("do not use this calibration: {doubt}; {advice}").into())
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
@@ -92,7 +94,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let fit = calibrator.fitter.fit().map_err(|error| {
         format!("{error}: the device was never moved, or never tilted; turn it every way")
     })?;
-    Ok(report(&fit, samples.len())?)
+    report(&fit, samples.len())
 }
 
 fn main() -> ExitCode {

@@ -7,6 +7,7 @@
 mod support;
 
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -84,15 +85,15 @@ fn run() -> Result<(), Box<dyn Error>> {
 
     // Every digit is printed, since a rounded sphere might leave some of the mesh outside.
     if options.is_rust {
-        println!("/// {summary}.\nstatic SPHERES: [Sphere<f32>; {}] = [", spheres.len());
+        writeln!(stdout(), "/// {summary}.\nstatic SPHERES: [Sphere<f32>; {}] = [", spheres.len())?;
         for Sphere { center: Vec3 { x, y, z }, radius } in &spheres {
-            println!("    Sphere::new(Vec3::new({x:?}, {y:?}, {z:?}), {radius:?}),");
+            writeln!(stdout(), "    Sphere::new(Vec3::new({x:?}, {y:?}, {z:?}), {radius:?}),")?;
         }
-        println!("];");
+        writeln!(stdout(), "];")?;
     } else {
-        println!("# {summary}\n# {:>12} {:>14} {:>14} {:>14}", "x", "y", "z", "radius");
+        writeln!(stdout(), "# {summary}\n# {:>12} {:>14} {:>14} {:>14}", "x", "y", "z", "radius")?;
         for Sphere { center: Vec3 { x, y, z }, radius } in &spheres {
-            println!("{x:>14} {y:>14} {z:>14} {radius:>14}");
+            writeln!(stdout(), "{x:>14} {y:>14} {z:>14} {radius:>14}")?;
         }
     }
     options.picture.map_or(Ok(()), |path| cover_picture::save(&path, &mesh, &spheres, &summary))

@@ -4,6 +4,7 @@
 
 mod support;
 
+use std::io::{Write, stdout};
 use std::time::Instant;
 
 use glam::camera::rh::{proj::directx, view};
@@ -87,18 +88,19 @@ fn hunt(world: &mut World) -> usize {
     (0..HUNTERS).filter_map(shoot).count()
 }
 
-fn main() -> Result<(), Error> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut world, mut velocities) = populate()?;
     for frame in 0..10_u8 {
         let start = Instant::now();
         world.update_all(|index, bound| bound.translated(velocities[index]))?;
         let visible = count_visible(&world, glam::Vec3::new(0.1 * f32::from(frame), 0.0, -1.0))?;
         let (pairs, shot) = (bounce(&world, &mut velocities), hunt(&mut world));
-        println!(
+        writeln!(
+            stdout(),
             "frame {frame}: {:6} objects, {visible:5} visible, {pairs:5} pairs, {shot:4} shot, in {:.1?}",
             world.len(),
             start.elapsed(),
-        );
+        )?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@
 mod support;
 
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use spherule::{Sphere, Vec3};
@@ -34,11 +35,11 @@ fn run() -> Result<(), Box<dyn Error>> {
             .into());
     }
     for (number, fit) in (1..).zip(&targets) {
-        println!("target {number} of {}", targets.len());
-        println!("  points  {} of {}", fit.count, scan.len());
-        println!("  centre  {:.6} ± {:.6} m", fit.sphere.center, fit.center_error);
-        println!("  radius  {:.6} ± {:.6} m", fit.sphere.radius, fit.radius_error);
-        println!("  rms     {:.6} m", fit.rms);
+        writeln!(stdout(), "target {number} of {}", targets.len())?;
+        writeln!(stdout(), "  points  {} of {}", fit.count, scan.len())?;
+        writeln!(stdout(), "  centre  {:.6} ± {:.6} m", fit.sphere.center, fit.center_error)?;
+        writeln!(stdout(), "  radius  {:.6} ± {:.6} m", fit.sphere.radius, fit.radius_error)?;
+        writeln!(stdout(), "  rms     {:.6} m", fit.rms)?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@
 mod support;
 
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use spherule::broad_phase::PairFinder;
@@ -59,12 +60,16 @@ fn run() -> Result<(), Box<dyn Error>> {
     }
 
     let mut finder = PairFinder::new();
-    let mut measure = |(name, spheres): &Part| -> Result<f64, String> {
+    let mut measure = |(name, spheres): &Part| -> Result<f64, Box<dyn Error>> {
         let spheres: Vec<_> = spheres.iter().map(|sphere| sphere.inflated(probe)).collect();
         let shares = finder.measure_union(&spheres).map_err(|error| format!("{name}: {error}"))?;
         let area: f64 = shares.iter().map(|share| share.area).sum();
         let volume: f64 = shares.iter().map(|share| share.volume).sum();
-        println!("{name}: {} spheres, area {area:.9e}, volume {volume:.9e}", spheres.len());
+        writeln!(
+            stdout(),
+            "{name}: {} spheres, area {area:.9e}, volume {volume:.9e}",
+            spheres.len()
+        )?;
         Ok(area)
     };
     let apart = parts.iter().map(&mut measure).sum::<Result<f64, _>>()?;
@@ -72,7 +77,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         let all = parts.into_iter().flat_map(|(_, spheres)| spheres).collect();
         let together = measure(&("together".into(), all))?;
         // Rounding can leave a difference just under zero for parts that do not touch.
-        println!("buried area {:.9e}", (apart - together).max(0.0));
+        writeln!(stdout(), "buried area {:.9e}", (apart - together).max(0.0))?;
     }
     Ok(())
 }
