@@ -27,23 +27,31 @@ pub fn check(mesh: &[Triangle<f32>]) -> Result<(), String> {
         }
     }
 
-    // Walk over each part from its first face, and add up six times its signed volume.
+    // Walk over each part from its first face, and add up six times its signed volume, and twice its area.
     let (mut is_seen, mut volumes) = (vec![false; mesh.len()], Vec::new());
     for &first in &faces {
         if is_seen[first] {
             continue;
         }
-        let (origin, mut volume, mut waiting) = (mesh[first].a.cast(), 0.0, vec![first]);
+        let (origin, mut waiting) = (mesh[first].a.cast(), vec![first]);
+        let (mut volume, mut area) = (0.0_f64, 0.0_f64);
         while let Some(k) = waiting.pop() {
             if std::mem::replace(&mut is_seen[k], true) {
                 continue;
             }
             let [a, b, c]: [Vec3<f64>; 3] = [mesh[k].a, mesh[k].b, mesh[k].c].map(Vec3::cast);
-            volume += (a - origin).dot((b - a).cross(c - a));
+            let normal = (b - a).cross(c - a);
+            volume += (a - origin).dot(normal);
+            area += normal.length();
             for [start, end] in edges_of(&mesh[k]) {
                 let next = face_at.get(&[end, start]);
                 waiting.push(*next.ok_or_else(|| format!("face {k} is beside a hole"))?);
             }
+        }
+        // A sheet with two sides has no inside, and the sign of its volume is rounding's.
+        let (thickness, width) = (volume.abs() / area, area.sqrt());
+        if area == 0.0 || thickness <= width * f64::from(f32::EPSILON) {
+            return Err(format!("the part with face {first} is flat"));
         }
         volumes.push((first, volume));
     }

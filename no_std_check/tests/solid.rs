@@ -28,12 +28,24 @@ fn a_refusal_names_its_cause() {
     let whole = part(0.0, 100.0);
     let back: Vec<_> = whole.iter().map(|face| Triangle::new(face.a, face.c, face.b)).collect();
     let opposite = "the parts with faces 0 and 4 are wound opposite ways";
+    let sheet = |corners: &[[f32; 3]]| -> Vec<_> {
+        // The back is cut along other diagonals than the front.
+        let (at, last) = (|k: usize| Vec3::from(corners[k % corners.len()]), corners.len() - 1);
+        (1..last)
+            .flat_map(|k| [[0, k, k + 1], [1, k + 2, k + 1]])
+            .map(|[a, b, c]| Triangle::new(at(a), at(b), at(c)))
+            .collect()
+    };
+    let triangle = sheet(&[[-1.0, 0.0, 0.0], [-2.0, 0.0, 0.0], [-1.0, 1.0, 0.0]]);
+    let slope = sheet(&[[0.0, 0.0, 0.1], [1.0, 0.0, 0.4], [1.0, 1.0, 1.1], [0.0, 1.0, 0.8]]);
     for (mesh, cause) in [
         (vec![], "it has no faces"),
         (whole[..3].to_vec(), "face 0 is beside a hole"),
         ([&whole[..], &back].concat(), "faces 2 and 4 run the same way along one edge"),
         ([&whole[..], &part(20.0, -10.0)].concat(), opposite),
         ([&whole[..], &part(20.0, -50.0)].concat(), opposite),
+        ([&triangle[..], &whole, &part(20.0, -10.0)].concat(), "the part with face 0 is flat"),
+        ([&whole[..], &slope].concat(), "the part with face 4 is flat"),
     ] {
         assert_eq!(solid::check(&mesh).unwrap_err(), cause);
     }
