@@ -340,6 +340,7 @@ fn a_wedged_body_ends_clear_and_crosses_nothing<T: Real>() {
         });
         (walls, body, s.vector::<T>(), s.length::<f64>() * 0.01)
     });
+    // The rest are stuck, or have no step that is safe.
     check_share(2000, 75, cases, |(walls, body, motion, skin)| {
         if sound_step(&walls, &body, motion, skin) == Vec3::ZERO {
             Case::Skipped
@@ -347,6 +348,31 @@ fn a_wedged_body_ends_clear_and_crosses_nothing<T: Real>() {
             Case::Checked
         }
     });
+}
+
+/// With no skin, the whole of each motion would leave the second sphere touching the slope once it is rounded. The
+/// first body starts in the slope, and the second rests on it.
+#[test]
+fn a_step_that_would_end_touching_is_shortened() {
+    let cases = [
+        (
+            [[-0.9619732, 0.7333968, -0.87069136], [-0.91528946, 0.7173034, -0.8071311]],
+            HalfSpace::new(Vec3::new(-0.6749726, 0.70609534, -0.21410598), 0.85357386),
+            Vec3::<f32>::new(-54.591854, -67.589, -18.902103),
+        ),
+        (
+            [[-0.6549476, -0.77780724, -0.72380424], [-0.58758724, -0.73491734, -0.823561]],
+            HalfSpace::new(Vec3::new(-0.123892404, -0.70051354, 0.7028026), -0.49118632),
+            Vec3::new(6.1594043, -41.080227, -41.9251),
+        ),
+    ];
+    for (centers, slope, motion) in cases {
+        let body = centers.map(|center| Sphere::new(center.into(), 0.5));
+        let along = motion - slope.normal * slope.normal.dot(motion);
+        let step = sound_step(&[slope.into()], &body, motion, 0.0);
+        // The goal is cut to half the step's length, and the slope then deflects it again.
+        assert_near(step.distance(along * (along.length() / motion.length() / 2.0)), 0.0, 0.1);
+    }
 }
 
 /// How far a slide moves the body, which must end clear or be stuck, and must cross nothing.

@@ -72,6 +72,8 @@ fn is_visible<T: Real>(matrix: &[[T; 4]; 4], depth: DepthRange, p: Vec3<T>) -> b
 }
 
 /// How far a point is inside the clip volume, if each plane is moved out by `eps` epsilons of what cancels in its offset.
+///
+/// A perspective far plane is moved out by more than that, so the spheres that this judges stop short of one.
 fn depth_inside<T: Real>(matrix: &[[T; 4]; 4], depth: DepthRange, p: Vec3<T>, eps: f64) -> f64 {
     let [x, y, z, w] = [0, 1, 2, 3].map(|k| widened(matrix).row(k));
     let near = if depth == DepthRange::ZeroToOne { DVec4::ZERO } else { w };

@@ -16,7 +16,7 @@ use num_traits::Float;
 use super::body::Body;
 use super::constraints::{Constraint, Constraints, normal_error};
 use super::resting::Met;
-use super::rounded::{grazes, is_rocking, pull_for};
+use super::rounded::{is_rocking, pull_for, touches_when_rounded};
 use super::search::{Outcome, Policy, search};
 use super::surface::{Surface, eighths};
 use super::world::Among;
@@ -40,7 +40,9 @@ pub(super) fn advance<T: Float>(
     let mut policy = Advance { goal: motion, skin_share, met };
     for attempt in 0..=MAX_RESTARTS {
         match search(body, &mut policy) {
-            Outcome::Found(step) if !grazes(body, step, margin_of(body, skin_share)) => {
+            Outcome::Found(step)
+                if !touches_when_rounded(body, step, margin_of(body, skin_share)) =>
+            {
                 if attempt == 0
                     && let Some(pull) = pull_for(step, body.rounding(step), policy.met)
                 {
@@ -55,7 +57,7 @@ pub(super) fn advance<T: Float>(
                 return;
             }
             // Tangent planes stand for curved surfaces only nearby, so a shorter step is an easier one.
-            // It is also rounded in another way.
+            // A shorter step also rounds differently, and so may no longer touch.
             Outcome::Found(tried) | Outcome::Undecided(tried) if tried != Vec3::zero() => {
                 policy.goal *= tried.length() / policy.goal.length() * half();
             }

@@ -15,7 +15,7 @@ use crate::{Contact, Sphere, Vec3};
 pub(super) struct Body<'a, T> {
     pub world: &'a mut dyn World<T>,
     /// The spheres where the caller gave them.
-    spheres: &'a [Sphere<T>],
+    pub spheres: &'a [Sphere<T>],
     /// How far they have been moved since. A step starts from there.
     pub shift: Vec3<T>,
     /// The skin that is wanted, before any is added for rounding.

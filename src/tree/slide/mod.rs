@@ -67,10 +67,11 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// curve or to drop off a ledge, keep each motion to about a radius, and slide several times.
     ///
     /// A hundredth of the radius is a good skin. The sphere enters no gap without room for the skin on
-    /// both sides, but moves freely in one where it already is. A skin too thin for rounding, such as
-    /// 0, is raised to 16 epsilons of the centre's coordinates, the radius and the step, plus 8 epsilons
-    /// of the size of a curved or sloping shape that is met. So that it does not hover just outside its
-    /// skin, a sphere whose whole step is under 4 epsilons of its coordinates may go that much farther towards a surface.
+    /// both sides. It moves freely in one where it already is, unless rounding its centre would take it
+    /// into a side. A skin too thin for rounding, such as 0, is raised to 16 epsilons of the centre's
+    /// coordinates, the radius and the step, plus 8 epsilons of the size of a curved or sloping shape that
+    /// is met. So that it does not hover just outside its skin, a sphere whose whole step is under 4
+    /// epsilons of its coordinates may go that much farther towards a surface.
     ///
     /// # Errors
     ///

@@ -1,7 +1,13 @@
-//! The three ways in which rounding the centre can spoil a step.
+//! How rounding the centre can spoil a step.
 //!
-//! The search finds a step, but the caller gets a centre, whose coordinates may be far coarser. That is harmless
-//! unless the step, or the body's gap, is shorter than a [rounding](Body::rounding).
+//! The search finds a step, but the caller gets a centre, whose coordinates may be far coarser. That matters only
+//! where a gap or a step is shorter than a [rounding](Body::rounding).
+//!
+//! | What rounding may do | The remedy |
+//! |---|---|
+//! | Close a gap | [`touches_when_rounded`] finds that, and a shorter step is tried |
+//! | Lose a step, so that the body hovers | [`pull_for`] lengthens the step |
+//! | Turn a step round, so that the body rocks | [`is_rocking`] finds that, and the body stands still |
 
 use num_traits::Float;
 
@@ -11,39 +17,47 @@ use super::resting::Met;
 use super::world::Among;
 use crate::Vec3;
 
-/// The step as the caller will find it, from the first sphere's centre before and after.
+/// How far `step` moves the first sphere's centre, once that is rounded.
 #[inline(never)]
 fn rounded<T: Float>(body: &Body<'_, T>, step: Vec3<T>) -> Vec3<T> {
     let center_after = |step| body.member(0, step, T::zero()).center;
     center_after(step) - center_after(Vec3::zero())
 }
 
-/// Whether a step that passes everything by `margin` touches something once it is rounded, on the way or at its end.
+/// Whether the caller could find a touch on the way along `step` or at its end, although it passes all by `margin`.
 ///
 /// Only a body that is wedged, or that has a very thin skin for so long a step, has too little margin to rule that out.
 /// This is inlined so that its sweeps take no more of a firmware's stack than those of the search.
 #[inline(always)]
-pub(super) fn grazes<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>, margin: T) -> bool {
+pub(super) fn touches_when_rounded<T: Float>(
+    body: &mut Body<'_, T>,
+    step: Vec3<T>,
+    margin: T,
+) -> bool {
     if margin >= body.rounding(step) {
         return false;
     }
-    let step = rounded(body, step);
-    for member in body.members() {
-        let sphere = body.member(member, Vec3::zero(), T::zero());
-        if body.world.sweep(&sphere, step, Among::All).is_some() {
-            return true;
+    // The caller is not told where a push ended, and so knows the way only if there was none.
+    if body.shift == Vec3::zero() {
+        let way = rounded(body, step);
+        for member in body.members() {
+            let sphere = body.member(member, Vec3::zero(), T::zero());
+            if body.world.sweep(&sphere, way, Among::All).is_some() {
+                return true;
+            }
         }
     }
-    touches_after(body, step)
+    ends_touching(body, step)
 }
 
-/// Whether any sphere touches a shape after `step`.
+/// Whether any sphere touches a shape, if the caller moves each by the whole change in the first one's centre.
 #[inline(never)]
-fn touches_after<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> bool {
-    let mut touches = false;
-    for member in body.members() {
-        let sphere = body.member(member, step, T::zero());
-        body.world.for_each_contact(&sphere, T::zero(), Among::All, &mut |_, contact, _| {
+fn ends_touching<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> bool {
+    let Some(first) = body.spheres.first() else { return false };
+    let (change, mut touches) = (body.member(0, step, T::zero()).center - first.center, false);
+    for sphere in body.spheres {
+        let end = sphere.translated(change);
+        body.world.for_each_contact(&end, T::zero(), Among::All, &mut |_, contact, _| {
             touches |= contact.distance <= T::zero();
         });
     }
@@ -66,7 +80,7 @@ pub(super) fn pull_for<T: Float>(step: Vec3<T>, rounding: T, resting: &Met<T>) -
     if is_parallel { None } else { Some(inwards.try_normalize()? * rounding) }
 }
 
-/// Whether `step` would only rock the body in a hollow of a mesh.
+/// Whether `step` would only rock the body in a shallow hollow, such as a mesh has.
 ///
 /// Faces that are too nearly level to tell from ghosts are not rested on, so each frame may meet another of
 /// them, and be sent back. So a very short step that such a face deflects must gain ground after rounding too.
@@ -77,7 +91,8 @@ pub(super) fn is_rocking<T: Float>(
     step: Vec3<T>,
     met: &Met<T>,
 ) -> bool {
-    if met.normals().len() == met.resting_normals().len() || step.max_abs() >= body.rounding(step) {
+    let is_deflected_in_passing = met.normals().len() > met.resting_normals().len();
+    if !is_deflected_in_passing || step.max_abs() >= body.rounding(step) {
         return false;
     }
     let moved = rounded(body, step);
