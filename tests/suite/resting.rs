@@ -123,6 +123,23 @@ fn is_on_its_way<T: Real>(
     })
 }
 
+/// The slides of `wait` frames, and then of `count` frames in which the body should be at rest or on its way.
+///
+/// A side ends the way a little before it stops the body. So one that has only just come that near waits `count` more.
+fn frames_to_rest<T: Real>(
+    shapes: &[AnyShape<T>],
+    body: &[Sphere<T>],
+    push: Push,
+    skin: f64,
+    [wait, count]: [usize; 2],
+) -> Vec<Slide<T>> {
+    let (Push::Motion(into) | Push::Force { acceleration: into, .. }) = push;
+    let slides = frames(shapes, body, push, skin, wait + count);
+    let travels_from = |frame: usize| is_on_its_way(shapes, body, into, skin, &slides[frame..]);
+    let has_just_arrived = travels_from(wait - count / 2) && !travels_from(wait);
+    if has_just_arrived { frames(shapes, body, push, skin, wait + 2 * count) } else { slides }
+}
+
 fn solid<T: Real>(normal: V, offset: f64) -> AnyShape<T> {
     HalfSpace::new(normal.try_normalize().unwrap().cast(), T::of(offset)).into()
 }
@@ -246,6 +263,12 @@ fn a_push_too_short_to_show_still_lands<T: Real>() {
     }
 }
 
+/// This body follows a crease that is almost level, and lands on its last side two frames after the usual wait.
+#[test]
+fn a_body_that_arrives_late_still_rests() {
+    assert!(rest_in_a_pit::<f32>(12141285837989266106) == Case::Checked);
+}
+
 fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
     let rng = &mut Rng::with_seed(seed);
     let place = shapes::on_sphere(rng) * [0.0, 20.0, 500.0, 5000.0][rng.usize(..4)];
@@ -268,8 +291,8 @@ fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
         Push::Force { acceleration: into * 40.0, dt }
     };
 
-    let settled = rate * 3 / 2;
-    let slides = frames(&shapes, body, push, skin, settled + rate);
+    let slides = frames_to_rest(&shapes, body, push, skin, [rate * 3 / 2, rate]);
+    let settled = slides.len() - rate;
     let end = slides[settled];
     // Round sides can let a body slip out, and then it is in no pit.
     let is_out = !is_flat && end.center.cast().distance(place) > 1.0;
@@ -362,13 +385,14 @@ fn rest_on_a_rough_mesh<T: Real>(seed: u64) -> Case {
     let dish: Vec<AnyShape<T>> = dish.into_iter().map(AnyShape::from).collect();
     let start = Sphere::new((place + V::Y * 2.0 + shapes::in_cube(rng) * 0.5).cast(), T::of(0.5));
     let (down, skin) = (V::Y * -(0.05 + rng.f64()), [0.0, SKIN][rng.usize(..2)]);
-    let slides = frames(&dish, &[start], Push::Motion(down), skin, 1530).split_off(1500);
+    let slides = frames_to_rest(&dish, &[start], Push::Motion(down), skin, [1500, 30]);
+    let slides = &slides[slides.len() - 30..];
     let offset = slides[0].center.cast() - place;
     assert!(offset.y > 0.3 * (offset.x * offset.x + offset.z * offset.z), "it fell through");
-    if is_on_its_way(&dish, &[start], down, skin, &slides) {
+    if is_on_its_way(&dish, &[start], down, skin, slides) {
         return Case::Skipped;
     }
-    assert_still(&slides);
+    assert_still(slides);
     Case::Checked
 }
 
