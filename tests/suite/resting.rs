@@ -123,9 +123,11 @@ fn is_on_its_way<T: Real>(
     })
 }
 
-/// The slides of `wait` frames, and then of `count` frames in which the body should be at rest or on its way.
+/// The slides of `wait` frames, and then of at least `count`. In the last `count`, a fixed motion must leave the
+/// body exactly still, unless it is on its way.
 ///
-/// A side ends the way a little before it stops the body. So one that has only just come that near waits `count` more.
+/// [`is_on_its_way`] counts a side as blocking a few roundings before the mover stops at it. So a body that has only
+/// just come that near gets `count` more frames in which to land.
 fn frames_to_rest<T: Real>(
     shapes: &[AnyShape<T>],
     body: &[Sphere<T>],
@@ -133,8 +135,8 @@ fn frames_to_rest<T: Real>(
     skin: f64,
     [wait, count]: [usize; 2],
 ) -> Vec<Slide<T>> {
-    let (Push::Motion(into) | Push::Force { acceleration: into, .. }) = push;
     let slides = frames(shapes, body, push, skin, wait + count);
+    let Push::Motion(into) = push else { return slides };
     let travels_from = |frame: usize| is_on_its_way(shapes, body, into, skin, &slides[frame..]);
     let has_just_arrived = travels_from(wait - count / 2) && !travels_from(wait);
     if has_just_arrived { frames(shapes, body, push, skin, wait + 2 * count) } else { slides }
@@ -291,8 +293,8 @@ fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
         Push::Force { acceleration: into * 40.0, dt }
     };
 
-    let slides = frames_to_rest(&shapes, body, push, skin, [rate * 3 / 2, rate]);
-    let settled = slides.len() - rate;
+    let settled = rate * 3 / 2;
+    let slides = frames_to_rest(&shapes, body, push, skin, [settled, rate]);
     let end = slides[settled];
     // Round sides can let a body slip out, and then it is in no pit.
     let is_out = !is_flat && end.center.cast().distance(place) > 1.0;
@@ -304,7 +306,7 @@ fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
         return Case::Skipped;
     }
     if let Push::Motion(_) = push {
-        assert_still(&slides[settled..]);
+        assert_still(&slides[slides.len() - rate..]);
     }
     // A force moves a clipped body very slowly, so it may still be closing the last rounding of a gap.
     let rounding = 32.0 * T::EPS * (1.0 + place.length());
@@ -385,14 +387,20 @@ fn rest_on_a_rough_mesh<T: Real>(seed: u64) -> Case {
     let dish: Vec<AnyShape<T>> = dish.into_iter().map(AnyShape::from).collect();
     let start = Sphere::new((place + V::Y * 2.0 + shapes::in_cube(rng) * 0.5).cast(), T::of(0.5));
     let (down, skin) = (V::Y * -(0.05 + rng.f64()), [0.0, SKIN][rng.usize(..2)]);
-    let slides = frames_to_rest(&dish, &[start], Push::Motion(down), skin, [1500, 30]);
-    let slides = &slides[slides.len() - 30..];
+    let slides = &frames_to_rest(&dish, &[start], Push::Motion(down), skin, [1500, 30])[1500..];
     let offset = slides[0].center.cast() - place;
     assert!(offset.y > 0.3 * (offset.x * offset.x + offset.z * offset.z), "it fell through");
     if is_on_its_way(&dish, &[start], down, skin, slides) {
         return Case::Skipped;
     }
-    assert_still(slides);
+    assert_still(&slides[slides.len() - 30..]);
+    for slide in slides {
+        assert_near(
+            slide.center.distance(slides[0].center),
+            0.0,
+            32.0 * T::EPS * (1.0 + place.length()),
+        );
+    }
     Case::Checked
 }
 
