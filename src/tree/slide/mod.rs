@@ -73,6 +73,9 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// is met. So that it does not hover just outside its skin, a sphere whose whole step is under 4
     /// epsilons of its coordinates may go that much farther towards a surface.
     ///
+    /// With almost no skin, a step along a slope that is many times as long as the coordinates may be cut
+    /// short, or end nearer than that raised skin.
+    ///
     /// # Errors
     ///
     /// [`Error::NonFinite`] or [`Error::NegativeRadius`] with index 0 for the sphere,
@@ -106,8 +109,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
 
     /// [`slide`](Self::slide) for spheres that move as one rigid body, such as a stack for a person.
     ///
-    /// The result's `center` is that of the first sphere. The body does not turn. Let its spheres overlap
-    /// well, since an edge can catch in the groove between two of them.
+    /// The result's `center` is that of the first sphere. Move the others by the change in it, since the body
+    /// does not turn. Let its spheres overlap well, since an edge can catch in the groove between two of them.
     ///
     /// # Errors
     ///

@@ -24,7 +24,7 @@ fn rounded<T: Float>(body: &Body<'_, T>, step: Vec3<T>) -> Vec3<T> {
     center_after(step) - center_after(Vec3::zero())
 }
 
-/// Whether the caller could find a touch on the way along `step` or at its end, although it passes all by `margin`.
+/// Whether the caller could find a touch on the way along `step` or at its end, although it clears every shape by `margin`.
 ///
 /// Only a body that is wedged, or that has a very thin skin for so long a step, has too little margin to rule that out.
 /// This is inlined so that its sweeps take no more of a firmware's stack than those of the search.
@@ -37,7 +37,7 @@ pub(super) fn touches_when_rounded<T: Float>(
     if margin >= body.rounding(step) {
         return false;
     }
-    // The caller is not told where a push ended, and so knows the way only if there was none.
+    // The result does not say where `make_room` left the body, so it gives the way only if that did not move it.
     if body.shift == Vec3::zero() {
         let way = rounded(body, step);
         for member in body.members() {
