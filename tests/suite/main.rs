@@ -13,6 +13,7 @@ mod cover;
 mod doubts;
 #[cfg(feature = "alloc")]
 mod editing;
+mod escape;
 mod fitting;
 mod growing;
 mod interop;
