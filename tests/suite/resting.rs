@@ -80,6 +80,15 @@ fn assert_still<T: Real>(slides: &[Slide<T>]) {
     assert!(moved.is_none(), "from {:?} to {moved:?}", slides[0]);
 }
 
+/// Holds a body near `place` to G10, which is to within rounding.
+#[track_caller]
+fn assert_at_rest<T: Real>(slides: &[Slide<T>], place: V) {
+    let rounding = 32.0 * T::EPS * (1.0 + place.length());
+    for slide in slides {
+        assert_near(slide.center.distance(slides[0].center), 0.0, rounding);
+    }
+}
+
 /// The normals of the surfaces within `reach` of a sphere. An edge that lies in the tangent plane of a nearer
 /// surface is only the end of the next tile, and is left out.
 fn normals_near<T: Real>(shapes: &[AnyShape<T>], sphere: &Sphere<T>, reach: f64) -> Vec<V> {
@@ -248,6 +257,51 @@ fn pit_normals(rng: &mut Rng) -> Vec<V> {
     }
 }
 
+/// A body that is pushed into a pit. Every side is 0.55 from `place`, where the first sphere starts.
+struct Pit<T> {
+    place: V,
+    normals: Vec<V>,
+    is_flat: bool,
+    shapes: Vec<AnyShape<T>>,
+    body: Vec<Sphere<T>>,
+    skin: f64,
+    /// The direction of the push.
+    into: V,
+    push: Push,
+    /// Frames in a second.
+    rate: usize,
+}
+
+impl<T: Real> Pit<T> {
+    fn new(rng: &mut Rng) -> Self {
+        let place = shapes::on_sphere(rng) * [0.0, 20.0, 500.0, 5000.0][rng.usize(..4)];
+        let (normals, is_flat) = (pit_normals(rng), rng.bool());
+        let mut shapes: Vec<AnyShape<T>> = Vec::new();
+        for &normal in &normals {
+            let kind = rng.u8(..if is_flat { 3 } else { 5 });
+            shapes.push(side(rng, kind, place - normal * 0.55, normal));
+        }
+        let into = -normals.iter().map(|&normal| normal * (0.7 + rng.f64())).sum::<V>();
+        let body = [(place, 0.5), (place + V::Y * 0.6, 0.4)]
+            .map(|(at, r)| Sphere::new(at.cast(), T::of(r)));
+        let (body, skin) =
+            (body[..rng.usize(1..=2)].to_vec(), [0.0, 1e-4, SKIN, 0.03][rng.usize(..4)]);
+        let rate = [30, 60, 240, 1000][rng.usize(..4)];
+        let (into, dt) = (into.try_normalize().unwrap(), 1.0 / rate as f64);
+        let push = if rng.bool() {
+            Push::Motion(into * (3.0 * 100_f64.powf(rng.f64()) * dt))
+        } else {
+            Push::Force { acceleration: into * 40.0, dt }
+        };
+        Self { place, normals, is_flat, shapes, body, skin, into, push, rate }
+    }
+}
+
+/// The frames that a body is given to settle in a pit: a second and a half.
+fn wait_at(rate: usize) -> usize {
+    rate * 3 / 2
+}
+
 fn any_pit_brings_a_body_to_rest<T: Real>() {
     check_share(500, 99, scenes::<T, _>(|s| s.rng.u64(..)), rest_in_a_pit::<T>);
 }
@@ -268,32 +322,21 @@ fn a_push_too_short_to_show_still_lands<T: Real>() {
 /// This body follows a crease that is almost level, and lands on its last side two frames after the usual wait.
 #[test]
 fn a_body_that_arrives_late_still_rests() {
-    assert!(rest_in_a_pit::<f32>(12141285837989266106) == Case::Checked);
+    let seed = 12141285837989266106;
+    let Pit { shapes, body, push, skin, rate, .. } = Pit::<f32>::new(&mut Rng::with_seed(seed));
+    let slides = frames(&shapes, &body, push, skin, wait_at(rate) + rate);
+    let (due, last) = (slides[wait_at(rate)], slides[slides.len() - 1]);
+    assert_ne!(due.center, last.center, "it is no longer late, so find a new seed");
+    assert!(rest_in_a_pit::<f32>(seed) == Case::Checked);
 }
 
 fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
     let rng = &mut Rng::with_seed(seed);
-    let place = shapes::on_sphere(rng) * [0.0, 20.0, 500.0, 5000.0][rng.usize(..4)];
-    let (normals, is_flat) = (pit_normals(rng), rng.bool());
-    // Every side is 0.55 from `place`, where the first sphere starts.
-    let mut shapes: Vec<AnyShape<T>> = Vec::new();
-    for &normal in &normals {
-        let kind = rng.u8(..if is_flat { 3 } else { 5 });
-        shapes.push(side(rng, kind, place - normal * 0.55, normal));
-    }
-    let into = -normals.iter().map(|&normal| normal * (0.7 + rng.f64())).sum::<V>();
-    let body =
-        [(place, 0.5), (place + V::Y * 0.6, 0.4)].map(|(at, r)| Sphere::new(at.cast(), T::of(r)));
-    let (body, skin) = (&body[..rng.usize(1..=2)], [0.0, 1e-4, SKIN, 0.03][rng.usize(..4)]);
-    let rate = [30, 60, 240, 1000][rng.usize(..4)];
-    let (into, dt) = (into.try_normalize().unwrap(), 1.0 / rate as f64);
-    let push = if rng.bool() {
-        Push::Motion(into * (3.0 * 100_f64.powf(rng.f64()) * dt))
-    } else {
-        Push::Force { acceleration: into * 40.0, dt }
-    };
+    let Pit { place, normals, is_flat, mut shapes, body, skin, into, push, rate } =
+        Pit::<T>::new(rng);
+    let body = &body[..];
 
-    let settled = rate * 3 / 2;
+    let settled = wait_at(rate);
     let slides = frames_to_rest(&shapes, body, push, skin, [settled, rate]);
     let end = slides[settled];
     // Round sides can let a body slip out, and then it is in no pit.
@@ -309,11 +352,8 @@ fn rest_in_a_pit<T: Real>(seed: u64) -> Case {
         assert_still(&slides[slides.len() - rate..]);
     }
     // A force moves a clipped body very slowly, so it may still be closing the last rounding of a gap.
-    let rounding = 32.0 * T::EPS * (1.0 + place.length());
-    for slide in &slides[settled..] {
-        assert_near(slide.center.distance(end.center), 0.0, rounding);
-        assert!(!slide.resting_normals().is_empty());
-    }
+    assert_at_rest(&slides[settled..], place);
+    assert!(slides[settled..].iter().all(|slide| !slide.resting_normals().is_empty()));
     if is_flat && normals.len() == 3 && (T::EPS < 1e-10 || place.length() < 100.0) {
         rng.shuffle(&mut shapes);
         let shuffled = frames(&shapes, body, push, skin, settled)[settled - 1];
@@ -394,13 +434,7 @@ fn rest_on_a_rough_mesh<T: Real>(seed: u64) -> Case {
         return Case::Skipped;
     }
     assert_still(&slides[slides.len() - 30..]);
-    for slide in slides {
-        assert_near(
-            slide.center.distance(slides[0].center),
-            0.0,
-            32.0 * T::EPS * (1.0 + place.length()),
-        );
-    }
+    assert_at_rest(slides, place);
     Case::Checked
 }
 
