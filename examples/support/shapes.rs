@@ -107,10 +107,13 @@ pub fn cast<T: Float>(points: &[[f64; 3]]) -> Vec<[T; 3]> {
 
 /// Two triangles for each square of a grid, whose corner `(i, j)` is at `at(i, j)`.
 pub fn sheet<T: Float>(squares: [u32; 2], at: impl Fn(u32, u32) -> Vec3<T>) -> Vec<Triangle<T>> {
-    let corners = (0..squares[0]).flat_map(|i| (0..squares[1]).map(move |j| (i, j)));
-    let halves = |(i, j)| {
-        let (start, end) = (at(i, j), at(i + 1, j + 1));
-        [Triangle::new(start, at(i, j + 1), end), Triangle::new(start, end, at(i + 1, j))]
-    };
-    corners.flat_map(halves).collect()
+    let mut triangles = Vec::new();
+    for i in 0..squares[0] {
+        for j in 0..squares[1] {
+            let (start, end) = (at(i, j), at(i + 1, j + 1));
+            triangles.push(Triangle::new(start, at(i, j + 1), end));
+            triangles.push(Triangle::new(start, end, at(i + 1, j)));
+        }
+    }
+    triangles
 }

@@ -16,6 +16,7 @@ pub mod strategies;
 mod support;
 pub mod wander;
 
+use std::any::Any;
 use std::cell::Cell;
 use std::fmt::{Debug, Display};
 
@@ -76,7 +77,20 @@ pub fn setting(name: &str) -> u32 {
 /// Runs `property` on `cases` seeded values, and shrinks any that makes it panic.
 ///
 /// `SPHERULE_SEED` replaces the seed, and `SPHERULE_EFFORT` multiplies the number of cases.
-pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
+pub fn check<S: Strategy + 'static>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
+    let values = strategy.prop_map(|value| -> Box<dyn Drawn> { Box::new(value) });
+    run(cases, &values.boxed(), &|value: Box<dyn Drawn>| {
+        property(*<Box<dyn Any>>::downcast(value).unwrap());
+    });
+}
+
+/// A value of any type that a strategy drew.
+trait Drawn: Any + Debug {}
+
+impl<V: Any + Debug> Drawn for V {}
+
+/// [`check`] with its types erased, so that proptest's large runner is compiled once and not for each property.
+fn run(cases: u32, strategy: &BoxedStrategy<Box<dyn Drawn>>, property: &dyn Fn(Box<dyn Drawn>)) {
     let seed = setting("SPHERULE_SEED");
     let mut runner = TestRunner::new(Config {
         cases: cases * setting("SPHERULE_EFFORT"),
@@ -85,7 +99,7 @@ pub fn check<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) 
         max_shrink_iters: 64,
         ..Config::default()
     });
-    let result = runner.run(&strategy, |value| {
+    let result = runner.run(strategy, |value| {
         property(value);
         Ok(())
     });
@@ -101,7 +115,7 @@ pub enum Case {
 
 /// [`check`] for a property that skips some cases. It fails unless at least `percent` of them were checked.
 #[track_caller]
-pub fn check_share<S: Strategy>(
+pub fn check_share<S: Strategy + 'static>(
     cases: u32,
     percent: u64,
     strategy: S,

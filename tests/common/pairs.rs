@@ -1,9 +1,14 @@
 //! Every search for pairs, against a loop over all of them.
 
 use spherule::Sphere;
-use spherule::broad_phase::{self, PairFinder, PeriodicBox};
+use spherule::broad_phase::{self, Neighbor, PairFinder, PeriodicBox};
 
 use super::Real;
+
+/// A callback with its type erased. A search is slow to compile, and is compiled for each type of callback.
+pub fn erased<T>(visit: &mut dyn FnMut(Neighbor<T>)) -> &mut dyn FnMut(Neighbor<T>) {
+    visit
+}
 
 fn sorted(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let mut pairs = pairs.to_vec();

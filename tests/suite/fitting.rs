@@ -169,7 +169,7 @@ fn flat_samples_are_refused<T: Real>() {
 
 fn shallow_caps_are_fitted<T: Real>() {
     let least = if T::EPS > f64::EPSILON { 2.0 } else { 0.02 };
-    let cases = scenes::<T, _>(|s| {
+    let cases = scenes::<T, _>(move |s| {
         let (degrees, axis) = (least * 8_f64.powf(s.rng.f64().powi(2)), s.axes()[0]);
         let depth = 1.0 - degrees.to_radians().cos();
         // The noise is at most a third of the best plane's residual.

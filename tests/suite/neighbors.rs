@@ -6,6 +6,7 @@ use spherule::broad_phase::{Neighbor, PairFinder, PeriodicBox};
 use spherule::{Error, Sphere, Vec3};
 
 use crate::common::crystal::Crystal;
+use crate::common::pairs::erased;
 use crate::common::strategies::{scenes, wild};
 use crate::common::*;
 
@@ -36,7 +37,7 @@ fn neighbors<T: Real>(
 ) -> Vec<Neighbor<T>> {
     let (mut finder, mut found) = (PairFinder::new(), Vec::new());
     finder.set_box(cell);
-    finder.for_each_neighbor(points, cutoff, |neighbor| found.push(neighbor)).unwrap();
+    finder.for_each_neighbor(points, cutoff, erased(&mut |neighbor| found.push(neighbor))).unwrap();
     found
 }
 
@@ -102,7 +103,9 @@ fn touching_spheres_match_brute_force<T: Real>() {
             let spheres: Vec<_> = crystal.points.iter().zip(&radii).map(sphere).collect();
             let (mut finder, mut found) = (PairFinder::new(), Vec::new());
             finder.set_box(crystal.periodic_box());
-            finder.for_each_touching(&spheres, |neighbor| found.push(neighbor)).unwrap();
+            finder
+                .for_each_touching(&spheres, erased(&mut |neighbor| found.push(neighbor)))
+                .unwrap();
             assert_list(&crystal, found, |i, j| radii[i].wide() + radii[j].wide());
         });
     }
@@ -111,7 +114,9 @@ fn touching_spheres_match_brute_force<T: Real>() {
 fn a_small_cell_keeps_all_its_bonds<T: Real>() {
     let cell = cell_of::<T>(&[[0.0, 1.8, 1.8], [1.8, 0.0, 1.8], [1.8, 1.8, 0.0]]).unwrap();
     let (atom, mut bonds) = ([ball(0.0, 0.0, 0.0, 1.3)], Vec::new());
-    PairFinder::periodic(cell).for_each_touching(&atom, |bond| bonds.push(bond.distance)).unwrap();
+    PairFinder::periodic(cell)
+        .for_each_touching(&atom, erased(&mut |bond| bonds.push(bond.distance)))
+        .unwrap();
     assert_eq!(bonds.len(), 6);
     bonds.iter().for_each(|&length| assert_near(length, 1.8 * 2_f64.sqrt(), 8.0 * T::EPS));
 }
@@ -189,8 +194,9 @@ fn a_cutoff_may_be_107_sides<T: Real>() {
     for side in [1.0, 0.3, 3.567].map(T::of) {
         let mut finder =
             PairFinder::periodic(PeriodicBox::orthorhombic(Vec3::splat(side)).unwrap());
-        let mut search =
-            |sides: f64| finder.for_each_neighbor(&[[T::ZERO; 3]; 0], side * T::of(sides), |_| {});
+        let mut search = |sides: f64| {
+            finder.for_each_neighbor(&[[T::ZERO; 3]; 0], side * T::of(sides), erased(&mut |_| {}))
+        };
         assert_eq!([search(107.0), search(107.01)], [Ok(()), Err(Error::TooManyImages)]);
     }
 }
@@ -354,10 +360,11 @@ fn bad_input_is_refused_before_any_neighbor<T: Real>() {
         PairFinder::periodic(cell_of::<T>(&[[1.0, 0.0, 0.0], [900.0, 1.0, 0.0]]).unwrap());
     let mut refusal = |last: Vec3<T>, cutoff: f64| {
         let points = [Vec3::ZERO, Vec3::ZERO, last];
-        let error =
-            finder.for_each_neighbor(&points, T::of(cutoff), |_| panic!("reported")).unwrap_err();
+        let error = finder
+            .for_each_neighbor(&points, T::of(cutoff), erased(&mut |_| panic!("reported")))
+            .unwrap_err();
         let mut count = 0;
-        finder.for_each_neighbor(&points[..1], T::ONE, |_| count += 1).unwrap();
+        finder.for_each_neighbor(&points[..1], T::ONE, erased(&mut |_| count += 1)).unwrap();
         assert_eq!(count, 2);
         error
     };
@@ -390,10 +397,14 @@ fn any_bits_give_an_answer_or_an_error<T: Real>() {
         // The cutoff is kept short, since a list of millions would be slow.
         let cutoff = cell.lengths().to_array().into_iter().fold(numbers[21], T::min);
         let mut count = 0;
-        let outcome = finder.for_each_neighbor(points, cutoff, |neighbor| {
-            assert!(neighbor.i <= neighbor.j && neighbor.distance <= cutoff);
-            count += 1;
-        });
+        let outcome = finder.for_each_neighbor(
+            points,
+            cutoff,
+            erased(&mut |neighbor| {
+                assert!(neighbor.i <= neighbor.j && neighbor.distance <= cutoff);
+                count += 1;
+            }),
+        );
         assert!(outcome.is_ok() || count == 0);
         Case::Checked
     });
@@ -409,7 +420,9 @@ fn memory_follows_the_points<T: Real>() {
         let [first, again] = [0, 1].map(|turn| {
             allocation_counter::measure(|| {
                 finder.set_box(Some(cell));
-                finder.for_each_neighbor(&points, T::of(cutoff), |_| found[turn] += 1).unwrap();
+                finder
+                    .for_each_neighbor(&points, T::of(cutoff), erased(&mut |_| found[turn] += 1))
+                    .unwrap();
             })
         });
         assert!(first.bytes_max <= count * (64 + 12 * size_of::<T>() as u64), "{first:?}");
@@ -433,5 +446,5 @@ fn a_point_whose_rounding_spans_too_many_cells_is_refused<T: Real>() {
     let mut finder =
         PairFinder::periodic(cell_of::<T>(&[[1.0, 0.0, 1e-20], [0.0, 1.0, 0.0]]).unwrap());
     let far = ball::<T>(0.0, 0.0, 100.0 / T::EPS, 0.1);
-    assert_eq!(finder.for_each_touching(&[far], |_| ()), Err(Error::OutOfRange));
+    assert_eq!(finder.for_each_touching(&[far], erased(&mut |_| ())), Err(Error::OutOfRange));
 }

@@ -5,6 +5,7 @@ use std::f64::consts::{PI, TAU};
 use spherule::broad_phase::{PairFinder, PeriodicBox};
 use spherule::{Aabb, Error, Sphere, Vec3};
 
+use crate::common::pairs::erased;
 use crate::common::shapes::{in_cube, on_sphere};
 use crate::common::strategies::{Scene, scenes, sphere_of, wild};
 use crate::common::*;
@@ -298,7 +299,10 @@ fn bad_spheres_are_refused<T: Real>() {
         let error = finder.pairs(&spheres).unwrap_err();
         assert!(error.to_string().contains(" 1 "), "{error}");
         assert_eq!(finder.measure_union(&spheres), Err(error));
-        assert_eq!(finder.for_each_touching(&spheres, |_| panic!("reported")), Err(error));
+        assert_eq!(
+            finder.for_each_touching(&spheres, erased(&mut |_| panic!("reported"))),
+            Err(error)
+        );
     }
     // Its volume would overflow.
     let huge = Sphere::new(Vec3::ZERO, T::max_value().cbrt());
