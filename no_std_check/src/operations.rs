@@ -23,7 +23,7 @@ fn arrangement<T: Scalar, S: Shape<T>>(tree: &Tree<T, S, Borrowed<'_, T, S>>) ->
 
 /// Something to do with each operation.
 pub trait Visitor<T> {
-    fn visit<R: Digest>(&mut self, name: &str, operation: impl Fn(&Input<T>) -> R);
+    fn visit<R: Digest>(&mut self, name: &'static str, operation: impl Fn(&Input<T>) -> R);
 }
 
 macro_rules! operations {
