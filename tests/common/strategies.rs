@@ -27,17 +27,23 @@ pub struct Scene {
 pub fn scenes<T: Real, V: std::fmt::Debug>(
     draw: impl Fn(&mut Scene) -> V,
 ) -> impl Strategy<Value = V> {
+    any_scene::<T>().prop_map(move |mut scene| draw(&mut scene))
+}
+
+/// It is boxed so that it is compiled once for each scalar, and not into every property.
+fn any_scene<T: Real>() -> BoxedStrategy<Scene> {
     let limit = T::RANGE - 4;
     let exponent = prop_oneof![Just(0), Just(-limit), Just(limit), -limit..=limit];
     let remoteness = prop::option::weighted(1.0 / 3.0, 0.0..0.8);
     let settings = (0.0..1.0, exponent, remoteness, prop::bool::weighted(0.25));
-    (any::<u64>().no_shrink(), settings).prop_map(move |(seed, settings)| {
+    let scenes = (any::<u64>().no_shrink(), settings).prop_map(|(seed, settings)| {
         let (fullness, exponent, remoteness, lattice) = settings;
         let (mut rng, size) = (Rng::with_seed(seed), 2_f64.powi(exponent));
         let far = remoteness.map_or(0.0, |power: f64| T::EPS.powf(-power));
         let origin = rounded(in_cube(&mut rng) * far) * size;
-        draw(&mut Scene { rng, size, origin, lattice, fullness })
-    })
+        Scene { rng, size, origin, lattice, fullness }
+    });
+    scenes.boxed()
 }
 
 /// The ways in which [`Scene::cloud`] lays out points.
