@@ -80,7 +80,7 @@ fn assert_still<T: Real>(slides: &[Slide<T>]) {
     assert!(moved.is_none(), "from {:?} to {moved:?}", slides[0]);
 }
 
-/// Holds a body near `place` to G10, which is to within rounding.
+/// Asserts G10: the centre moves by no more than the rounding at `place`.
 #[track_caller]
 fn assert_at_rest<T: Real>(slides: &[Slide<T>], place: V) {
     let rounding = 32.0 * T::EPS * (1.0 + place.length());
@@ -324,9 +324,10 @@ fn a_push_too_short_to_show_still_lands<T: Real>() {
 fn a_body_that_arrives_late_still_rests() {
     let seed = 12141285837989266106;
     let Pit { shapes, body, push, skin, rate, .. } = Pit::<f32>::new(&mut Rng::with_seed(seed));
-    let slides = frames(&shapes, &body, push, skin, wait_at(rate) + rate);
-    let (due, last) = (slides[wait_at(rate)], slides[slides.len() - 1]);
-    assert_ne!(due.center, last.center, "it is no longer late, so find a new seed");
+    let wait = wait_at(rate);
+    let slides = frames_to_rest(&shapes, &body, push, skin, [wait, rate]);
+    let is_late = slides.get(wait + rate).is_some_and(|extra| extra.center != slides[wait].center);
+    assert!(is_late, "it no longer needs the extra frames, so find a new seed");
     assert!(rest_in_a_pit::<f32>(seed) == Case::Checked);
 }
 
