@@ -48,7 +48,7 @@ pub fn check(mesh: &[Triangle<f32>]) -> Result<(), String> {
                 waiting.push(*next.ok_or_else(|| format!("face {k} is beside a hole"))?);
             }
         }
-        // A sheet with two sides has no inside, and so no winding to compare. A rough thickness will tell.
+        // A sheet with two sides has no inside, and so no winding to compare. Volume over area estimates its thickness.
         let (thickness, width) = (volume.abs() / area, area.sqrt());
         if area == 0.0 || thickness <= width * f64::from(f32::EPSILON) {
             return Err(format!("the part with face {first} is flat"));

@@ -33,6 +33,7 @@ struct Row {
 struct Round<'a, T> {
     input: &'a Input<'a, T>,
     is_ordinary: bool,
+    /// A row is made in the first round. Some never are, if `OPERATIONS` selects fewer than all.
     rows: IterMut<'a, Option<Row>>,
 }
 

@@ -73,8 +73,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// is met. So that it does not hover just outside its skin, a sphere whose whole step is under 4
     /// epsilons of its coordinates may go that much farther towards a surface.
     ///
-    /// With almost no skin, a step along a slope that is many times as long as the coordinates may be cut
-    /// short, or end nearer than that raised skin.
+    /// With almost no skin, a step that runs along a slope and is many times as long as the coordinates
+    /// may be cut short, or end nearer than that raised skin.
     ///
     /// # Errors
     ///

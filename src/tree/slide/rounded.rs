@@ -37,7 +37,7 @@ pub(super) fn touches_when_rounded<T: Float>(
     if margin >= body.rounding(step) {
         return false;
     }
-    // The result does not say where `make_room` left the body, so it gives the way only if that did not move it.
+    // The result does not say where `make_room` left the body. So a caller knows the way only if there was no such push.
     if body.shift == Vec3::zero() {
         let way = rounded(body, step);
         for member in body.members() {
