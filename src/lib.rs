@@ -91,6 +91,15 @@ mod bound;
 mod fit;
 
 mod batch;
+#[cfg(feature = "alloc")]
+mod grid;
+#[cfg(feature = "alloc")]
+mod neighbors;
+mod pairs;
+mod periodic;
+#[cfg(feature = "alloc")]
+mod union;
+
 pub mod broad_phase;
 pub mod tree;
 

@@ -2,6 +2,7 @@
 
 use num_traits::{ConstOne, ConstZero, Float};
 
+use crate::math::limits::max_length;
 use crate::math::scalar::{eps, int, max, non_negative, pi};
 use crate::{Error, Vec3};
 
@@ -211,6 +212,22 @@ impl<T: Float> Sphere<T> {
     /// Refuses the first invalid sphere.
     pub(crate) fn check_all(spheres: impl Iterator<Item = Self>) -> Result<(), Error> {
         spheres.enumerate().try_for_each(|(index, sphere)| sphere.check(index))
+    }
+
+    /// Refuses the two lists, taken as one, unless they can be searched for pairs.
+    pub(crate) fn check_lists(first: &[Sphere<T>], second: &[Sphere<T>]) -> Result<(), Error> {
+        if u32::try_from(first.len().saturating_add(second.len())).is_err() {
+            return Err(Error::TooMany);
+        }
+        // If the squared sum of two radii overflowed, those spheres would touch at any distance.
+        let limit = max_length();
+        let is_small = |s: &Sphere<T>| s.radius <= limit;
+        let spheres = first.iter().chain(second);
+        // This pass has no early exit, so it is vectorised. Only bad input is read again for its error.
+        if spheres.clone().fold(true, |all, s| all & s.is_valid() & is_small(s)) {
+            return Ok(());
+        }
+        Sphere::check_all(spheres.copied()).and(Err(Error::OutOfRange))
     }
 }
 

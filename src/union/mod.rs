@@ -15,12 +15,12 @@ use alloc::vec::Vec;
 use num_traits::Float;
 use polyhedron::Polyhedron;
 
-use super::neighbors::{Search, View};
 use crate::math::scalar::{ascending, eps, half, sqrt};
 use crate::math::simd::vectorised;
+use crate::neighbors::{Search, View};
 use crate::{Sphere, Vec3};
 
-/// One sphere's part of a union, from [`PairFinder::measure_union`](super::PairFinder::measure_union).
+/// One sphere's part of a union, from [`PairFinder::measure_union`](crate::broad_phase::PairFinder::measure_union).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Share<T> {
@@ -70,7 +70,7 @@ impl<T: Float> Vectors<T> {
 
 /// The buffers for measuring a union. Spheres go by their places in the grid, which keeps neighbours together.
 #[derive(Clone, Debug)]
-pub(super) struct Union<T> {
+pub(crate) struct Union<T> {
     /// The spheres as they are wrapped, with their true radii.
     spheres: Vec<Sphere<T>>,
     /// Whether each is wholly inside another, or equal to an earlier one.
@@ -88,7 +88,7 @@ pub(super) struct Union<T> {
 }
 
 impl<T: Float> Union<T> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self {
             spheres: Vec::new(),
             is_hidden: Vec::new(),
@@ -103,7 +103,7 @@ impl<T: Float> Union<T> {
     }
 
     /// The share of each of `spheres`, which are those of the search.
-    pub(super) fn measure(&mut self, search: &Search<'_, T>, spheres: &[Sphere<T>]) -> &[Share<T>] {
+    pub(crate) fn measure(&mut self, search: &Search<'_, T>, spheres: &[Sphere<T>]) -> &[Share<T>] {
         let indices = search.grid.indices();
         let at = |(place, &index): (usize, &u32)| {
             Sphere::new(search.grid.sphere(place).center, spheres[index as usize].radius)

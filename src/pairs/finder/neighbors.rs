@@ -3,8 +3,9 @@
 use num_traits::Float;
 
 use super::PairFinder;
-use crate::broad_phase::periodic::Cell;
-use crate::broad_phase::{Neighbor, PeriodicBox, Share, neighbors};
+use crate::neighbors::{self, Neighbor};
+use crate::periodic::{Cell, PeriodicBox};
+use crate::union::Share;
 use crate::{Error, Sphere, Vec3};
 
 /// Neighbour lists and unions. In a box, every image counts.

@@ -37,7 +37,7 @@ pub fn for_each_pair<T: Float>(
     scratch: &mut [u32],
     mut visit: impl FnMut(usize, usize),
 ) -> Result<(), Error> {
-    super::check(spheres, &[])?;
+    Sphere::check_lists(spheres, &[])?;
     let order =
         scratch.get_mut(..spheres.len()).ok_or(Error::ScratchTooShort { needed: spheres.len() })?;
     let Some(first) = spheres.first() else { return Ok(()) };

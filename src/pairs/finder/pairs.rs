@@ -5,8 +5,7 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 use super::PairFinder;
-use crate::broad_phase::periodic::{Lists, Tiling};
-use crate::broad_phase::{PeriodicBox, check};
+use crate::periodic::{Lists, PeriodicBox, Tiling};
 use crate::{Error, Sphere};
 
 /// If one list of `pairs_between` is no longer than this, the other is not sorted into a grid.
@@ -162,7 +161,7 @@ fn prepare<'a, T: Float>(
     lists: Lists<'a, T>,
     buffer: &'a mut Vec<Sphere<T>>,
 ) -> Result<(Option<Tiling<T>>, Lists<'a, T>), Error> {
-    check(lists[0], lists[1])?;
+    Sphere::check_lists(lists[0], lists[1])?;
     let Some(periodic) = periodic else { return Ok((None, lists)) };
     Tiling::new(periodic, lists, buffer).map(|(tiling, lists)| (Some(tiling), lists))
 }

@@ -1,22 +1,22 @@
 //! The pair finder, which owns the buffers.
 
 // The order of these is that of the `PairFinder` page.
-mod nearest_image;
+mod pairs;
 
-mod every_image;
+mod neighbors;
 
 use alloc::vec::Vec;
 use core::fmt;
 
 use num_traits::Float;
 
-use super::PeriodicBox;
-use super::grid::Grid;
-use super::neighbors::Sites;
-use super::union::Union;
 #[cfg(doc)]
 use crate::Error;
 use crate::Sphere;
+use crate::grid::Grid;
+use crate::neighbors::Sites;
+use crate::periodic::PeriodicBox;
+use crate::union::Union;
 
 /// Finds touching pairs, or neighbours, in time that follows the size of the input and the output.
 ///
@@ -57,7 +57,7 @@ pub struct PairFinder<T> {
     sites: Sites<T>,
     union: Union<T>,
     #[cfg(feature = "rayon")]
-    collector: super::parallel::Collector<T>,
+    collector: crate::neighbors::parallel::Collector<T>,
     #[cfg(feature = "rayon")]
     parts: Vec<Vec<(usize, usize)>>,
 }
@@ -74,7 +74,7 @@ impl<T: Float> PairFinder<T> {
             sites: Sites::new(),
             union: Union::new(),
             #[cfg(feature = "rayon")]
-            collector: super::parallel::Collector::new(),
+            collector: crate::neighbors::parallel::Collector::new(),
             #[cfg(feature = "rayon")]
             parts: Vec::new(),
         }

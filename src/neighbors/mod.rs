@@ -7,17 +7,20 @@
 //!
 //! Spheres with a radius each go the same way. Their grid has tiers, so their search is a little slower.
 
+#[cfg(feature = "rayon")]
+pub(crate) mod parallel;
+
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use num_traits::Float;
 
-use super::grid::Grid;
-use super::periodic::{Cell, Counts, Images, for_each_in, is_forward};
+use crate::grid::Grid;
 use crate::math::limits::max_length;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, half, larger};
 use crate::math::simd::vectorised;
+use crate::periodic::{Cell, Counts, Images, for_each_in, is_forward};
 use crate::{Error, Sphere, Vec3};
 
 /// The most images of the cell that a cutoff may span. A cutoff of 200 Å spans fewer in a cell of 2 Å.
@@ -25,7 +28,7 @@ const MAX_IMAGES: u32 = 10_000_000;
 
 /// An image of point `j` that is within the cutoff of point `i`, or whose sphere touches that of `i`.
 ///
-/// [`PairFinder::for_each_neighbor`](super::PairFinder::for_each_neighbor) has an example.
+/// [`PairFinder::for_each_neighbor`](crate::broad_phase::PairFinder::for_each_neighbor) has an example.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Neighbor<T> {
@@ -46,14 +49,14 @@ pub struct Neighbor<T> {
 }
 
 /// What is to be searched: `len` spheres, of which no two touch from farther apart than `cutoff`.
-pub(super) struct Input<T, F> {
+pub(crate) struct Input<T, F> {
     len: usize,
     at: F,
     cutoff: T,
 }
 
 /// Points with one cutoff, as spheres of half of it.
-pub(super) fn points<T: Float, P: Copy + Into<[T; 3]>>(
+pub(crate) fn points<T: Float, P: Copy + Into<[T; 3]>>(
     points: &[P],
     cutoff: T,
 ) -> Input<T, impl Fn(usize) -> Sphere<T>> {
@@ -65,10 +68,10 @@ pub(super) fn points<T: Float, P: Copy + Into<[T; 3]>>(
 }
 
 /// Spheres with a radius each, if they are valid.
-pub(super) fn spheres<T: Float>(
+pub(crate) fn spheres<T: Float>(
     spheres: &[Sphere<T>],
 ) -> Result<Input<T, impl Fn(usize) -> Sphere<T>>, Error> {
-    super::check(spheres, &[])?;
+    Sphere::check_lists(spheres, &[])?;
     let radius = spheres.iter().fold(T::zero(), |most, sphere| larger(most, sphere.radius));
     Ok(Input { len: spheres.len(), at: |index: usize| spheres[index], cutoff: radius + radius })
 }
@@ -86,19 +89,19 @@ struct Site<T> {
 
 /// The memory that a search for neighbours needs beside the grid.
 #[derive(Clone, Debug)]
-pub(super) struct Sites<T> {
+pub(crate) struct Sites<T> {
     /// The shift that wrapping added to each point, by index.
     shifts: Vec<[i32; 3]>,
     by_place: Vec<Site<T>>,
 }
 
 impl<T: Float> Sites<T> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { shifts: Vec::new(), by_place: Vec::new() }
     }
 
     /// Checks the input, and puts it in `grid`. `wrapped` is working space.
-    pub(super) fn fill<'a>(
+    pub(crate) fn fill<'a>(
         &'a mut self,
         grid: &'a mut Grid<T>,
         wrapped: &mut Vec<Sphere<T>>,
@@ -178,7 +181,7 @@ fn check<T: Float>(
 }
 
 /// A search whose input has been checked and sorted, so that it cannot fail.
-pub(super) struct Search<'a, T> {
+pub(crate) struct Search<'a, T> {
     pub grid: &'a Grid<T>,
     sites: &'a [Site<T>],
     images: Images<T>,
@@ -189,7 +192,7 @@ pub(super) struct Search<'a, T> {
 
 /// A point's view of one cell: its own, or another that is a lattice vector away.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct View<T> {
+pub(crate) struct View<T> {
     pub place: usize,
     pub vector: Vec3<T>,
     /// That vector, counted in the caller's cell vectors.
@@ -211,7 +214,7 @@ impl<T: Float> View<T> {
 /// A search of [`points`].
 impl<T: Float> Search<'_, T> {
     /// Calls `visit` with each neighbour.
-    pub(super) fn for_each_neighbor(&self, mut visit: impl FnMut(Neighbor<T>)) {
+    pub(crate) fn for_each_neighbor(&self, mut visit: impl FnMut(Neighbor<T>)) {
         self.for_each_view(
             0..self.sites.len(),
             #[inline(always)]
@@ -228,7 +231,7 @@ impl<T: Float> Search<'_, T> {
     /// Calls `visit` with each view that the points at `places` have: of their own cell, and of half of the others
     /// that are within reach.
     #[inline(always)]
-    pub(super) fn for_each_view(&self, places: Range<usize>, mut visit: impl FnMut(&View<T>)) {
+    pub(crate) fn for_each_view(&self, places: Range<usize>, mut visit: impl FnMut(&View<T>)) {
         vectorised(
             #[inline(always)]
             move || {
@@ -251,7 +254,7 @@ impl<T: Float> Search<'_, T> {
 
     /// Calls `visit` with the place of each point in a view that is within the cutoff, or within rounding of it.
     #[inline(always)]
-    pub(super) fn for_each_in_view(&self, view: &View<T>, visit: impl FnMut(usize)) {
+    pub(crate) fn for_each_in_view(&self, view: &View<T>, visit: impl FnMut(usize)) {
         if view.shift == [0; 3] {
             self.grid.for_each_after(view.place, visit);
         } else {
@@ -262,7 +265,7 @@ impl<T: Float> Search<'_, T> {
 
     /// Reports the point at `other` in a view, if it is within the cutoff.
     #[inline(always)]
-    pub(super) fn report(&self, view: &View<T>, other: usize, visit: impl FnOnce(Neighbor<T>)) {
+    pub(crate) fn report(&self, view: &View<T>, other: usize, visit: impl FnOnce(Neighbor<T>)) {
         let neighbor = self.neighbor(view, other);
         if neighbor.distance <= self.cutoff {
             visit(neighbor);
@@ -297,7 +300,7 @@ impl<T: Float> Search<'_, T> {
 /// A search of [`spheres`].
 impl<T: Float> Search<'_, T> {
     /// Calls `visit` with each two of `spheres` that touch, which are those of the search.
-    pub(super) fn for_each_touching(
+    pub(crate) fn for_each_touching(
         &self,
         spheres: &[Sphere<T>],
         mut visit: impl FnMut(Neighbor<T>),
@@ -314,7 +317,7 @@ impl<T: Float> Search<'_, T> {
 
     /// Calls `visit(view, other)` for each two spheres that may touch.
     #[inline(always)]
-    pub(super) fn for_each_candidate(&self, mut visit: impl FnMut(&View<T>, usize)) {
+    pub(crate) fn for_each_candidate(&self, mut visit: impl FnMut(&View<T>, usize)) {
         self.grid.pairs_of_places(
             0..self.sites.len(),
             None,

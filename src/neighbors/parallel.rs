@@ -10,7 +10,7 @@ use core::ops::Range;
 use num_traits::Float;
 use rayon::prelude::*;
 
-use super::neighbors::{Neighbor, Search, View};
+use super::{Neighbor, Search, View};
 use crate::Vec3;
 
 /// How many points make one task.
@@ -18,7 +18,7 @@ const POINTS_A_TASK: usize = 256;
 
 /// The list, and the tasks that fill it.
 #[derive(Clone, Debug)]
-pub(super) struct Collector<T> {
+pub(crate) struct Collector<T> {
     list: Vec<Neighbor<T>>,
     tasks: Vec<Task<T>>,
 }
@@ -34,14 +34,14 @@ struct Task<T> {
 }
 
 impl<T: Float> Collector<T> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { list: Vec::new(), tasks: Vec::new() }
     }
 }
 
 impl<T: Float + Send + Sync> Collector<T> {
     /// The neighbours of a search of this many points.
-    pub(super) fn collect(&mut self, search: &Search<'_, T>, points: usize) -> &[Neighbor<T>] {
+    pub(crate) fn collect(&mut self, search: &Search<'_, T>, points: usize) -> &[Neighbor<T>] {
         self.tasks.resize_with(points.div_ceil(POINTS_A_TASK), Task::new);
         self.tasks.par_iter_mut().enumerate().for_each(|(n, task)| {
             task.find_candidates(search, n * POINTS_A_TASK..points.min((n + 1) * POINTS_A_TASK));

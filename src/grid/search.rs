@@ -15,10 +15,10 @@ use core::ops::Range;
 use num_traits::Float;
 
 use super::{Grid, Tier};
-use crate::broad_phase::periodic::{Counts, Images, Tiling, for_each_in, is_forward};
 use crate::math::limits::with_predicate_slack;
 use crate::math::scalar::eps;
 use crate::math::simd::vectorised;
+use crate::periodic::{Counts, Images, Tiling, for_each_in, is_forward};
 use crate::{Sphere, Vec3};
 
 impl<T: Float> Grid<T> {

@@ -21,14 +21,14 @@ mod reduction;
 mod tiling;
 
 use aligned::Aligned;
-pub(super) use cell::Cell;
+pub(crate) use cell::Cell;
 #[cfg(feature = "alloc")]
-pub(super) use cell::Counts;
+pub(crate) use cell::Counts;
 #[cfg(feature = "alloc")]
-pub(super) use images::{Images, for_each_in, is_forward};
+pub(crate) use images::{Images, for_each_in, is_forward};
 use num_traits::Float;
 #[cfg(feature = "alloc")]
-pub(super) use tiling::{Lists, Tiling};
+pub(crate) use tiling::{Lists, Tiling};
 
 use crate::math::limits::max_length;
 use crate::math::scalar::{eps, finite_size};
@@ -227,7 +227,7 @@ impl<T: Float> PeriodicBox<T> {
 
     /// The reduced cell, for a box of either form.
     #[cfg(feature = "alloc")]
-    pub(super) fn cell(&self) -> Result<Cell<T>, Error> {
+    pub(crate) fn cell(&self) -> Result<Cell<T>, Error> {
         match self.form {
             Form::Aligned(_) => Cell::new(&self.vectors),
             Form::Oblique(cell) => Ok(cell),

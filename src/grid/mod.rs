@@ -55,7 +55,7 @@ use crate::batch::columns::Columns;
 
 /// Spheres sorted by tier and by bucket. The buffers are kept from one input to the next.
 #[derive(Clone, Debug)]
-pub(super) struct Grid<T> {
+pub(crate) struct Grid<T> {
     tiers: Vec<Tier<T>>,
     /// The sphere at each place. In a periodic box, its centre is wrapped.
     columns: Columns<T>,
@@ -93,7 +93,7 @@ struct Member {
 }
 
 impl<T: Float> Grid<T> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self {
             tiers: Vec::new(),
             columns: Columns::new(),
@@ -105,13 +105,13 @@ impl<T: Float> Grid<T> {
     }
 
     /// The index of the sphere at each place.
-    pub(super) fn indices(&self) -> &[u32] {
+    pub(crate) fn indices(&self) -> &[u32] {
         &self.indices
     }
 
     /// The sphere at a place.
     #[inline]
-    pub(super) fn sphere(&self, place: usize) -> Sphere<T> {
+    pub(crate) fn sphere(&self, place: usize) -> Sphere<T> {
         self.columns.get(place)
     }
 }
