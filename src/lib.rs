@@ -81,6 +81,7 @@ extern crate alloc;
 // Each group depends only on those above it. The order is also that of the `Sphere` page.
 mod error;
 mod math;
+mod util;
 
 mod shape;
 

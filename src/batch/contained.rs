@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use crate::math::simd::{HAS_VECTORS, LANES, mask, ones, vectorised};
+use crate::util::simd::{HAS_VECTORS, LANES, mask, ones, vectorised};
 use crate::{Sphere, Vec3};
 
 /// Many points at once.

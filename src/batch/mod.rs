@@ -1,7 +1,5 @@
 //! One query against many things. Each runs the single query's own formula, in vector lanes.
 
-#[cfg(feature = "alloc")]
-pub(crate) mod columns;
 mod contained;
 #[cfg(feature = "alloc")]
 mod set;

@@ -6,8 +6,8 @@ use core::{fmt, iter, slice};
 
 use num_traits::Float;
 
-use super::columns::Columns;
-use crate::math::simd::{LANES, ones, vectorised};
+use crate::util::columns::Columns;
+use crate::util::simd::{LANES, ones, vectorised};
 use crate::{Aabb, Frustum, Ray, Sphere, Vec3};
 
 /// A list of spheres, stored for vector loads.

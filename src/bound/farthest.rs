@@ -7,7 +7,7 @@ use super::item::Item;
 use crate::math::bits::greatest;
 use crate::math::limits::max_length;
 use crate::math::scalar::below;
-use crate::math::simd::{HAS_VECTORS, vectorised};
+use crate::util::simd::{HAS_VECTORS, vectorised};
 use crate::{Error, Sphere, Vec3};
 
 /// How many scores vector code reduces to one maximum.

@@ -5,7 +5,7 @@ use num_traits::Float;
 use super::farthest::{farthest, refusal};
 use crate::math::rounding::root_up;
 use crate::math::scalar::half;
-use crate::math::simd::{HAS_VECTORS, vectorised};
+use crate::util::simd::{HAS_VECTORS, vectorised};
 use crate::{Error, Sphere, Vec3};
 
 /// How many points are tested at once for an outlier.

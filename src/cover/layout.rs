@@ -15,7 +15,7 @@ use num_traits::Float;
 
 use super::sketch::Sketch;
 use crate::math::scalar::{half, int, larger, smaller, sqrt};
-use crate::math::simd::vectorised;
+use crate::util::simd::vectorised;
 use crate::{Sphere, Vec3};
 
 /// The steps of a search. On robots' links, twice as many gain under 1% of the margin.

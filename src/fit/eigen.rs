@@ -4,8 +4,8 @@ use num_traits::Float;
 
 use super::powers::Powers;
 use crate::Vec3;
-use crate::math::index::At;
 use crate::math::scalar::{eps, max, min, non_negative, sqrt};
+use crate::util::index::At;
 
 /// Convergence is quadratic, and three dimensions take about four sweeps.
 const MAX_SWEEPS: u8 = 10;

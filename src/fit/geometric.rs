@@ -6,8 +6,8 @@ use super::eigen::Spread;
 use super::moments::Moments;
 use super::solution::Solution;
 use super::{Fit, FitOptions, SphereFitter};
-use crate::math::index::At;
 use crate::math::scalar::{at_most, eps, half, int, non_negative, sqrt};
+use crate::util::index::At;
 use crate::{Error, Sphere, Vec3};
 
 /// The cap on passes over the points. Good data takes three or four.

@@ -3,7 +3,7 @@
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::index::At;
+use crate::util::index::At;
 
 /// A sum, and what its last addition lost.
 ///

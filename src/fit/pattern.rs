@@ -18,8 +18,8 @@
 use num_traits::Float;
 
 use super::powers::{Powers, Quadratic, power};
-use crate::math::index::At;
 use crate::math::scalar::{below, eps, half, int, larger, non_negative, sqrt};
+use crate::util::index::At;
 use crate::{Sphere, Vec3};
 
 /// The terms of a [`Quadratic`] that bend a sphere into a quadric: `z², x², xy, xz, yz`. The second

@@ -4,7 +4,7 @@ use num_traits::Float;
 
 use super::moments::{Compensated, add};
 use crate::Vec3;
-use crate::math::index::At;
+use crate::util::index::At;
 
 /// The coefficients of a quadratic function of a point, for `1, x, y, z, x², xy, y², xz, yz, z²`.
 pub(super) type Quadratic<T> = [T; 10];

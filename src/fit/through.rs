@@ -2,9 +2,9 @@
 
 use num_traits::Float;
 
-use crate::math::index::At;
 use crate::math::scalar::{eps, half, max};
 use crate::math::simplex::Simplex;
+use crate::util::index::At;
 use crate::{Error, Sphere, Vec3};
 
 /// Circumspheres.

@@ -9,9 +9,9 @@ use super::clumps::{MAX_LOOSE, Occupants};
 use super::{Grid, Member, Tier};
 use crate::Sphere;
 use crate::math::scalar::{half, max};
-use crate::math::select::partition;
-use crate::math::simd::{LANES, mask, vectorised};
 use crate::periodic::Tiling;
+use crate::util::select::partition;
+use crate::util::simd::{LANES, mask, vectorised};
 
 /// A tier is too crowded if its average sphere shares a bucket with more than this many others.
 const MAX_CROWD: u64 = 3;

@@ -10,10 +10,10 @@ use core::ops::Range;
 
 use num_traits::Float;
 
-use crate::batch::columns::Columns;
 use crate::math::rounding::{padded, root_up};
 use crate::math::scalar::{half, larger, smaller};
-use crate::math::select::{Centers, split};
+use crate::util::columns::Columns;
+use crate::util::select::{Centers, split};
 use crate::{Sphere, Vec3};
 
 /// A bucket with more spheres than this is a clump.

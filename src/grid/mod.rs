@@ -51,7 +51,7 @@ use clumps::Clumps;
 use num_traits::Float;
 
 use crate::Sphere;
-use crate::batch::columns::Columns;
+use crate::util::columns::Columns;
 
 /// Spheres sorted by tier and by bucket. The buffers are kept from one input to the next.
 #[derive(Clone, Debug)]

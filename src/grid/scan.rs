@@ -9,7 +9,7 @@ use num_traits::Float;
 
 use super::clumps::MAX_LOOSE;
 use super::{Grid, Tier};
-use crate::math::simd::{LANES, ones};
+use crate::util::simd::{LANES, ones};
 use crate::{Sphere, Vec3};
 
 /// How many places a search for pairs tests at once.

@@ -17,8 +17,8 @@ use num_traits::Float;
 use super::{Grid, Tier};
 use crate::math::limits::with_predicate_slack;
 use crate::math::scalar::eps;
-use crate::math::simd::vectorised;
 use crate::periodic::{Counts, Images, Tiling, for_each_in, is_forward};
+use crate::util::simd::vectorised;
 use crate::{Sphere, Vec3};
 
 impl<T: Float> Grid<T> {

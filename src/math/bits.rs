@@ -6,7 +6,7 @@
 use num_traits::Float;
 
 use super::scalar::{convert, is_f32, is_f64, max};
-use super::simd::HAS_VECTORS;
+use crate::util::simd::HAS_VECTORS;
 
 /// The leading 32 bits of the absolute value, which sort as it does.
 #[inline]

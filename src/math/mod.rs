@@ -1,13 +1,9 @@
 //! Arithmetic that knows nothing of shapes: scalars, vectors, rounding and small linear systems.
 
 pub(crate) mod bits;
-pub(crate) mod heap;
-pub(crate) mod index;
 pub(crate) mod limits;
 pub(crate) mod rounding;
 pub(crate) mod scalar;
-pub(crate) mod select;
-pub(crate) mod simd;
 pub(crate) mod simplex;
 pub(crate) mod vec2;
 mod vec3;

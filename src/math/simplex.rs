@@ -2,8 +2,8 @@
 
 use num_traits::Float;
 
-use super::index::{At, in_range};
 use crate::Vec3;
+use crate::util::index::{At, in_range};
 
 /// Up to three edges, made orthogonal by Gram-Schmidt. This is a QR factorisation without roots.
 ///

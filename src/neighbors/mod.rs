@@ -19,8 +19,8 @@ use crate::grid::Grid;
 use crate::math::limits::max_length;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, half, larger};
-use crate::math::simd::vectorised;
 use crate::periodic::{Cell, Counts, Images, for_each_in, is_forward};
+use crate::util::simd::vectorised;
 use crate::{Error, Sphere, Vec3};
 
 /// The most images of the cell that a cutoff may span. A cutoff of 200 Å spans fewer in a cell of 2 Å.

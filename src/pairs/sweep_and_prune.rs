@@ -2,9 +2,9 @@
 
 use num_traits::Float;
 
-use crate::math::heap;
-use crate::math::index::At;
 use crate::math::limits::with_predicate_slack;
+use crate::util::heap;
+use crate::util::index::At;
 use crate::{Error, Sphere};
 
 /// Calls `visit(i, j)` for every touching pair with `i < j`, without allocating.

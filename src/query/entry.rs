@@ -8,8 +8,8 @@
 
 use num_traits::Float;
 
-use crate::math::index::At;
 use crate::math::scalar::{at_most, larger, min, smaller};
+use crate::util::index::At;
 use crate::{Aabb, Capsule, HalfSpace, Plane, Ray, Sphere, Vec3};
 
 /// The times that have met every condition so far. It is never empty.

@@ -17,8 +17,8 @@ use num_traits::Float;
 
 use super::entry::{Span, earlier, edge_entry};
 use super::triangle_path::Path;
-use crate::math::index::At;
 use crate::shape::Flat;
+use crate::util::index::At;
 use crate::{Sphere, Triangle, Vec3};
 
 /// The first time at which the sphere touches `triangle`, whose own coordinates are `flat`. `whole` is all the

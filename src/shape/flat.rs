@@ -2,9 +2,9 @@
 
 use num_traits::Float;
 
-use crate::math::index::At;
 use crate::math::scalar::{below, eps, sqrt};
 use crate::math::vec2::Vec2;
+use crate::util::index::At;
 use crate::{Triangle, Vec3};
 
 /// A triangle laid in the xy plane, with its longest edge running from the origin along x.

@@ -4,9 +4,9 @@ use core::array::from_fn;
 
 use num_traits::Float;
 
-use crate::math::index::At;
 use crate::math::scalar::{below, eps, int};
 use crate::math::simplex::Simplex;
+use crate::util::index::At;
 use crate::{Error, Plane, Vec3};
 
 /// The depths that a projection maps the visible space to. Reversed depth is the same range.

@@ -10,8 +10,8 @@ use super::link::Link;
 use super::node::{Node, WIDTH, nothing, with_padding};
 use super::walk::MAX_LEVELS;
 use super::{Borrowed, Tree};
-use crate::math::index::At;
 use crate::math::scalar::is_f32;
+use crate::util::index::At;
 use crate::{Aabb, Error, Shape};
 
 /// The words in the bitmap with which the check ticks off shapes. It is 512 bytes of stack on firmware.

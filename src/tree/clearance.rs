@@ -17,7 +17,7 @@ use super::queue::{Rank, Unordered};
 use super::{Storage, Tree};
 use crate::math::limits::max_length;
 use crate::math::scalar::{at_most, finite_size, int, larger};
-use crate::math::simd::mask;
+use crate::util::simd::mask;
 use crate::{Aabb, Contact, Error, Shape, Sphere};
 
 /// The most spheres in a run.

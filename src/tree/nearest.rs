@@ -7,8 +7,8 @@ use num_traits::Float;
 use super::probe::{Around, reach_squared};
 use super::queue::Rank;
 use super::{Storage, Tree};
-use crate::math::heap;
 use crate::math::scalar::at_most;
+use crate::util::heap;
 use crate::{Contact, Shape, Sphere};
 
 /// Whether one answer, as an index and a gap or a time, comes before another. A NaN never does.

@@ -3,9 +3,9 @@
 use num_traits::{ConstZero, Float};
 
 use super::link::Link;
-use crate::math::index::in_range;
 use crate::math::rounding::padded;
 use crate::math::scalar::{eps, finite_size, int, larger, smaller};
+use crate::util::index::in_range;
 use crate::{Aabb, Shape, Vec3};
 
 /// The number of lanes in a node.

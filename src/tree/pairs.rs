@@ -14,9 +14,9 @@ use super::node::{Node, WIDTH};
 use super::probe::{Overlapping, Probe, Touching};
 use super::walk::MAX_LEVELS;
 use super::{Storage, Tree};
-use crate::math::index::At;
 use crate::math::scalar::half;
-use crate::math::simd::{ones, vectorised};
+use crate::util::index::At;
+use crate::util::simd::{ones, vectorised};
 use crate::{Aabb, Sphere};
 
 /// A node, with its position.

@@ -8,9 +8,9 @@ use num_traits::Float;
 
 use super::node::{Node, WIDTH, slack};
 use super::queue::{Ordered, Queue, Rank, Unordered};
-use crate::math::index::At;
 use crate::math::rounding::padded;
 use crate::math::scalar::{below, eps, int, larger, smaller, sqrt};
+use crate::util::index::At;
 use crate::{Aabb, Frustum, Plane, Sphere, Vec3};
 
 /// A test of a node's eight boxes, which says which lanes to visit, and in what order.

@@ -5,7 +5,7 @@ use num_traits::Float;
 use super::node::WIDTH;
 use crate::math::bits::leading_bits;
 use crate::math::scalar::at_most;
-use crate::math::simd::HAS_VECTORS;
+use crate::util::simd::HAS_VECTORS;
 
 /// The lanes of one node that are to be visited, in their order.
 ///

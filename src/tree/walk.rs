@@ -15,8 +15,8 @@ use super::link::Slot;
 use super::probe::Probe;
 use super::queue::{Queue, Rank};
 use super::{Node, Storage, Tree};
-use crate::math::index::At;
-use crate::math::simd::vectorised;
+use crate::util::index::At;
+use crate::util::simd::vectorised;
 
 /// The most levels in a tree, which sizes the walk's stack.
 pub(super) const MAX_LEVELS: usize = 16;

@@ -16,8 +16,8 @@ use num_traits::Float;
 use polyhedron::Polyhedron;
 
 use crate::math::scalar::{ascending, eps, half, sqrt};
-use crate::math::simd::vectorised;
 use crate::neighbors::{Search, View};
+use crate::util::simd::vectorised;
 use crate::{Sphere, Vec3};
 
 /// One sphere's part of a union, from [`PairFinder::measure_union`](crate::broad_phase::PairFinder::measure_union).

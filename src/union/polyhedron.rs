@@ -11,8 +11,8 @@ use num_traits::Float;
 
 use crate::Vec3;
 use crate::math::scalar::{int, sqrt};
-use crate::math::simd::{mask, ones};
 use crate::query::cut::{Chord, Face, Sums};
+use crate::util::simd::{mask, ones};
 
 /// How many edges are tested against a plane at once.
 const BLOCK: usize = 8;

@@ -25,9 +25,9 @@ use crate::Sphere;
 use crate::bound::farthest::farthest;
 use crate::bound::input::Input;
 use crate::bound::item::Item;
-use crate::math::index::{At, in_range};
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, below, eps};
+use crate::util::index::{At, in_range};
 
 /// Ordinary input settles in fewer pivots than this. Beyond it, the search may be cycling.
 const PIVOTS_BEFORE_FIXING: u32 = 16;

@@ -53,7 +53,7 @@ pub use support::Support;
 use super::farthest::{farthest, refusal};
 use super::input::{Indices, Input};
 use super::item::Item;
-use crate::math::simd::vectorised;
+use crate::util::simd::vectorised;
 use crate::{Error, Sphere, Vec3};
 
 /// An input of up to this many items is read whole for each pivot.

@@ -8,7 +8,7 @@ use crate::bound::farthest::farthest_of_few;
 use crate::bound::input::Indices;
 use crate::bound::item::Item;
 use crate::math::scalar::int;
-use crate::math::simd::HAS_VECTORS;
+use crate::util::simd::HAS_VECTORS;
 
 /// How many items the sample has.
 const SIZE: usize = 64;

@@ -16,11 +16,11 @@ use super::basis::Basis;
 use crate::bound::farthest::{BestBlock, Far, farthest, is_in_range};
 use crate::bound::input::Input;
 use crate::bound::item::Item;
-use crate::math::index::At;
 use crate::math::limits::with_predicate_slack;
 use crate::math::rounding::{distance_up, padded};
 use crate::math::scalar::larger;
-use crate::math::simd::{mask, ones};
+use crate::util::index::At;
+use crate::util::simd::{mask, ones};
 use crate::{Sphere, Vec3};
 
 /// With more sections the pivots cost too much, and with fewer the reading does.

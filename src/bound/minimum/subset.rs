@@ -1,6 +1,6 @@
 //! Subsets of the members of a pivot, and the order in which the pivot tries them.
 
-use crate::math::simd::ones;
+use crate::util::simd::ones;
 
 /// A pivot has up to four old members and one newcomer. Each has a numbered *slot*, and the
 /// newcomer has the last one in use.

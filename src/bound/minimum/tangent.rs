@@ -23,10 +23,10 @@
 
 use num_traits::Float;
 
-use crate::math::index::in_range;
 use crate::math::rounding::padded;
 use crate::math::scalar::{eps, half, int, sqrt};
 use crate::math::simplex::Simplex;
+use crate::util::index::in_range;
 use crate::{Sphere, Vec3};
 
 /// A sphere, given as its difference from the reference sphere.

@@ -6,10 +6,10 @@ use super::divide::{self, packed_levels};
 use super::entries::Workspace;
 use super::{BUILT_LEVELS, nodes_for};
 use crate::Aabb;
-use crate::math::index::At;
 use crate::math::scalar::larger;
 use crate::tree::link::Link;
 use crate::tree::node::WIDTH;
+use crate::util::index::At;
 
 /// What a tree may take. It is packed wherever a division by area might take more.
 pub(super) struct Room {

@@ -12,11 +12,11 @@ use num_traits::Float;
 use super::entries::{Key, Workspace};
 use super::survey::{Survey, survey};
 use crate::Aabb;
-use crate::math::index::At;
 use crate::math::scalar::half;
-use crate::math::select::{extent, split};
 use crate::tree::link::Link;
 use crate::tree::node::WIDTH;
+use crate::util::index::At;
+use crate::util::select::{extent, split};
 
 /// A run that is longer than this is always surveyed, which then adds only about 3% to the build.
 const LONG_RUN: usize = 4096;

@@ -6,12 +6,12 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 use crate::Aabb;
-use crate::math::index::At;
 use crate::math::scalar::{half, larger};
-use crate::math::select::Centers;
 use crate::tree::area::clamped;
 use crate::tree::link::Link;
 use crate::tree::node::{Node, WIDTH};
+use crate::util::index::At;
+use crate::util::select::Centers;
 
 /// A shape's place and size.
 #[derive(Clone, Copy)]

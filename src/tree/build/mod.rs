@@ -23,7 +23,7 @@ use num_traits::Float;
 use super::link::{Link, MAX_SHAPES};
 use super::node::{Node, WIDTH, nothing};
 use super::{Borrowed, Tree};
-use crate::math::simd::vectorised;
+use crate::util::simd::vectorised;
 use crate::{Error, Shape};
 
 /// The most levels in a new tree. A packed tree of 2³¹ shapes has 11.

@@ -9,12 +9,12 @@ use num_traits::Float;
 
 use super::entries::{Entry, Key, Workspace};
 use crate::Aabb;
-use crate::math::index::At;
 use crate::math::scalar::{eps, half, int, larger, sqrt};
-use crate::math::select::extent;
 use crate::tree::area::{area, clamped, joined};
 use crate::tree::link::Link;
 use crate::tree::node::{WIDTH, nothing};
+use crate::util::index::At;
+use crate::util::select::extent;
 
 /// The most boxes in a sample.
 const SAMPLE: usize = 24;

@@ -10,10 +10,10 @@ use core::mem;
 use num_traits::Float;
 
 use super::store::{Record, Store};
-use crate::math::simd::vectorised;
 use crate::tree::build::{BUILT_LEVELS, plan};
 use crate::tree::link::Slot;
 use crate::tree::node::{Node, WIDTH};
+use crate::util::simd::vectorised;
 use crate::{Aabb, Shape};
 
 impl<T: Float, S: Shape<T>> Store<T, S> {

@@ -10,9 +10,9 @@ use num_traits::Float;
 
 use super::store::Store;
 use crate::math::scalar::{convert, int, larger, smaller};
-use crate::math::simd::vectorised;
 use crate::tree::area::{joined, size};
 use crate::tree::link::Slot;
+use crate::util::simd::vectorised;
 use crate::{Aabb, Shape};
 
 /// A node with more shapes than this is *large*: it has others under it, and is seldom regrouped whole.

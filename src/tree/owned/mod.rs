@@ -32,7 +32,7 @@ use super::link::{Link, Slot};
 use super::node::with_padding;
 use super::storage::Access;
 use super::{Node, Owned, Storage, Tree};
-use crate::math::simd::prefetch;
+use crate::util::simd::prefetch;
 use crate::{Error, Shape};
 
 /// The nodes beyond which no shape is added. A [`Slot`] can name an eighth more, for later edits.

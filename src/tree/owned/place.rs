@@ -8,11 +8,11 @@ use num_traits::Float;
 use super::store::{Member, Store};
 use crate::Aabb;
 use crate::math::scalar::{int, smaller};
-use crate::math::simd::vectorised;
 use crate::tree::area::{area, clamped, joined, size};
 use crate::tree::link::{Link, Slot};
 use crate::tree::node::{Node, WIDTH};
 use crate::tree::queue::{Ordered, Queue, Rank};
+use crate::util::simd::vectorised;
 
 /// Where a box goes in a full node.
 enum WayIn {

@@ -6,8 +6,8 @@ use super::body::Body;
 use super::constraints::{CAPACITY, Constraint, Constraints};
 use super::surface::Surface;
 use crate::Vec3;
-use crate::math::index::{At, in_range};
 use crate::math::scalar::int;
+use crate::util::index::{At, in_range};
 
 /// The surfaces that a body ends resting on, nearest first, and then those that only deflected its step.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,8 +7,8 @@
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::index::At;
 use crate::math::scalar::{eps, int, larger, min, smaller, sqrt};
+use crate::util::index::At;
 
 /// At most three constraints decide a step. The others spare the search from meeting them again.
 pub(super) const CAPACITY: usize = 6;

@@ -5,9 +5,9 @@ use core::ops::Range;
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::index::At;
 use crate::math::scalar::{larger, smaller};
-use crate::math::simd::{HAS_VECTORS, LANES, mask, ones, vectorised};
+use crate::util::index::At;
+use crate::util::simd::{HAS_VECTORS, LANES, mask, ones, vectorised};
 
 /// A selection stops after this many rounds, and leaves a rough split. That bounds the time on
 /// input that defeats the pivots, where an average selection of a billion takes 45.

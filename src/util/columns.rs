@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use crate::math::simd::mask;
+use crate::util::simd::mask;
 use crate::{Sphere, Vec3};
 
 /// The x, y, z and radius of each sphere, in four arrays of one length.
