@@ -106,6 +106,7 @@ pub mod tree;
 
 #[cfg(feature = "alloc")]
 mod cover;
+mod slide;
 
 mod interop;
 

@@ -11,13 +11,12 @@ use core::ops::ControlFlow::{self, Break, Continue};
 use num_traits::Float;
 
 use super::area::joined;
-use super::node::{Node, WIDTH};
+use super::node::Node;
 use super::probe::{Probe, distance_squared, reach_squared};
 use super::queue::{Rank, Unordered};
+use super::range::{check_body, contact_within, is_huge, overflows};
 use super::{Storage, Tree};
-use crate::math::limits::max_length;
-use crate::math::scalar::{at_most, finite_size, int, larger};
-use crate::util::simd::mask;
+use crate::math::scalar::{int, larger};
 use crate::{Aabb, Contact, Error, Shape, Sphere};
 
 /// The most spheres in a run.
@@ -168,78 +167,6 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         );
         outcome
     }
-
-    /// Fails if a shape within `gap` of one of the spheres is so large that its contact overflows.
-    #[inline(never)]
-    pub(super) fn check_range(
-        &self,
-        spheres: &[Sphere<T>],
-        gap: T,
-        filter: &mut dyn FnMut(usize) -> bool,
-    ) -> Result<(), Error> {
-        let mut outcome = Ok(());
-        self.walk_lanes(Huge, Rank::ANY, |index, shape, node, lane, _| {
-            let aabb = node.aabb(lane);
-            let may_reach = |sphere: &&Sphere<T>| {
-                distance_squared(sphere.center, &aabb) <= reach_squared(sphere.radius, gap)
-            };
-            if let Some(sphere) = spheres.iter().find(may_reach)
-                && filter(index)
-                && overflows(sphere, shape)
-            {
-                outcome = Err(Error::OutOfRange);
-            }
-            Continue(())
-        });
-        outcome
-    }
-}
-
-/// Checks that spheres are valid, and near enough to the origin for no gap to overflow on their account.
-fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
-    let limit = max_length();
-    let is_usable = |sphere: &Sphere<T>| {
-        at_most(T::zero(), sphere.radius) && at_most(sphere.center.sum_abs() + sphere.radius, limit)
-    };
-    if spheres.iter().all(is_usable) {
-        Ok(())
-    } else {
-        Sphere::check_all(spheres.iter().copied()).and(Err(Error::OutOfRange))
-    }
-}
-
-/// Whether a box is so large or so far out that a contact with its shape might [overflow](overflows).
-#[inline(always)]
-fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
-    let [x, y, z] = (-aabb.min).zip(aabb.max, larger).to_array();
-    larger(larger(x, y), z) > max_length()
-}
-
-/// Whether a contact with a shape whose box is huge cannot be trusted.
-///
-/// Squares overflow at such lengths, and that need not leave a NaN. So only two kinds of shape are trusted, whose
-/// gaps take no such square. One has no huge *finite* length, as a half-space has none. The other has the same gap
-/// as its own box, as a floor does that is as wide as the scalar allows.
-#[inline(never)]
-fn overflows<T: Float>(sphere: &Sphere<T>, shape: &impl Shape<T>) -> bool {
-    let bounds = shape.bounds();
-    contact_within(sphere, shape, T::infinity()).is_none_or(|Contact { distance, .. }| {
-        let sizes = bounds.min.map(finite_size).max(bounds.max.map(finite_size));
-        let has_huge_lengths = sizes.max_abs() > max_length();
-        !distance.is_finite()
-            || has_huge_lengths && distance != sphere.contact_aabb(&bounds).distance
-    })
-}
-
-/// One copy of every kind of shape's contact serves this whole file, which spares firmware's flash.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn contact_within<T: Float>(
-    sphere: &Sphere<T>,
-    shape: &impl Shape<T>,
-    gap: T,
-) -> Option<Contact<T>> {
-    shape.sphere_contact_within(sphere, gap)
 }
 
 /// Consecutive spheres that are near each other.
@@ -307,17 +234,5 @@ impl<T: Float> Probe<T> for Near<'_, T> {
             }
         }
         Unordered(lanes)
-    }
-}
-
-/// The boxes that are [huge](is_huge).
-struct Huge;
-
-impl<T: Float> Probe<T> for Huge {
-    type Queue = Unordered;
-
-    #[inline(always)]
-    fn test(&self, node: &Node<T>) -> Unordered {
-        Unordered(mask(WIDTH, |lane| is_huge(&node.aabb(lane))))
     }
 }

@@ -23,9 +23,9 @@
 // | `baked` | Storing nodes, and checking those that were stored |
 // | `walk`, `probe`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
 // | `overlap`, `nearest`, `clearance`, `cast`, `encloses`, `pairs` | The queries |
+// | `range` | Refusing lengths at which a gap could overflow |
 // | `nested` | A whole tree as one shape of another |
 // | `owned/` | Editing, and keeping the tree fast meanwhile |
-// | `slide/` | Moving a sphere along surfaces, built on the queries |
 
 mod build;
 #[cfg(feature = "alloc")]
@@ -48,7 +48,7 @@ mod nested;
 mod node;
 mod probe;
 mod queue;
-mod slide;
+mod range;
 mod storage;
 mod walk;
 
@@ -58,8 +58,9 @@ use core::marker::PhantomData;
 pub use build::nodes_for;
 pub use iter::Iter;
 pub use node::Node;
-pub use slide::Slide;
 pub use storage::{Borrowed, Owned, Storage};
+
+pub use crate::slide::Slide;
 
 /// An index of shapes, for asking one sphere or ray about all of them at once.
 ///

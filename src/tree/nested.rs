@@ -66,7 +66,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// Shows `visit` each shape that may have a part for [`Shape::for_each_contact`], with its index.
     /// The padding of a shape's box is far more than the leeway that its parts get there.
     #[inline(always)]
-    pub(super) fn for_each_near(
+    pub(crate) fn for_each_near(
         &self,
         sphere: &Sphere<T>,
         max_gap: T,

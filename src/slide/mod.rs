@@ -49,8 +49,8 @@ use self::body::Body;
 use self::constraints::Constraints;
 use self::resting::Met;
 use self::world::Filtered;
-use super::{Storage, Tree};
 use crate::math::limits::max_length;
+use crate::tree::{Storage, Tree};
 use crate::{Error, Shape, Sphere, Vec3};
 
 /// Sliding.
