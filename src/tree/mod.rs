@@ -58,7 +58,7 @@ use core::marker::PhantomData;
 pub use build::nodes_for;
 pub use iter::Iter;
 pub use node::Node;
-pub use storage::{Borrowed, Owned, Storage};
+pub use storage::{Borrowed, Storage};
 
 pub use crate::slide::Slide;
 
@@ -106,6 +106,15 @@ pub use crate::slide::Slide;
 pub struct Tree<T, S, M = Owned<T, S>> {
     memory: M,
     types: PhantomData<fn() -> (T, S)>,
+}
+
+/// The memory of a tree from `Tree::new`, which is allocated. It needs the feature `alloc`.
+#[derive(Clone, Debug)]
+pub struct Owned<T, S> {
+    #[cfg(feature = "alloc")]
+    store: owned::Store<T, S>,
+    /// The type exists without `alloc` too, so that a tree's default storage never changes.
+    types: PhantomData<(T, S)>,
 }
 
 impl<T, S, M: Storage<T, S>> Tree<T, S, M> {

@@ -1,11 +1,9 @@
 //! Owned and borrowed memory behind one interface.
 
-use core::marker::PhantomData;
-
 use super::Node;
 use super::link::Slot;
 
-/// The memory of a [`Tree`](super::Tree): [`Owned`] or [`Borrowed`].
+/// The memory of a [`Tree`](super::Tree): [`Owned`](super::Owned) or [`Borrowed`].
 ///
 /// Use it as a bound to write a function for both. It cannot be implemented elsewhere.
 ///
@@ -126,13 +124,4 @@ impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
     fn indices(&self) -> usize {
         self.shapes.len()
     }
-}
-
-/// The memory of a tree from `Tree::new`, which is allocated. It needs the feature `alloc`.
-#[derive(Clone, Debug)]
-pub struct Owned<T, S> {
-    #[cfg(feature = "alloc")]
-    pub(super) store: super::owned::Store<T, S>,
-    /// The type exists without `alloc` too, so that a tree's default storage never changes.
-    pub(super) types: PhantomData<(T, S)>,
 }
