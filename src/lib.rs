@@ -119,9 +119,10 @@ pub use error::Error;
 pub use fit::{Doubt, Fit, FitOptions, SphereFitter};
 pub use math::Vec3;
 pub use num_traits::{ConstOne, ConstZero, Float};
-pub use query::{Contact, Containment, Hit, Placed, Shape};
+pub use query::{Contact, Containment, Hit};
 pub use shape::{
-    Aabb, AnyShape, Capsule, DepthRange, Frustum, HalfSpace, Obb, Plane, Ray, Sphere, Triangle,
+    Aabb, AnyShape, Capsule, DepthRange, Frustum, HalfSpace, Obb, Placed, Plane, Ray, Shape,
+    Sphere, Triangle,
 };
 #[doc(inline)]
 pub use tree::{Slide, Tree};

@@ -1,6 +1,6 @@
 //! The limits that searches share with the plain predicates.
 //!
-//! Those are the tests in `query::overlap`, such as `intersects_sphere`, which compare rounded squares.
+//! Those are the tests in `query::intersects`, such as `intersects_sphere`, which compare rounded squares.
 
 use num_traits::Float;
 

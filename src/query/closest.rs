@@ -1,60 +1,48 @@
-//! The point of each shape that is closest to a given point. The sphere's own is in `point`.
+//! The point of each shape that is closest to a given point.
 //!
 //! The *foot* of a point is the closest point of a capsule's axis or of a triangle.
 
 use num_traits::Float;
 
-use crate::math::scalar::{below, int, non_negative};
+use crate::math::scalar::{int, non_negative};
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
 
+/// The closest point.
+impl<T: Float> Sphere<T> {
+    /// `point` itself when it is contained, else the nearest point of the surface.
+    ///
+    /// The result passes [`contains_point`](Self::contains_point), if the input is finite.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Sphere, Vec3};
+    ///
+    /// let sphere = Sphere::new(Vec3::new(10.0, 0.0, 0.0), 1.0);
+    /// assert_eq!(sphere.closest_point(Vec3::new(13.0, 0.0, 0.0)), Vec3::new(11.0, 0.0, 0.0));
+    /// ```
+    #[doc(alias = "project_point", alias = "clamp_point")]
+    #[must_use]
+    pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
+        if self.contains_point(point) {
+            return point;
+        }
+        let spoke = self.normal_at(point) * self.radius;
+        // Rounding may leave the surface point outside. Retreat by doubling steps, the last of
+        // which reaches the centre.
+        let mut candidate = self.center + spoke;
+        let mut retreat = T::epsilon();
+        while retreat <= T::one() && retreat > T::zero() && !self.contains_point(candidate) {
+            candidate = self.center + spoke * (T::one() - retreat);
+            retreat = retreat + retreat;
+        }
+        candidate
+    }
+}
+
 impl<T: Float> Aabb<T> {
-    /// Whether `point` is inside or on the surface. This is exact, and false for NaN.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let cube = Aabb::new(Vec3::ZERO, Vec3::ONE);
-    /// assert!(cube.contains_point(Vec3::new(1.0, 0.5, 0.0))); // This is on an edge.
-    /// assert!(!cube.contains_point(Vec3::new(1.5, 0.5, 0.0)));
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn contains_point(&self, point: Vec3<T>) -> bool {
-        self.closest_point(point) == point
-    }
-
-    /// Whether all of `sphere` is inside or on the surface, as a robot must be in its work envelope.
-    ///
-    /// This is exact. It is false for a NaN, and for a sphere that is not [valid](Sphere::is_valid).
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Sphere, Vec3};
-    ///
-    /// let envelope = Aabb::new(-Vec3::ONE, Vec3::splat(f32::INFINITY));
-    /// assert!(envelope.contains_sphere(&Sphere::UNIT));
-    /// assert!(!envelope.contains_sphere(&Sphere::new(Vec3::X * -1e-9, 1.0)));
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn contains_sphere(&self, sphere: &Sphere<T>) -> bool {
-        // A rounded sum that is below the limit, or above it, is on the same side as the true one. If they are
-        // equal, the sum's error decides, and taking the larger term from the sum shows that exactly.
-        let is_within = |center: T, limit: T| {
-            let sum = center + sphere.radius;
-            below(sum, limit)
-                || sum == limit && !(sum - center < sphere.radius || sum - sphere.radius < center)
-        };
-        let sides =
-            [sphere.center.zip(self.max, is_within), (-sphere.center).zip(-self.min, is_within)];
-        sphere.is_valid() && sides.iter().all(|side| side.x && side.y && side.z)
-    }
-
     /// The point of the box nearest to `point`: itself when inside. NaN stays NaN.
     ///
     /// # Examples

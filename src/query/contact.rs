@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use super::point::gap;
+use super::distance::gap;
 use crate::math::scalar::at_most;
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;
@@ -61,7 +61,7 @@ impl<T: Float> Contact<T> {
     }
 }
 
-/// Contacts, and the intersection tests that go with them. [`Contact`] has the common rules.
+/// Contacts. [`Contact`] has the common rules.
 impl<T: Float> Sphere<T> {
     /// The contact with another sphere. The normal is [`Vec3::X`] if the centres are equal.
     ///
@@ -220,95 +220,6 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn contact_triangle(&self, triangle: &Triangle<T>) -> Contact<T> {
         self.contact_rim(triangle).unwrap_or_else(|| self.contact_flat(&Flat::new(triangle)))
-    }
-
-    /// Whether the sphere touches or overlaps an oriented box.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Obb, Sphere, Vec3};
-    ///
-    /// // The long axis is along y.
-    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
-    /// assert!(Sphere::new(Vec3::Y * 5.0, 1.0).intersects_obb(&post));
-    /// assert!(!Sphere::new(Vec3::X * 5.0, 1.0).intersects_obb(&post));
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn intersects_obb(&self, obb: &Obb<T>) -> bool {
-        self.within(obb).intersects_aabb(&obb.local())
-    }
-
-    /// Whether the sphere touches or crosses a plane. One wholly behind the plane does not.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Plane, Sphere, Vec3};
-    ///
-    /// let sheet = Plane::from_point_normal(Vec3::ZERO, Vec3::Y)?;
-    /// assert!(Sphere::new(Vec3::Y * -0.5, 1.0).intersects_plane(&sheet));
-    /// assert!(!Sphere::new(Vec3::Y * -3.0, 1.0).intersects_plane(&sheet));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn intersects_plane(&self, plane: &Plane<T>) -> bool {
-        self.contact_plane(plane).distance <= T::zero()
-    }
-
-    /// Whether the sphere touches a half-space, or is partly or wholly in it.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Sphere, Vec3};
-    ///
-    /// let ground = HalfSpace::new(Vec3::Y, 0.0);
-    /// assert!(Sphere::new(Vec3::Y * -3.0, 1.0).intersects_half_space(&ground));
-    /// assert!(!Sphere::new(Vec3::Y * 3.0, 1.0).intersects_half_space(&ground));
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn intersects_half_space(&self, half_space: &HalfSpace<T>) -> bool {
-        self.contact_half_space(half_space).distance <= T::zero()
-    }
-
-    /// Whether the sphere touches or overlaps a capsule.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Capsule, Sphere, Vec3};
-    ///
-    /// let limb = Capsule::new(Vec3::ZERO, Vec3::Y * 4.0, 1.0);
-    /// assert!(Sphere::new(Vec3::Y * 6.0, 1.0).intersects_capsule(&limb));
-    /// assert!(!Sphere::new(Vec3::Y * 6.5, 1.0).intersects_capsule(&limb));
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn intersects_capsule(&self, capsule: &Capsule<T>) -> bool {
-        let (_, offset) = capsule.foot(self.center);
-        Self::new(offset, self.radius + capsule.radius).contains_point(Vec3::zero())
-    }
-
-    /// Whether the sphere touches or crosses a triangle.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Triangle, Vec3};
-    ///
-    /// // The sphere crosses the face, though it holds none of the vertices.
-    /// let tile = Triangle::new(Vec3::X * -9.0, Vec3::X * 9.0, Vec3::Y * 9.0);
-    /// assert!(Sphere::new(Vec3::new(0.0, 3.0, 0.5), 1.0).intersects_triangle(&tile));
-    /// assert!(!Sphere::new(Vec3::new(0.0, 3.0, 1.5), 1.0).intersects_triangle(&tile));
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn intersects_triangle(&self, triangle: &Triangle<T>) -> bool {
-        self.contact_triangle(triangle).distance <= T::zero()
     }
 
     /// [`contact_triangle`](Self::contact_triangle), when the triangle's own coordinates are at hand.

@@ -7,8 +7,10 @@ mod flat;
 mod frustum;
 mod half_space;
 mod obb;
+mod placed;
 mod plane;
 mod ray;
+mod shape_trait;
 mod sphere;
 mod triangle;
 
@@ -24,8 +26,11 @@ pub use frustum::{DepthRange, Frustum};
 pub use half_space::HalfSpace;
 use num_traits::Float;
 pub use obb::Obb;
+pub use placed::Placed;
 pub use plane::Plane;
 pub use ray::Ray;
+pub use shape_trait::Shape;
+pub(crate) use shape_trait::visit_whole;
 pub use sphere::Sphere;
 pub use triangle::Triangle;
 

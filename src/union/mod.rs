@@ -6,7 +6,7 @@
 //! planes with the spheres that it touches. The surface that is left of it is just what no other sphere covers.
 //! See Edelsbrunner, "The union of balls and its dual shape" (1995).
 //!
-//! The planes bound a `polyhedron`, and `query::cut` measures the ball inside that.
+//! The planes bound a `polyhedron`, and `query::clipped_ball` measures the ball inside that.
 
 mod polyhedron;
 

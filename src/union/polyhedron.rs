@@ -11,7 +11,7 @@ use num_traits::Float;
 
 use crate::Vec3;
 use crate::math::scalar::{int, sqrt};
-use crate::query::cut::{Chord, Face, Sums};
+use crate::query::clipped_ball::{Chord, Face, Sums};
 use crate::util::simd::{mask, ones};
 
 /// How many edges are tested against a plane at once.

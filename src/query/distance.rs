@@ -1,4 +1,4 @@
-//! Distances, closest points and normals.
+//! The distance and the direction from a sphere to a point.
 
 use num_traits::Float;
 
@@ -40,36 +40,6 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn signed_distance(&self, point: Vec3<T>) -> T {
         gap(self.center.distance_squared(point), self.radius)
-    }
-
-    /// `point` itself when it is contained, else the nearest point of the surface.
-    ///
-    /// The result passes [`contains_point`](Self::contains_point), if the input is finite.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let sphere = Sphere::new(Vec3::new(10.0, 0.0, 0.0), 1.0);
-    /// assert_eq!(sphere.closest_point(Vec3::new(13.0, 0.0, 0.0)), Vec3::new(11.0, 0.0, 0.0));
-    /// ```
-    #[doc(alias = "project_point", alias = "clamp_point")]
-    #[must_use]
-    pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
-        if self.contains_point(point) {
-            return point;
-        }
-        let spoke = self.normal_at(point) * self.radius;
-        // Rounding may leave the surface point outside. Retreat by doubling steps, the last of
-        // which reaches the centre.
-        let mut candidate = self.center + spoke;
-        let mut retreat = T::epsilon();
-        while retreat <= T::one() && retreat > T::zero() && !self.contains_point(candidate) {
-            candidate = self.center + spoke * (T::one() - retreat);
-            retreat = retreat + retreat;
-        }
-        candidate
     }
 
     /// The outward unit normal towards `point`. It is [`Vec3::X`] at the centre, and NaN for NaN.

@@ -4,7 +4,7 @@
 //! is projected away, so the one accurate ray cast serves for every curved part.
 //!
 //! The centre moves by `t * motion`. Each function takes the `whole` span of times to search, and
-//! gives 0 if the sphere starts in touch. Triangles are in `triangle_entry`.
+//! gives 0 if the sphere starts in touch. Triangles are in `triangle`.
 
 use num_traits::Float;
 
@@ -14,7 +14,7 @@ use crate::{Aabb, Capsule, HalfSpace, Plane, Ray, Sphere, Vec3};
 
 /// The times that have met every condition so far. It is never empty.
 #[derive(Clone, Copy)]
-pub(super) struct Span<T> {
+pub(crate) struct Span<T> {
     pub enter: T,
     pub leave: T,
 }
@@ -22,13 +22,13 @@ pub(super) struct Span<T> {
 impl<T: Float> Span<T> {
     /// The times of a sweep.
     #[inline]
-    pub(super) fn unit() -> Self {
+    pub(crate) fn unit() -> Self {
         Self { enter: T::zero(), leave: T::one() }
     }
 
     /// The times of a ray, or `None` if `max_t` is negative or NaN. They are all finite.
     #[inline]
-    pub(super) fn up_to(max_t: T) -> Option<Self> {
+    pub(crate) fn up_to(max_t: T) -> Option<Self> {
         let leave = min(max_t, T::max_value());
         at_most(T::zero(), max_t).then_some(Self { enter: T::zero(), leave })
     }

@@ -2,9 +2,8 @@
 
 use num_traits::Float;
 
-use super::entry::Span;
 use crate::math::limits::max_length;
-use crate::math::scalar::{eps, int, min, sqrt};
+use crate::math::scalar::{at_most, eps, int, min, sqrt};
 use crate::{Aabb, Contact, Hit, Ray, Sphere, Vec3};
 
 /// Something that a sphere or a ray can run into.
@@ -156,11 +155,11 @@ pub trait Shape<T: Float> {
     /// ```
     #[doc(alias = "cast_ray", alias = "raycast")]
     fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
-        let span = Span::up_to(max_t)?;
+        let max_t = at_most(T::zero(), max_t).then(|| min(max_t, T::max_value()))?;
         let distance = self.bounds().reach_from(ray.origin).sum_abs();
         let distance = if distance.is_finite() { distance + distance } else { sqrt(max_length()) };
         let speed = ray.direction.max_abs();
-        let end = if speed == T::zero() { T::zero() } else { min(distance / speed, span.leave) };
+        let end = if speed == T::zero() { T::zero() } else { min(distance / speed, max_t) };
         let hit = self.sphere_hit(&Sphere::point(ray.origin), ray.direction * end)?;
         Some(Hit { t: hit.t * end, ..hit })
     }
@@ -206,7 +205,7 @@ pub(crate) const ERRORS_OF_LEEWAY: u8 = 8;
 /// A gap is a sum of terms as large as the shape, so it is off by up to 2 eps of the shape's depth along
 /// the normal. That is much for a planet or a huge ramp, and nothing for a level triangle of any size.
 #[inline(always)]
-pub(super) fn visit_whole<T: Float>(
+pub(crate) fn visit_whole<T: Float>(
     shape: &(impl Shape<T> + ?Sized),
     sides: Vec3<T>,
     sphere: &Sphere<T>,
@@ -220,57 +219,5 @@ pub(super) fn visit_whole<T: Float>(
         if contact.distance <= with_leeway(error) {
             visit(contact, error);
         }
-    }
-}
-
-/// Queries against any [`Shape`]. Each gives the same bits as the method that names the shape.
-impl<T: Float> Sphere<T> {
-    /// Whether the sphere touches or overlaps `shape`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Shape, Sphere, Triangle, Vec3};
-    ///
-    /// fn count(probe: &Sphere<f32>, shapes: &[impl Shape<f32>]) -> usize {
-    ///     shapes.iter().filter(|shape| probe.intersects(shape)).count()
-    /// }
-    /// assert_eq!(count(&Sphere::UNIT, &[Triangle::new(Vec3::X, Vec3::Y, Vec3::Z)]), 1);
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn intersects<S: Shape<T> + ?Sized>(&self, shape: &S) -> bool {
-        shape.touches_sphere(self)
-    }
-
-    /// The signed gap to `shape`, with its point and normal.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Sphere, Vec3};
-    ///
-    /// assert_eq!(Sphere::UNIT.contact(&HalfSpace::new(Vec3::Y, -3.0)).distance, 2.0);
-    /// ```
-    #[inline(always)]
-    #[must_use]
-    pub fn contact<S: Shape<T> + ?Sized>(&self, shape: &S) -> Contact<T> {
-        shape.sphere_contact(self)
-    }
-
-    /// The first touch with `shape`, as the centre moves by `motion`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Sphere, Vec3};
-    ///
-    /// let hit = Sphere::UNIT.sweep(Vec3::Y * -8.0, &HalfSpace::new(Vec3::Y, -3.0));
-    /// assert_eq!(hit.map(|hit| hit.t), Some(0.25));
-    /// ```
-    #[inline]
-    #[must_use]
-    pub fn sweep<S: Shape<T> + ?Sized>(&self, motion: Vec3<T>, shape: &S) -> Option<Hit<T>> {
-        shape.sphere_hit(self, motion)
     }
 }

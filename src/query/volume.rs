@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use super::cut::{Chord, Face, Sums};
+use super::clipped_ball::{Chord, Face, Sums};
 use crate::math::scalar::{int, larger, min, non_negative, pi, smaller};
 use crate::{Aabb, Sphere, Vec3};
 

@@ -6,7 +6,7 @@
 use num_traits::Float;
 
 use super::bisect::just_before;
-use super::entry::Span;
+use super::time_of_impact::Span;
 use crate::Vec3;
 use crate::math::scalar::{eps, larger};
 use crate::math::vec2::Vec2;

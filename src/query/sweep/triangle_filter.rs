@@ -1,12 +1,12 @@
 //! The quick answers at a triangle: a sweep's clear miss, a ray's clear hit, and a gap that is clearly
 //! too large to matter.
 //!
-//! Whatever is within rounding of an edge, or of the plane at the start, is left to `triangle_entry`.
+//! Whatever is within rounding of an edge, or of the plane at the start, is left to `triangle`.
 //! So seams are decided in that one place, and these shortcuts cannot open one.
 
 use num_traits::Float;
 
-use super::entry::Span;
+use super::time_of_impact::Span;
 use crate::math::scalar::{at_most, below, eps, half, larger, smaller, sqrt};
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;

@@ -1,11 +1,11 @@
-//! The plain predicates: squared distances compared, with no square root.
+//! Whether a sphere or a box holds all of something.
 
 use num_traits::Float;
 
-use crate::math::scalar::at_most;
+use crate::math::scalar::{at_most, below};
 use crate::{Aabb, Sphere, Vec3};
 
-/// Containment and intersection.
+/// Containment.
 ///
 /// These are right unless the gap is within a few epsilons of the lengths involved. The
 /// [`exact`](crate::exact) module is always right.
@@ -62,43 +62,51 @@ impl<T: Float> Sphere<T> {
     pub fn contains_aabb(&self, aabb: &Aabb<T>) -> bool {
         aabb.reach_from(self.center).length_squared() <= self.radius * self.radius
     }
+}
 
-    /// Whether the spheres touch or overlap: `distance_squared <= (r + other.r)²`.
+impl<T: Float> Aabb<T> {
+    /// Whether `point` is inside or on the surface. This is exact, and false for NaN.
     ///
     /// # Examples
     ///
     /// ```
-    /// use spherule::{Sphere, Vec3};
+    /// use spherule::{Aabb, Vec3};
     ///
-    /// assert!(Sphere::UNIT.intersects_sphere(&Sphere::new(Vec3::new(3.0, 0.0, 0.0), 2.0)));
+    /// let cube = Aabb::new(Vec3::ZERO, Vec3::ONE);
+    /// assert!(cube.contains_point(Vec3::new(1.0, 0.5, 0.0))); // This is on an edge.
+    /// assert!(!cube.contains_point(Vec3::new(1.5, 0.5, 0.0)));
     /// ```
-    #[doc(alias = "overlaps", alias = "collides")]
     #[inline]
     #[must_use]
-    pub fn intersects_sphere(&self, other: &Self) -> bool {
-        Self::new(self.center, self.radius + other.radius).contains_point(other.center)
+    pub fn contains_point(&self, point: Vec3<T>) -> bool {
+        self.closest_point(point) == point
     }
 
-    /// Whether the sphere touches or overlaps a box: whether it contains the box's closest point.
+    /// Whether all of `sphere` is inside or on the surface, as a robot must be in its work envelope.
+    ///
+    /// This is exact. It is false for a NaN, and for a sphere that is not [valid](Sphere::is_valid).
     ///
     /// # Examples
     ///
     /// ```
     /// use spherule::{Aabb, Sphere, Vec3};
     ///
-    /// // The near corner is 3 from the origin.
-    /// let block = Aabb::new(Vec3::new(2.0, 2.0, 1.0), Vec3::splat(9.0));
-    /// assert!(Sphere::new(Vec3::ZERO, 3.0).intersects_aabb(&block));
-    /// assert!(!Sphere::new(Vec3::ZERO, 2.9).intersects_aabb(&block));
+    /// let envelope = Aabb::new(-Vec3::ONE, Vec3::splat(f32::INFINITY));
+    /// assert!(envelope.contains_sphere(&Sphere::UNIT));
+    /// assert!(!envelope.contains_sphere(&Sphere::new(Vec3::X * -1e-9, 1.0)));
     /// ```
     #[inline]
     #[must_use]
-    pub fn intersects_aabb(&self, aabb: &Aabb<T>) -> bool {
-        // Each clamp here is one instruction, where `closest_point` takes three to keep every NaN.
-        // They lose only a NaN in `aabb.max`, so that is tested apart, and makes the radius NaN.
-        let raised = self.center.zip(aabb.min, |c, min| if c > min { c } else { min });
-        let closest = raised.zip(aabb.max, |c, max| if c > max { max } else { c });
-        let has_nan = (aabb.max.x + aabb.max.y).is_nan() | aabb.max.z.is_nan();
-        Self::new(self.center, if has_nan { T::nan() } else { self.radius }).contains_point(closest)
+    pub fn contains_sphere(&self, sphere: &Sphere<T>) -> bool {
+        // A rounded sum that is below the limit, or above it, is on the same side as the true one. If they are
+        // equal, the sum's error decides, and taking the larger term from the sum shows that exactly.
+        let is_within = |center: T, limit: T| {
+            let sum = center + sphere.radius;
+            below(sum, limit)
+                || sum == limit && !(sum - center < sphere.radius || sum - sphere.radius < center)
+        };
+        let sides =
+            [sphere.center.zip(self.max, is_within), (-sphere.center).zip(-self.min, is_within)];
+        sphere.is_valid() && sides.iter().all(|side| side.x && side.y && side.z)
     }
 }

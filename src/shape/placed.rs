@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use super::ERRORS_OF_LEEWAY;
+use super::shape_trait::ERRORS_OF_LEEWAY;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, eps, half, int, larger};
 use crate::{Aabb, Contact, Error, Hit, Ray, Shape, Sphere, Vec3};

@@ -1,11 +1,18 @@
 //! A moving sphere's first touch: a ray against the shape, rounded by the sphere's radius.
 
-use num_traits::Float;
+mod bisect;
+mod time_of_impact;
+mod triangle;
+mod triangle_filter;
+mod triangle_path;
 
-use super::bisect::just_before;
-use super::entry::{Span, box_entry, capsule_entry, half_space_entry, plane_entry};
-use super::triangle_course::{Course, Crossing, course, face_crossing, is_beyond};
-use super::triangle_entry::triangle_entry;
+use num_traits::Float;
+pub(super) use time_of_impact::Span;
+
+use self::bisect::just_before;
+use self::time_of_impact::{box_entry, capsule_entry, half_space_entry, plane_entry};
+use self::triangle::triangle_entry;
+use self::triangle_filter::{Course, Crossing, course, face_crossing, is_beyond};
 use crate::math::rounding::padded;
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle, Vec3};

@@ -2,10 +2,8 @@
 
 use num_traits::Float;
 
-use super::entry::Span;
-use super::shape::visit_whole;
-use super::sweep::Target;
-use crate::shape::with_shape;
+use super::sweep::{Span, Target};
+use crate::shape::{visit_whole, with_shape};
 use crate::{
     Aabb, AnyShape, Capsule, Contact, HalfSpace, Hit, Obb, Plane, Ray, Shape, Sphere, Triangle,
     Vec3,

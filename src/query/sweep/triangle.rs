@@ -15,7 +15,7 @@
 
 use num_traits::Float;
 
-use super::entry::{Span, earlier, edge_entry};
+use super::time_of_impact::{Span, earlier, edge_entry};
 use super::triangle_path::Path;
 use crate::shape::Flat;
 use crate::util::index::At;
