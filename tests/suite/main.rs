@@ -6,37 +6,37 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod basics;
-mod contacts;
+mod bound_grow;
+mod bound_spheres;
+mod contact_and_sweep;
 #[cfg(feature = "alloc")]
 mod cover;
-mod doubts;
-#[cfg(feature = "alloc")]
-mod editing;
-mod escape;
-mod fitting;
-mod growing;
+mod fit;
+mod fit_doubts;
+mod fit_lookalikes;
 mod interop;
-mod lookalikes;
-mod measuring;
+#[cfg(feature = "serde")]
+mod interop_serde;
+mod math;
 #[cfg(feature = "alloc")]
 mod neighbors;
 #[cfg(feature = "alloc")]
-mod ordered;
-mod queries;
+mod ordered_float;
+#[cfg(feature = "alloc")]
+mod placed;
+mod query;
 mod reader;
 mod real_data;
-mod resting;
-mod robots;
-mod shapes;
+mod shape;
 mod slide;
-#[cfg(feature = "serde")]
-mod stored;
+mod slide_escape;
+mod slide_rest;
+mod sweep_watertight;
 #[cfg(feature = "alloc")]
 mod tree;
+mod tree_clearance;
 #[cfg(feature = "alloc")]
-mod unions;
+mod tree_edit;
+#[cfg(feature = "alloc")]
+mod union;
 mod walker;
-mod watertight;
-#[cfg(feature = "alloc")]
-mod worlds;

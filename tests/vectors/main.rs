@@ -6,7 +6,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod enclosing;
+mod bound;
+mod cull_and_transform;
 #[cfg(feature = "alloc")]
-mod many;
-mod matrices;
+mod set_and_pairs;
