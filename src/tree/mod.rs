@@ -22,16 +22,16 @@
 // | `build/`, `area` | Arranging shapes in nodes, and the measure of a good arrangement |
 // | `baked` | Storing nodes, and checking those that were stored |
 // | `walk`, `probe`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
-// | `overlap`, `nearest`, `clearance`, `cast`, `encloses`, `pairs` | The queries |
+// | `intersecting`, `nearest`, `clearance`, `cast`, `encloses`, `pairs` | The queries |
 // | `range` | Refusing lengths at which a gap could overflow |
-// | `nested` | A whole tree as one shape of another |
+// | `impl_shape` | A whole tree as one shape of another |
 // | `owned/` | Editing, and keeping the tree fast meanwhile |
 
 mod build;
 #[cfg(feature = "alloc")]
 mod owned;
 
-mod overlap;
+mod intersecting;
 
 mod nearest;
 
@@ -42,9 +42,9 @@ mod pairs;
 
 mod area;
 mod baked;
+mod impl_shape;
 mod iter;
 mod link;
-mod nested;
 mod node;
 mod probe;
 mod queue;

@@ -4,17 +4,17 @@
 //!
 //! An edit of one shape does a bounded amount of work, in three steps:
 //!
-//! 1. A shape that moves stays in its node, unless it has strayed from the others there (`mend`).
-//! 2. A new shape or a stray goes down one path from the root, to a vacant lane (`place`).
+//! 1. A shape that moves stays in its node, unless it has strayed from the others there (`refit`).
+//! 2. A new shape or a stray goes down one path from the root, to a vacant lane (`insert`).
 //! 3. Now and then, some hundreds of shapes or subtrees around the edit are arranged anew, by the same
 //!    code that builds a tree (`regroup`).
 //!
 //! The arrays grow by pages (`paged`), so that no edit copies them either.
 
 mod build;
-mod mend;
+mod insert;
 mod paged;
-mod place;
+mod refit;
 mod regroup;
 mod store;
 #[cfg(test)]

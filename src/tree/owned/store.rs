@@ -23,7 +23,7 @@ pub(super) struct Record<T> {
     pub height: u8,
     /// The [`size`] of the smallest shape under the node, or of one that has since left it.
     pub finest: T,
-    /// The node's spread when its lanes were last chosen. See `mend`.
+    /// The node's spread when its lanes were last chosen. See `refit`.
     pub spread: T,
 }
 
