@@ -2,7 +2,6 @@
 
 use num_traits::Float;
 
-use super::shape_trait::ERRORS_OF_LEEWAY;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, eps, half, int, larger};
 use crate::{Aabb, Contact, Error, Hit, Ray, Shape, Sphere, Vec3};
@@ -198,11 +197,15 @@ impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {
         max_gap: T,
         visit: &mut dyn FnMut(Contact<T>, T),
     ) {
-        // The centre is rounded again on its way into the shape's own coordinates.
-        let own_error = (sphere.center - self.origin).max_abs() * eps(4);
-        let max_gap = self.local_gap(max_gap + own_error * int(ERRORS_OF_LEEWAY));
-        self.shape.for_each_contact(&self.local_sphere(sphere), max_gap, &mut |contact, error| {
-            visit(self.placed_contact(contact), error * self.scale + own_error);
-        });
+        // The centre is rounded again on its way into the shape's own coordinates, by up to 4 eps.
+        let own = (sphere.center - self.origin).max_abs() * eps(32);
+        let max_gap = self.local_gap(max_gap + own);
+        self.shape.for_each_contact(
+            &self.local_sphere(sphere),
+            max_gap,
+            &mut |contact, tolerance| {
+                visit(self.placed_contact(contact), tolerance * self.scale + own);
+            },
+        );
     }
 }

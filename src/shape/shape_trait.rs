@@ -3,7 +3,7 @@
 use num_traits::Float;
 
 use crate::math::limits::max_length;
-use crate::math::scalar::{at_most, eps, int, min, sqrt};
+use crate::math::scalar::{at_most, eps, min, sqrt};
 use crate::{Aabb, Contact, Hit, Ray, Sphere, Vec3};
 
 /// Something that a sphere or a ray can run into.
@@ -170,8 +170,8 @@ pub trait Shape<T: Float> {
     /// default, the shape is one part. Write your own for a shape with creases or corners that a
     /// sphere can sit in, by passing the call on to its parts.
     ///
-    /// `visit` gets the part's contact, and a bound on the error in that gap which comes from the
-    /// part's own size. A part counts as within `max_gap` if it is within 8 times that error of it.
+    /// `visit` gets the part's contact, and a tolerance for the rounding that the part's own size brings
+    /// to that gap. A part counts as within `max_gap` if it is within its tolerance of that.
     ///
     /// # Examples
     ///
@@ -197,13 +197,11 @@ pub trait Shape<T: Float> {
     }
 }
 
-/// How many times its own error a part may be beyond `max_gap` in [`Shape::for_each_contact`].
-pub(crate) const ERRORS_OF_LEEWAY: u8 = 8;
-
 /// [`Shape::for_each_contact`] for a shape of one part, whose box has these `sides`.
 ///
 /// A gap is a sum of terms as large as the shape, so it is off by up to 2 eps of the shape's depth along
 /// the normal. That is much for a planet or a huge ramp, and nothing for a level triangle of any size.
+/// The tolerance is eight times that error.
 #[inline(always)]
 pub(crate) fn visit_whole<T: Float>(
     shape: &(impl Shape<T> + ?Sized),
@@ -212,12 +210,11 @@ pub(crate) fn visit_whole<T: Float>(
     max_gap: T,
     visit: &mut dyn FnMut(Contact<T>, T),
 ) {
-    let with_leeway = |error: T| max_gap + error * int(ERRORS_OF_LEEWAY);
-    let worst_error = sides.sum_abs() * eps(2);
-    if let Some(contact) = shape.sphere_contact_within(sphere, with_leeway(worst_error)) {
-        let error = sides.dot(contact.normal.abs()) * eps(2);
-        if contact.distance <= with_leeway(error) {
-            visit(contact, error);
+    let most = sides.sum_abs() * eps(16);
+    if let Some(contact) = shape.sphere_contact_within(sphere, max_gap + most) {
+        let tolerance = sides.dot(contact.normal.abs()) * eps(16);
+        if contact.distance <= max_gap + tolerance {
+            visit(contact, tolerance);
         }
     }
 }

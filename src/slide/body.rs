@@ -104,7 +104,7 @@ impl<'a, T: Float> Body<'a, T> {
         score: &dyn Fn(&Surface<T>) -> Option<T>,
     ) -> Option<Surface<T>> {
         let (wanted_skin, own_rounding) = (self.wanted_skin, self.rounding(step));
-        // A shape's own error adds up to 5/4 × 4 + 2 = 7 times itself to this. `for_each_contact` allows 8.
+        // A shape's own error adds up to 5/4 × 4 + 2 = 7 times itself to this. Its tolerance is 8.
         let max_gap = resting_gap(skin_for(wanted_skin, own_rounding), own_rounding);
         let mut least: Option<(T, Surface<T>)> = None;
         for member in self.members() {

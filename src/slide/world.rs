@@ -2,6 +2,7 @@
 
 use num_traits::Float;
 
+use super::surface::eighths;
 use crate::tree::Storage;
 use crate::{Contact, Hit, Shape, Sphere, Tree, Vec3};
 
@@ -24,7 +25,7 @@ pub(super) trait World<T> {
         among: Among,
     ) -> Option<(usize, Hit<T>)>;
 
-    /// As [`Shape::for_each_contact`], with the index of each part's shape.
+    /// As [`Shape::for_each_contact`], with the index of each part's shape, and the error in its gap.
     fn for_each_contact(
         &mut self,
         sphere: &Sphere<T>,
@@ -38,6 +39,12 @@ pub(super) trait World<T> {
 
     /// The longest finite side of a shape's box.
     fn size_of(&self, index: usize) -> T;
+}
+
+/// The error in a part's gap, which is an eighth of the tolerance that the part reports.
+#[inline]
+fn error_of<T: Float>(tolerance: T) -> T {
+    tolerance * eighths(1)
 }
 
 pub(super) struct Filtered<'a, T, S, M> {
@@ -77,8 +84,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> World<T> for Filtered<'_, T, S, M>
     ) {
         self.tree.for_each_near(sphere, max_gap, |index, shape| {
             if self.includes(index, sphere.center, among) {
-                shape.for_each_contact(sphere, max_gap, &mut |contact, error| {
-                    visit(index, contact, error)
+                shape.for_each_contact(sphere, max_gap, &mut |contact, tolerance| {
+                    visit(index, contact, error_of(tolerance))
                 });
             }
         });
@@ -88,13 +95,13 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> World<T> for Filtered<'_, T, S, M>
         // A tie in the gap goes to the smaller error, so that the order of the parts does not matter.
         let mut nearest = (T::infinity(), T::zero());
         if let Some(shape) = self.tree.get(index) {
-            shape.for_each_contact(sphere, max_gap, &mut |contact, error| {
-                if (contact.distance, error) < nearest {
-                    nearest = (contact.distance, error);
+            shape.for_each_contact(sphere, max_gap, &mut |contact, tolerance| {
+                if (contact.distance, tolerance) < nearest {
+                    nearest = (contact.distance, tolerance);
                 }
             });
         }
-        nearest.1
+        error_of(nearest.1)
     }
 
     fn size_of(&self, index: usize) -> T {
