@@ -4,6 +4,7 @@ use num_traits::Float;
 
 use super::moments::{Compensated, add};
 use crate::Vec3;
+use crate::math::wide::sum_error;
 use crate::util::index::At;
 
 /// The coefficients of a quadratic function of a point, for `1, x, y, z, x², xy, y², xz, yz, z²`.
@@ -177,16 +178,14 @@ impl<T: Float> Powers<T> {
     /// The sum over the points of the product of two functions.
     #[inline(never)]
     fn sum(&self, f: &Quadratic<T>, g: &Quadratic<T>) -> T {
-        // The terms can cancel to nothing, so what each addition loses is kept (Knuth's two-sum).
+        // The terms can cancel to nothing, so what each addition loses is kept.
         let (mut total, mut rest) = (T::zero(), T::zero());
         for (&left, places) in f.iter().zip(&PLACES).filter(|(left, _)| !left.is_zero()) {
             for (&right, &place) in g.iter().zip(places).filter(|(right, _)| !right.is_zero()) {
                 let (&(sum, lost), weight) = (self.sums.at(place.into()), left * right);
                 let term = sum * weight;
-                let next = total + term;
-                let taken = next - total;
-                rest = rest + lost * weight + (total - (next - taken)) + (term - taken);
-                total = next;
+                rest = rest + lost * weight + sum_error(total, term);
+                total = total + term;
             }
         }
         total + rest

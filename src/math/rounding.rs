@@ -41,10 +41,16 @@ pub(crate) fn distance_up<T: Float>(a: Vec3<T>, b: Vec3<T>) -> T {
 /// `a + b`, rounded up: exact when the sum is representable.
 #[inline]
 pub(crate) fn add_up<T: Float>(a: T, b: T) -> T {
-    let sum = a + b;
+    if is_rounded_down(a, b) { step_up(a + b) } else { a + b }
+}
+
+/// Whether the rounded `a + b` is less than the true sum.
+#[inline]
+pub(crate) fn is_rounded_down<T: Float>(a: T, b: T) -> bool {
     // Taking the larger term from the sum is exact, so one of these tests shows whether the sum was
     // rounded down. The other is never true unless it was.
-    if sum - a < b || sum - b < a { step_up(sum) } else { sum }
+    let sum = a + b;
+    sum - a < b || sum - b < a
 }
 
 /// A float just above `x`, which must be normal. The step of 0.75 eps times `x` is from 0.75 to 1.5

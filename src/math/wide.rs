@@ -47,7 +47,7 @@ pub(crate) fn difference_of_products<T: Float>(a: T, b: T, c: T, d: T) -> T {
 
 /// The true `a + b` less the rounded one, exactly. This is Knuth's two-sum.
 #[inline(always)]
-fn sum_error<T: Float>(a: T, b: T) -> T {
+pub(crate) fn sum_error<T: Float>(a: T, b: T) -> T {
     let sum = a + b;
     let b_kept = sum - a;
     (a - (sum - b_kept)) + (b - b_kept)

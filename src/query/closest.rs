@@ -4,7 +4,7 @@
 
 use num_traits::Float;
 
-use crate::math::scalar::{int, non_negative};
+use crate::math::scalar::{int, larger, non_negative, smaller};
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
@@ -57,6 +57,13 @@ impl<T: Float> Aabb<T> {
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
         point.max(self.min).min(self.max)
+    }
+
+    /// The squared distance from `point`, which is zero inside the box. It keeps a NaN in either corner, but
+    /// not one in `point`.
+    #[inline(always)]
+    pub(crate) fn distance_squared(&self, point: Vec3<T>) -> T {
+        (self.min.zip(point, larger) - self.max.zip(point, smaller)).length_squared()
     }
 
     /// How far the corner farthest from `point` is along each axis.

@@ -2,6 +2,7 @@
 
 use num_traits::Float;
 
+use crate::math::rounding::is_rounded_down;
 use crate::math::scalar::{at_most, below};
 use crate::{Aabb, Sphere, Vec3};
 
@@ -99,11 +100,10 @@ impl<T: Float> Aabb<T> {
     #[must_use]
     pub fn contains_sphere(&self, sphere: &Sphere<T>) -> bool {
         // A rounded sum that is below the limit, or above it, is on the same side as the true one. If they are
-        // equal, the sum's error decides, and taking the larger term from the sum shows that exactly.
+        // equal, the sum's error decides.
         let is_within = |center: T, limit: T| {
             let sum = center + sphere.radius;
-            below(sum, limit)
-                || sum == limit && !(sum - center < sphere.radius || sum - sphere.radius < center)
+            below(sum, limit) || sum == limit && !is_rounded_down(center, sphere.radius)
         };
         let sides =
             [sphere.center.zip(self.max, is_within), (-sphere.center).zip(-self.min, is_within)];

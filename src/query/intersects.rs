@@ -2,6 +2,7 @@
 
 use num_traits::Float;
 
+use crate::math::scalar::at_most;
 use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
 
 /// Intersection.
@@ -22,7 +23,8 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn intersects_sphere(&self, other: &Self) -> bool {
-        Self::new(self.center, self.radius + other.radius).contains_point(other.center)
+        // With `other` first, a loop over others subtracts in place, and need not copy `self`.
+        Self::new(other.center, other.radius + self.radius).contains_point(self.center)
     }
 
     /// Whether the sphere touches or overlaps a box: whether it contains the box's closest point.
@@ -40,12 +42,10 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn intersects_aabb(&self, aabb: &Aabb<T>) -> bool {
-        // Each clamp here is one instruction, where `closest_point` takes three to keep every NaN.
-        // They lose only a NaN in `aabb.max`, so that is tested apart, and makes the radius NaN.
-        let raised = self.center.zip(aabb.min, |c, min| if c > min { c } else { min });
-        let closest = raised.zip(aabb.max, |c, max| if c > max { max } else { c });
-        let has_nan = (aabb.max.x + aabb.max.y).is_nan() | aabb.max.z.is_nan();
-        Self::new(self.center, if has_nan { T::nan() } else { self.radius }).contains_point(closest)
+        // The distance loses a NaN in the centre. In a loop over boxes, this test for one is made only once.
+        let Vec3 { x, y, z } = self.center;
+        let radius = if x.is_nan() | y.is_nan() | z.is_nan() { T::nan() } else { self.radius };
+        at_most(aabb.distance_squared(self.center), radius * radius)
     }
 
     /// Whether the sphere touches or overlaps an oriented box.

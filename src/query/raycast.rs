@@ -79,11 +79,13 @@ impl<T: Float> Sphere<T> {
     #[inline(always)]
     pub(crate) fn is_clear_of(&self, ray: &Ray<T>) -> bool {
         // By Pythagoras, the line misses if along² + r² is less than the squared distance to the
-        // centre. That is off by 23u of the squared distance. With 10u for `Chord`'s own error and
+        // centre. That is off by 24u of the squared distance. With 10u for `Chord`'s own error and
         // 3u for this comparison, a margin of 20 eps never rejects a ray that `Chord` would accept.
         let to_center = self.center - ray.origin;
         let along = to_center.dot(ray.direction);
-        let near = along * (along / ray.direction.length_squared()) + self.radius * self.radius;
+        // A loop over spheres finds this reciprocal only once.
+        let per_speed_squared = T::one() / ray.direction.length_squared();
+        let near = along * (along * per_speed_squared) + self.radius * self.radius;
         below(near, to_center.length_squared() * (T::one() - eps(20)))
     }
 }

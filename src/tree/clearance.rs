@@ -12,7 +12,7 @@ use num_traits::Float;
 
 use super::area::joined;
 use super::node::Node;
-use super::probe::{Probe, distance_squared, reach_squared};
+use super::probe::{Probe, reach_squared};
 use super::queue::{Rank, Unordered};
 use super::range::{check_body, contact_within, is_huge, overflows};
 use super::{Storage, Tree};
@@ -146,7 +146,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
                 let mut is_in_range = !is_huge(&aabb);
                 let reach_squared = reach_squared(run.radius, gap.get());
                 for (position, sphere) in (run.first..).zip(run.spheres) {
-                    if distance_squared(sphere.center, &aabb) > reach_squared
+                    if aabb.distance_squared(sphere.center) > reach_squared
                         || !filter(position, index)
                     {
                         continue;
@@ -229,7 +229,7 @@ impl<T: Float> Probe<T> for Near<'_, T> {
             if lanes & 1 << lane != 0 && !link.is_shape() {
                 let aabb = node.aabb(lane);
                 let is_near =
-                    |sphere: &Sphere<T>| distance_squared(sphere.center, &aabb) <= reach_squared;
+                    |sphere: &Sphere<T>| aabb.distance_squared(sphere.center) <= reach_squared;
                 lanes ^= u32::from(!spheres.iter().any(is_near)) << lane;
             }
         }

@@ -34,13 +34,6 @@ fn step_to<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> Vec3<T> {
     point.zip(aabb.min, larger).zip(aabb.max, smaller) - point
 }
 
-/// The squared distance from a point to a box, which is zero inside it.
-#[inline(always)]
-pub(super) fn distance_squared<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> T {
-    let beyond = (aabb.min - point).zip(point - aabb.max, larger);
-    beyond.map(|x| larger(x, T::zero())).length_squared()
-}
-
 /// The square of the farthest that a box can be from a sphere's centre, if its shape is within `gap`
 /// of the sphere. A box that holds the centre always qualifies, however negative the gap.
 #[inline(always)]
@@ -70,7 +63,7 @@ impl<T: Float> Probe<T> for Touching<T> {
         Unordered::within(
             self.reach_squared,
             #[inline(always)]
-            |lane| distance_squared(self.center, &node.aabb(lane)),
+            |lane| node.aabb(lane).distance_squared(self.center),
         )
     }
 }
@@ -131,7 +124,7 @@ impl<T: Float> Probe<T> for Around<T> {
     fn test(&self, node: &Node<T>) -> Ordered {
         Ordered::new(
             #[inline(always)]
-            |lane| Rank::of(distance_squared(self.0, &node.aabb(lane))),
+            |lane| Rank::of(node.aabb(lane).distance_squared(self.0)),
         )
     }
 }

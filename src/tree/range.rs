@@ -5,7 +5,7 @@ use core::ops::ControlFlow::Continue;
 use num_traits::Float;
 
 use super::node::{Node, WIDTH};
-use super::probe::{Probe, distance_squared, reach_squared};
+use super::probe::{Probe, reach_squared};
 use super::queue::{Rank, Unordered};
 use super::{Storage, Tree};
 use crate::math::limits::max_length;
@@ -26,7 +26,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         self.walk_lanes(Huge, Rank::ANY, |index, shape, node, lane, _| {
             let aabb = node.aabb(lane);
             let may_reach = |sphere: &&Sphere<T>| {
-                distance_squared(sphere.center, &aabb) <= reach_squared(sphere.radius, gap)
+                aabb.distance_squared(sphere.center) <= reach_squared(sphere.radius, gap)
             };
             if let Some(sphere) = spheres.iter().find(may_reach)
                 && filter(index)
