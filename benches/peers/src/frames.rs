@@ -42,18 +42,18 @@ impl Drift {
         &self.frames[15].0
     }
 
-    /// Times `play` on all the frames. It returns a frame's number of pairs, if it looks for them.
-    fn job<'a>(&'a self, mut play: impl FnMut(&[Sphere<f32>]) -> Option<usize> + 'a) -> Job<'a> {
+    /// Times `play` on all the frames. It returns a frame's number of pairs.
+    fn job<'a>(&'a self, mut play: impl FnMut(&[Sphere<f32>]) -> usize + 'a) -> Job<'a> {
         job(self, move |drift| {
             for (spheres, pairs) in &drift.frames {
-                assert!(play(spheres).is_none_or(|found| found == *pairs));
+                assert_eq!(play(spheres), *pairs);
             }
         })
     }
 }
 
 /// Our tree, which is updated all at once, or by `set` if only some spheres move.
-fn in_a_tree(drift: &Drift, finds_pairs: bool) -> Job<'_> {
+fn in_a_tree(drift: &Drift) -> Job<'_> {
     let (mut tree, mut pairs) =
         (Tree::new(drift.start().to_vec()).expect("valid spheres"), Vec::new());
     drift.job(move |spheres| {
@@ -64,11 +64,38 @@ fn in_a_tree(drift: &Drift, finds_pairs: bool) -> Job<'_> {
                 tree.set(index, spheres[index]).expect("a valid sphere");
             }
         }
-        finds_pairs.then(|| {
-            pairs.clear();
-            tree.for_each_pair(|i, j| pairs.push((i, j)));
-            pairs.len()
-        })
+        pairs.clear();
+        tree.for_each_pair(|i, j| pairs.push((i, j)));
+        pairs.len()
+    })
+}
+
+/// The recipe of `docs/tree.md`: a tree of spheres with a margin, and the pairs of those that touch.
+fn with_margin(drift: &Drift, margin: f32) -> Job<'_> {
+    let fattened = drift.start().iter().map(|sphere| sphere.inflated(margin)).collect();
+    let mut tree = Tree::new(fattened).expect("valid spheres");
+    let (mut candidates, mut pairs, mut has_left) = (Vec::new(), Vec::new(), vec![false; COUNT]);
+    tree.for_each_pair(|i, j| candidates.push((i, j)));
+    drift.job(move |spheres| {
+        let moved = (0..COUNT).step_by(drift.stride);
+        let left: Vec<_> = moved.filter(|&i| !tree[i].contains_sphere(&spheres[i])).collect();
+        for &i in &left {
+            tree.set(i, spheres[i].inflated(margin)).expect("a valid sphere");
+            has_left[i] = true;
+        }
+        candidates.retain(|&(i, j)| !has_left[i] && !has_left[j]);
+        for &i in &left {
+            tree.for_each_intersecting(&tree[i], |j| {
+                if !has_left[j] || i < j {
+                    candidates.push((i, j));
+                }
+            });
+        }
+        left.iter().for_each(|&i| has_left[i] = false);
+        pairs.clear();
+        let touch = |&&(i, j): &&(usize, usize)| spheres[i].intersects_sphere(&spheres[j]);
+        pairs.extend(candidates.iter().filter(touch).copied());
+        pairs.len()
     })
 }
 
@@ -77,7 +104,6 @@ fn in_parry(
     drift: &Drift,
     (strategy, refit): (BvhBuildStrategy, Refit),
     margin: f32,
-    finds_pairs: bool,
 ) -> Job<'_> {
     let boxes: Vec<_> =
         drift.start().iter().map(|sphere| loose_box(sphere).loosened(margin)).collect();
@@ -92,11 +118,9 @@ fn in_parry(
             is_changed[index] = status != Some(BvhLeafUpdateStatus::Unchanged);
         }
         refit(&mut bvh, &mut workspace);
-        if !finds_pairs {
-            return None;
-        } else if margin == 0.0 {
+        if margin == 0.0 {
             traverse(&bvh, &mut workspace, spheres, &mut pairs);
-            return Some(pairs.len());
+            return pairs.len();
         }
         let is_stale = |i: u32, j: u32| is_changed[i as usize] || is_changed[j as usize];
         candidates.retain(|&(i, j)| !is_stale(i, j));
@@ -107,7 +131,7 @@ fn in_parry(
         let touch =
             |&&(i, j): &&(u32, u32)| spheres[i as usize].intersects_sphere(&spheres[j as usize]);
         pairs.extend(candidates.iter().filter(touch));
-        Some(pairs.len())
+        pairs.len()
     })
 }
 
@@ -116,37 +140,26 @@ pub fn run() {
     for kind in ["similar sizes", "three decades, with giants"] {
         for (moving, stride) in [("all", 1), ("one in ten", 10)] {
             let (drift, mut finder) = (Drift::new(kind, stride), PairFinder::new());
-            // Our time over parry's without a margin and with one, for the update alone or with pairs.
-            let [update, frame] = [false, true].map(|finds_pairs| {
-                let parry =
-                    |way: usize, margin: f32| in_parry(&drift, KEPT[way], margin, finds_pairs);
-                let [ours, by_finder, plain, plain_ploc, with_margin @ ..] = race([
-                    in_a_tree(&drift, finds_pairs),
-                    drift.job(|spheres| {
-                        finds_pairs.then(|| finder.pairs(spheres).map_or(0, <[_]>::len))
-                    }),
-                    parry(2, 0.0),
-                    parry(3, 0.0),
-                    parry(2, 0.05),
-                    parry(2, 0.1),
-                    parry(0, 0.1),
-                    parry(3, 0.1),
-                ]);
-                let best = least(&with_margin);
-                [ours / plain.min(plain_ploc), ours / best, by_finder / best]
-            });
-            rows.push((
-                format!("{kind}, {moving}"),
-                [update[0], update[1], frame[0], frame[1], frame[2]],
-            ));
+            let parry = |way: usize, margin: f32| in_parry(&drift, KEPT[way], margin);
+            let [by_tree, by_finder, narrow, wide, plain, plain_ploc, theirs @ ..] = race([
+                in_a_tree(&drift),
+                drift.job(|spheres| finder.pairs(spheres).map_or(0, <[_]>::len)),
+                with_margin(&drift, 0.05),
+                with_margin(&drift, 0.1),
+                parry(2, 0.0),
+                parry(3, 0.0),
+                parry(2, 0.05),
+                parry(2, 0.1),
+                parry(0, 0.1),
+                parry(3, 0.1),
+            ]);
+            let best = least(&theirs);
+            let ratios =
+                [by_tree / plain.min(plain_ploc), by_tree / best, by_finder / best, narrow.min(wide) / best];
+            rows.push((format!("{kind}, {moving}"), ratios));
         }
     }
-    let columns = [
-        "update / kept",
-        "update / with margin",
-        "frame / kept",
-        "frame / with margin",
-        "`PairFinder` / with margin",
-    ];
+    let columns =
+        ["`Tree` / kept", "`Tree` / margin", "`PairFinder` / margin", "`Tree` with margin / margin"];
     table("100,000 spheres, of which move", columns, &rows);
 }
