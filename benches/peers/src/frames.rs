@@ -100,11 +100,7 @@ fn with_margin(drift: &Drift, margin: f32) -> Job<'_> {
 }
 
 /// parry's kept tree. With a `margin` of zero, it has no change detection.
-fn in_parry(
-    drift: &Drift,
-    (strategy, refit): (BvhBuildStrategy, Refit),
-    margin: f32,
-) -> Job<'_> {
+fn in_parry(drift: &Drift, (strategy, refit): (BvhBuildStrategy, Refit), margin: f32) -> Job<'_> {
     let boxes: Vec<_> =
         drift.start().iter().map(|sphere| loose_box(sphere).loosened(margin)).collect();
     let (mut bvh, mut workspace) = (Bvh::from_leaves(strategy, &boxes), BvhWorkspace::default());
@@ -154,12 +150,20 @@ pub fn run() {
                 parry(3, 0.1),
             ]);
             let best = least(&theirs);
-            let ratios =
-                [by_tree / plain.min(plain_ploc), by_tree / best, by_finder / best, narrow.min(wide) / best];
+            let ratios = [
+                by_tree / plain.min(plain_ploc),
+                by_tree / best,
+                by_finder / best,
+                narrow.min(wide) / best,
+            ];
             rows.push((format!("{kind}, {moving}"), ratios));
         }
     }
-    let columns =
-        ["`Tree` / kept", "`Tree` / margin", "`PairFinder` / margin", "`Tree` with margin / margin"];
+    let columns = [
+        "`Tree` / kept",
+        "`Tree` / margin",
+        "`PairFinder` / margin",
+        "`Tree` with margin / margin",
+    ];
     table("100,000 spheres, of which move", columns, &rows);
 }

@@ -153,6 +153,7 @@ pub fn run() {
     ];
     table("Upkeep", ["time"], &rows);
 
+    return;
     let mut sorted = large.clone();
     sorted.sort_by(|a, b| a.center.x.total_cmp(&b.center.x));
     let inputs = [

@@ -9,6 +9,7 @@ use core::mem;
 
 use num_traits::Float;
 
+use super::regroup::first_debt;
 use super::store::{Record, Store};
 use crate::tree::build::{BUILT_LEVELS, plan};
 use crate::tree::link::Slot;
@@ -47,8 +48,10 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
         Self {
             nodes: Vec::from_iter(nodes).into(),
             shapes: Vec::from_iter(shapes).into(),
-            records: records.into(),
             free_indices: free.map(|(index, _)| index).collect(),
+            is_new: alloc::vec![false; slots.len()].into(),
+            debt: first_debt(records.first().map_or(0, |root| root.count as usize)),
+            records: records.into(),
             slots: slots.into(),
             ..Self::empty()
         }

@@ -34,6 +34,7 @@ impl<T: Float, S> Store<T, S> {
         if self.nodes.len() == 0 {
             self.root = self.new_node();
         }
+        self.is_new[shape.link.index()] = true;
         let node = vectorised(
             #[inline(always)]
             || {

@@ -191,7 +191,9 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
         let (member, node) = store.detach(*store.slots.get(index)?)?;
         store.slots[index] = Slot::NOWHERE;
         store.free_indices.insert(index as u32);
-        store.after_edit(node);
+        if !store.refund(index) {
+            store.after_edit(node);
+        }
         member.shape
     }
 

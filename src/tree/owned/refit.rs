@@ -18,7 +18,7 @@ use crate::{Aabb, Shape};
 /// A node with more shapes than this is *large*: it has others under it, and is seldom regrouped whole.
 const SMALL: u32 = 32;
 
-/// A node with more shapes than this may not grow at all for a shape that moves alone. Large nodes
+/// A node with more shapes than this may grow by only a twentieth for a shape that moves alone. Large nodes
 /// would otherwise creep into each other, and no regrouping within one could part them again.
 const FIRM: u32 = 128;
 
@@ -34,31 +34,37 @@ impl<T: Float, S> Store<T, S> {
         // A shape that shrinks can leave its neighbours without leaving the hull that it had stretched.
         let has_shrunk = size(aabb) * int(2) < size(&self.box_in(slot));
         self.nodes[slot.node()].set_aabb(slot.lane(), aabb);
+        if has_shrunk && self.turns == 0 {
+            // The build was for other sizes, so the first regrouping should not wait.
+            self.debt = 0;
+        }
         let has_strayed = has_shrunk
             || vectorised(
                 #[inline(always)]
                 || self.refit_unless_strayed(slot),
             );
         if has_strayed && let Some((shape, _)) = self.detach(slot) {
+            self.refund(shape.link.index());
             self.place(shape);
         }
     }
 
     /// Refits the boxes above a shape. It stops and returns true if the shape has loosened its own
-    /// node by a tenth, or has left a firm one. The boxes higher up are then stale until `detach` refits them.
+    /// node by a fifth, or a firm one by a twentieth. The boxes higher up are then stale until `detach` refits them.
     #[inline(always)]
     fn refit_unless_strayed(&mut self, slot: Slot) -> bool {
         let (mut node, aabb) = (slot.node(), self.box_in(slot));
         self.records[node].finest = smaller(self.records[node].finest, size(&aabb));
         while let Some(old) = self.outer_box(node) {
             let (record, hull) = (self.records[node], self.nodes[node].hull());
-            let is_loose = || has_grown(record.spread, record.spread_in(&hull), 10);
-            if node == slot.node() && is_loose()
-                || record.count > FIRM && joined(&old, &aabb) != old
+            if hull == old {
+                break;
+            }
+            let is_loose = |percent| has_grown(record.spread, record.spread_in(&hull), percent);
+            if node == slot.node() && is_loose(20)
+                || record.count > FIRM && is_loose(5) && joined(&old, &aabb) != old
             {
                 return true;
-            } else if hull == old {
-                break;
             }
             node = record.parent.node();
             self.nodes[node].set_aabb(record.parent.lane(), &hull);

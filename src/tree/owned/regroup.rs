@@ -6,6 +6,9 @@
 //!
 //! Each edit pays for a few members. Once the last regrouping is paid for, the next is done above the
 //! edit at hand. So the work goes where the edits are, and no edit does more than one.
+//!
+//! A level in which the same few shapes move, appear and vanish needs no regrouping at all. So a new tree
+//! starts with a debt, and a shape that leaves before any regrouping has arranged it gets its payment back.
 
 use alloc::vec::Vec;
 
@@ -42,7 +45,20 @@ struct Group {
     members: Vec<Slot>,
 }
 
+/// The debt of a tree that has just been built. The first hundredth of its shapes to change pay that off.
+pub(super) fn first_debt(shapes: usize) -> usize {
+    shapes / 100 * MEMBERS_AN_EDIT
+}
+
 impl<T: Float, S> Store<T, S> {
+    /// Pays back the edit that placed the shape with this index, if no regrouping has arranged it since.
+    /// Returns whether it did.
+    pub(super) fn refund(&mut self, index: usize) -> bool {
+        let is_new = core::mem::take(&mut self.is_new[index]);
+        self.debt = self.debt.saturating_add(usize::from(is_new) * MEMBERS_AN_EDIT);
+        is_new
+    }
+
     /// Does the upkeep that is due after a shape has joined or left `node`.
     pub(super) fn after_edit(&mut self, node: usize) {
         self.debt = self.debt.saturating_sub(MEMBERS_AN_EDIT);
@@ -179,6 +195,9 @@ impl<T: Float, S> Store<T, S> {
             return;
         }
         let mut members: Vec<_> = members.iter().map(|&slot| self.take(slot)).collect();
+        for member in members.iter().flatten().filter(|member| member.link.is_shape()) {
+            self.is_new[member.link.index()] = false;
+        }
         let parent = self.records[opened[0]].parent;
         self.take(parent);
         opened.iter().for_each(|&node| self.release_node(node));

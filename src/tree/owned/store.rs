@@ -71,6 +71,8 @@ pub(in crate::tree) struct Store<T, S> {
     pub(super) free_node: Slot,
     /// The slot of the shape with each index.
     pub(super) slots: Paged<Slot>,
+    /// For each index, whether its shape is where an edit put it, and not where a build or a regrouping did.
+    pub(super) is_new: Paged<bool>,
     /// The indices below the length of `slots` that have no shape.
     pub(super) free_indices: BTreeSet<u32>,
     /// The members that edits have still to pay for, before the next regrouping.
@@ -90,6 +92,7 @@ impl<T, S> Store<T, S> {
             root: 0,
             free_node: Slot::NOWHERE,
             slots: Vec::new().into(),
+            is_new: Vec::new().into(),
             free_indices: BTreeSet::new(),
             debt: 0,
             turns: 0,
@@ -112,6 +115,7 @@ impl<T: Float, S> Store<T, S> {
     pub(super) fn claim_index(&mut self) -> usize {
         self.free_indices.pop_first().map(|index| index as usize).unwrap_or_else(|| {
             self.slots.push(Slot::NOWHERE);
+            self.is_new.push(false);
             self.slots.len() - 1
         })
     }
