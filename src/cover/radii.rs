@@ -102,7 +102,7 @@ fn around_faces<T: Float>(
 }
 
 /// The position of the core that a point costs least, and that cost. A good `guess` saves square roots.
-#[inline(always)]
+#[inline]
 fn cheapest<T: Float>(cores: &[Sphere<T>], point: Vec3<T>, guess: usize) -> (usize, T) {
     let mut best = (guess, cores[guess].signed_distance(point));
     for (position, core) in cores.iter().enumerate() {

@@ -70,7 +70,7 @@ impl<T: Float> Moments<T> {
 }
 
 /// One step of Kahan's summation.
-#[inline(always)]
+#[inline]
 pub(super) fn add<T: Float>((sum, lost): &mut Compensated<T>, term: T) {
     let term = term + *lost;
     let next = *sum + term;

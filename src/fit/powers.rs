@@ -44,7 +44,7 @@ const fn place([a, b, c, d]: Factors) -> usize {
 }
 
 /// Visits the 35 products, with the first factor changing fastest.
-#[inline(always)]
+#[inline]
 fn for_each_product(mut visit: impl FnMut(Factors)) {
     for d in 0..4 {
         for c in 0..d + 1 {

@@ -26,7 +26,7 @@ impl<T: Float> Variety<T> {
     }
 
     /// Adds a sample, which is at `offset` from the first.
-    #[inline(always)]
+    #[inline]
     pub(super) fn push(&mut self, point: Vec3<T>, offset: Vec3<T>) {
         if !self.has_many() {
             self.note_point(point);
@@ -68,7 +68,7 @@ impl<T: Float> Variety<T> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn note_step(&mut self, step: T) {
         if self.finest_step == T::zero() {
             self.finest_step = step;

@@ -19,7 +19,7 @@ pub(crate) fn is_forward(counts: Counts) -> bool {
 pub(crate) type CountRanges = Vec3<Range<i32>>;
 
 /// Calls `visit` with each lattice vector in the block but zero.
-#[inline(always)]
+#[inline]
 pub(crate) fn for_each_in(block: CountRanges, mut visit: impl FnMut(Counts)) {
     for i in block.x {
         for j in block.y.clone() {
@@ -103,7 +103,7 @@ impl<T: Float> Images<T> {
 
     /// The lattice vectors for which `point - vector` may be within `reach` of one of the points, and whose
     /// counts are within `±limit`. `point` is one of the points.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn counts_near(&self, point: Vec3<T>, reach: T, limit: i32) -> CountRanges {
         let (fractions, layers) = (point.along(&self.cell.reciprocals), self.layers(reach));
         let whole = |count: T| count.to_i32().map_or(limit, |count| count.min(limit));

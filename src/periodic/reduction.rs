@@ -78,7 +78,7 @@ fn shorten<T: Float>(edge: &mut Edge<T>, first: &Edge<T>, second: &Edge<T>) -> O
 /// It is zero if the position is within rounding of half a cell, so that subtracting that many cells
 /// again and again cannot go back and forth for ever. The dot product is off by 3u of its terms, and
 /// the vectors in it by a few u more.
-#[inline(always)]
+#[inline]
 pub(super) fn whole_cells<T: Float>(point: Vec3<T>, reciprocal: Vec3<T>) -> T {
     let position = point.dot(reciprocal);
     let rounding = (point * reciprocal).sum_abs() * eps(8);

@@ -82,34 +82,34 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
         Ok(Self { shape, axes: orthonormalised(axes), scale, origin })
     }
 
-    #[inline(always)]
+    #[inline]
     fn local_vector(&self, vector: Vec3<T>) -> Vec3<T> {
         vector.along(&self.axes) / self.scale
     }
 
-    #[inline(always)]
+    #[inline]
     fn local_sphere(&self, sphere: &Sphere<T>) -> Sphere<T> {
         Sphere::new(self.local_vector(sphere.center - self.origin), sphere.radius / self.scale)
     }
 
     /// A gap in the shape's own units, rounded up so that it misses nothing that is within `gap`.
-    #[inline(always)]
+    #[inline]
     fn local_gap(&self, gap: T) -> T {
         let local = gap / self.scale;
         local + padded(local.abs() * eps(2), 0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn placed_point(&self, point: Vec3<T>) -> Vec3<T> {
         self.origin + point.combining(&self.axes) * self.scale
     }
 
-    #[inline(always)]
+    #[inline]
     fn placed_contact(&self, Contact { distance, point, normal }: Contact<T>) -> Contact<T> {
         Contact::new(distance * self.scale, self.placed_point(point), normal.combining(&self.axes))
     }
 
-    #[inline(always)]
+    #[inline]
     fn placed_hit(&self, Hit { t, point, normal }: Hit<T>) -> Hit<T> {
         Hit::new(t, self.placed_point(point), normal.combining(&self.axes))
     }

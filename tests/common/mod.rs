@@ -61,11 +61,11 @@ impl Real for f64 {
     }
 }
 
-/// Makes a test in each scalar from each function `fn name<T: Real>()`.
+/// Makes a test in each scalar from each function `fn name<T: Real>()`. A name may have attributes before it.
 macro_rules! in_both_scalars {
-    ($($name:ident),+ $(,)?) => {
-        mod in_f32 { $(#[test] fn $name() { super::$name::<f32>() })+ }
-        mod in_f64 { $(#[test] fn $name() { super::$name::<f64>() })+ }
+    ($($(#[$attribute:meta])* $name:ident),+ $(,)?) => {
+        mod in_f32 { $(#[test] $(#[$attribute])* fn $name() { super::$name::<f32>() })+ }
+        mod in_f64 { $(#[test] $(#[$attribute])* fn $name() { super::$name::<f64>() })+ }
     };
 }
 

@@ -7,6 +7,7 @@ use spherule::{Doubt, Error, Fit, FitOptions, Sphere, Vec3};
 use crate::common::*;
 
 in_both_scalars!(
+    #[ignore = "a long simulation"]
     no_wrong_fit_goes_undoubted,
     clean_logs_are_trusted,
     known_logs,

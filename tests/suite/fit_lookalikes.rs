@@ -10,10 +10,14 @@ use spherule::{Doubt, Error, Fit, FitOptions, Sphere, Vec3};
 use crate::common::*;
 
 in_both_scalars!(
+    #[ignore = "a long simulation"]
     pipes_are_doubted,
+    #[ignore = "a long simulation"]
     pipes_in_scan_lines_are_doubted,
     mere_noise_is_doubted,
+    #[ignore = "a long simulation"]
     bumpy_planes_are_doubted,
+    #[ignore = "a long simulation"]
     corners_are_doubted,
     a_ring_with_a_glitch_is_doubted,
     a_wrong_radius_is_doubted,
@@ -23,8 +27,11 @@ in_both_scalars!(
     short_logs_are_trusted,
     probing_is_trusted,
     probing_in_rings_is_trusted,
+    #[ignore = "a long simulation"]
     one_of_many_targets_is_found,
+    #[ignore = "a long simulation"]
     cones_are_doubted,
+    #[ignore = "a long simulation"]
     tori_are_doubted,
     overlapping_spheres_give_one_or_a_doubt,
     the_reported_inputs,

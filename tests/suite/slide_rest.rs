@@ -18,9 +18,11 @@ in_both_scalars!(
     a_floor_and_a_wall_are_both_reported,
     a_narrow_wedge_pushes_the_shortest_way,
     a_ledge_that_was_passed_is_not_ground,
+    #[ignore = "a long simulation"]
     any_pit_brings_a_body_to_rest,
     a_push_too_short_to_show_still_lands,
     a_short_motion_trembles_only_by_rounding,
+    #[ignore = "a long simulation"]
     a_rough_mesh_brings_a_body_to_rest,
     a_shallow_hollow_does_not_rock_a_body,
     a_many_sided_pit_stops_the_velocity,

@@ -27,7 +27,7 @@ impl<V> Paged<V> {
         self.block.len() + paged
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get(&self, at: usize) -> Option<&V> {
         match at.checked_sub(self.block.len()) {
             None => self.block.get(at),
@@ -35,7 +35,7 @@ impl<V> Paged<V> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get_mut(&mut self, at: usize) -> Option<&mut V> {
         match at.checked_sub(self.block.len()) {
             None => self.block.get_mut(at),
