@@ -34,7 +34,7 @@ pub(crate) struct Face<T> {
 }
 
 impl<T: Float> Face<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(normal: Vec3<T>, height: T) -> Self {
         Self { normal, height, sector: Angle::zero() }
     }
@@ -53,7 +53,7 @@ pub(crate) struct Chord<T> {
 }
 
 impl<T: Float> Chord<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new([from, to]: [Vec3<T>; 2]) -> Self {
         let (along, (enter, leave)) = (to - from, part_inside(from, to));
         let before = Piece::new(from, from + along * enter, enter);
@@ -63,7 +63,7 @@ impl<T: Float> Chord<T> {
 
     /// Its numbers in a row, so that those of several can be stored by column for vector instructions.
     #[cfg(feature = "alloc")]
-    #[inline]
+    #[inline(always)]
     pub(crate) fn to_array(self) -> [T; 12] {
         let Self { moment: Vec3 { x, y, z }, inside, pieces: [a, b] } = self;
         [
@@ -83,7 +83,7 @@ impl<T: Float> Chord<T> {
     }
 
     #[cfg(feature = "alloc")]
-    #[inline]
+    #[inline(always)]
     pub(crate) fn from_array(numbers: [T; 12]) -> Self {
         let piece = |k: usize| Piece {
             share: numbers[k],
@@ -105,14 +105,14 @@ pub(crate) struct Sums<T> {
 }
 
 impl<T: Float> Sums<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new() -> Self {
         Self { half_solid_angle: Angle::zero(), triangles: T::zero() }
     }
 
     /// Adds the terms of an edge between two of the faces. Seen from outside, it runs anticlockwise around
     /// the first, and clockwise around the second.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, chord: &Chord<T>, [left, right]: [u32; 2], faces: &mut [Face<T>]) {
         let Ok([left, right]) = faces.get_disjoint_mut([left as usize, right as usize]) else {
             return;
@@ -132,7 +132,7 @@ impl<T: Float> Sums<T> {
 
     /// The area of the unit sphere inside the polyhedron, and the volume of the unit ball. Each is within a few
     /// epsilons for each edge, if no vertex is more than a few units from the centre.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn area_and_volume(&self, faces: &[Face<T>]) -> (T, T) {
         let (mut area, mut cones) =
             (self.half_solid_angle.radians() * int(2), self.triangles * half());
@@ -163,7 +163,7 @@ struct Piece<T> {
 }
 
 impl<T: Float> Piece<T> {
-    #[inline]
+    #[inline(always)]
     fn new(a: Vec3<T>, b: Vec3<T>, share: T) -> Self {
         let (first, second) = (a.length(), b.length());
         Self {
@@ -175,7 +175,7 @@ impl<T: Float> Piece<T> {
     }
 
     /// Adds `θ` and `± Ω / 2` for the triangle that it makes with a face's foot, whose area is half of `area`.
-    #[inline]
+    #[inline(always)]
     fn add_to(&self, face: &mut Face<T>, area: T, half_solid_angle: &mut Angle<T>) {
         // This is Van Oosterom and Strackee's formula for a solid angle, with one corner at the foot.
         let cosine = self.product_of_lengths + self.dot + face.height.abs() * self.sum_of_lengths;
@@ -187,7 +187,7 @@ impl<T: Float> Piece<T> {
 }
 
 /// The fractions of the way along an edge at which it enters and leaves the ball. Both are 1 if it misses.
-#[inline]
+#[inline(always)]
 fn part_inside<T: Float>(from: Vec3<T>, to: Vec3<T>) -> (T, T) {
     let along = to - from;
     let per_length_squared = along.length_squared().recip();
@@ -214,18 +214,18 @@ struct Angle<T> {
 }
 
 impl<T: Float> Angle<T> {
-    #[inline]
+    #[inline(always)]
     fn zero() -> Self {
         Self { x: T::one(), y: T::zero(), turns: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_zero(&self) -> bool {
         self.y == T::zero() && self.x > T::zero() && self.turns == 0
     }
 
     /// Adds the angle of the point `(x, y)`, which is taken as zero if that is within rounding of the origin.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, x: T, y: T) {
         let x = if x.abs() + y.abs() < T::epsilon() { T::one() } else { x };
         let was_below = self.y < T::zero();

@@ -35,7 +35,7 @@ struct Block<T> {
 }
 
 impl<T: Float> Block<T> {
-    #[inline]
+    #[inline(always)]
     fn end(&self, end: usize, lane: usize) -> Vec3<T> {
         let [x, y, z] = &self.ends[end % 2];
         Vec3::new(x, y, z).map(|lanes| lanes[lane % BLOCK])
@@ -48,7 +48,7 @@ impl<T: Float> Block<T> {
     }
 
     /// A bit for each edge whose first end is beyond a plane, and likewise for the second.
-    #[inline]
+    #[inline(always)]
     fn beyond(&self, normal: Vec3<T>, height: T) -> [u32; 2] {
         let is_beyond = |end: usize, lane: usize| self.end(end, lane).dot(normal) > height;
         let first = mask(BLOCK, |lane| is_beyond(0, lane));
@@ -83,7 +83,7 @@ impl<T: Float> Polyhedron<T> {
     }
 
     /// Starts again from a tetrahedron whose faces are just clear of the ball. Face `k` is opposite corner `k`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reset(&mut self) {
         let (two, root) = (int::<T>(2), sqrt(int::<T>(3)));
         let corners = [[two, two, two], [two, -two, -two], [-two, two, -two], [-two, -two, two]]
@@ -103,7 +103,7 @@ impl<T: Float> Polyhedron<T> {
     }
 
     /// Cuts off what is beyond the plane `normal · p = height`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn clip(&mut self, normal: Vec3<T>, height: T) {
         self.crossings.clear();
         for block in &mut self.blocks {
@@ -130,7 +130,7 @@ impl<T: Float> Polyhedron<T> {
     }
 
     /// Adds the face whose vertices are the crossings.
-    #[inline]
+    #[inline(always)]
     fn close_with(&mut self, face: Face<T>) {
         let new = self.faces.len() as u32;
         self.faces.push(face);
@@ -155,7 +155,7 @@ impl<T: Float> Polyhedron<T> {
     }
 
     /// Puts an edge in the first free lane. No block before `first_free` has one.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, edge: Edge<T>, first_free: &mut usize) {
         while self.blocks.get(*first_free).is_some_and(|block| block.used == (1 << BLOCK) - 1) {
             *first_free += 1;
@@ -176,7 +176,7 @@ impl<T: Float> Polyhedron<T> {
     }
 
     /// The area of the unit sphere that is inside, and the volume of the unit ball.
-    #[inline]
+    #[inline(always)]
     pub(super) fn area_and_volume(&mut self) -> (T, T) {
         let mut sums = Sums::new();
         for block in &self.blocks {
