@@ -154,6 +154,40 @@ mod tree {
     }
 }
 
+mod mesh {
+    use spherule::Mesh;
+
+    use super::*;
+
+    fn in_hall<R>(bencher: Bencher<'_, '_>, query: impl Sync + Fn(&Mesh<f32>, &Ray<f32>) -> R) {
+        let (triangles, rays) = hall();
+        let (vertices, faces) = level::unwelded(&triangles);
+        let mesh = Mesh::surface(&vertices, &faces).expect("finite faces");
+        each(bencher, &rays, |ray| query(&mesh, ray));
+    }
+
+    #[divan::bench]
+    fn solid(bencher: Bencher<'_, '_>) {
+        let (vertices, faces) = level::unwelded(&level::ring([144, 80]));
+        bencher.bench(|| Mesh::<f64>::solid(black_box(&vertices), &faces));
+    }
+
+    #[divan::bench]
+    fn cast(bencher: Bencher<'_, '_>) {
+        in_hall(bencher, |mesh, ray| ray.cast(mesh, f32::INFINITY));
+    }
+
+    #[divan::bench]
+    fn sweep(bencher: Bencher<'_, '_>) {
+        in_hall(bencher, |mesh, ray| Sphere::new(ray.origin, 0.5).sweep(ray.direction, mesh));
+    }
+
+    #[divan::bench]
+    fn signed_distance(bencher: Bencher<'_, '_>) {
+        in_hall(bencher, |mesh, ray| mesh.signed_distance(ray.origin));
+    }
+}
+
 mod pairs {
     use super::*;
 

@@ -34,7 +34,7 @@ fn run() -> Outcome {
             _ if name.starts_with("--") => {
                 return Err(format!("unknown option {name}\n{USAGE}").into());
             }
-            _ => inputs.push((name, reader::File::open(argument)?.points()?)),
+            _ => inputs.push((reader::printable(&name), reader::File::open(argument)?.points()?)),
         }
     }
     if inputs.is_empty() {

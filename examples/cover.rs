@@ -1,6 +1,6 @@
 //! Covers a mesh with a few spheres, as a robot's link needs for its collision checks.
 //!
-//! `cargo run --release --example cover -- [--count N] [--rust] [--svg PICTURE.svg] [MESH.obj]`
+//! `cargo run --release --example cover -- [--count N] [--rust] [--svg PICTURE.svg] [MESH.obj|stl]`
 //!
 //! It prints a table of x, y, z and radius, or with `--rust` a `static` to paste.
 
@@ -17,7 +17,7 @@ use spherule::{Cover, Sphere, Triangle, Vec3};
 use support::reader::File;
 use support::{cover_picture, level, program};
 
-const USAGE: &str = "usage: cover [--count N] [--rust] [--svg PICTURE.svg] [MESH.obj]";
+const USAGE: &str = "usage: cover [--count N] [--rust] [--svg PICTURE.svg] [MESH.obj|stl]";
 
 struct Options {
     count: usize,
@@ -75,7 +75,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let mesh = options.mesh.map_or_else(|| Ok(gripper()), |file| file.mesh())?;
     let Cover { spheres, margin, is_closed, .. } = cover_with_progress(&mesh, options.count)?;
     if !is_closed {
-        eprintln!("note: the mesh is not closed, so the spheres hold only its surface");
+        eprintln!("note: the mesh has no inside, so the spheres hold only its surface");
     }
     let summary = format!(
         "{} spheres hold {} triangles, and stick out by at most {margin}",

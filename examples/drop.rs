@@ -1,6 +1,6 @@
 //! Throws a fast ball down at a mesh, where it lands without tunnelling and then slides.
 //!
-//! `cargo run --release --example drop -- [--svg PICTURE.svg] [MESH.obj]`
+//! `cargo run --release --example drop -- [--svg PICTURE.svg] [MESH.obj|stl]`
 
 mod support;
 
@@ -9,11 +9,11 @@ use std::f32::consts::TAU;
 use std::io::{Write, stdout};
 use std::process::ExitCode;
 
-use spherule::{Sphere, Tree, Triangle, Vec3};
+use spherule::{Mesh, Sphere, Tree, Triangle, Vec3};
 use support::slide_picture::{self, Moment};
-use support::{program, reader, shapes};
+use support::{level, program, reader, shapes};
 
-const USAGE: &str = "usage: drop [--svg PICTURE.svg] [MESH.obj]
+const USAGE: &str = "usage: drop [--svg PICTURE.svg] [MESH.obj|stl]
 Up is y. With no mesh, a bowl is generated.
 --svg also draws the mesh and the ball's path.";
 
@@ -58,7 +58,10 @@ fn run() -> Outcome {
     let ball = Sphere::new(start, 0.05 * bound.radius);
     let velocity = heading * (THROW * ball.radius / heading.length());
 
-    let moments = throw(ball, velocity, &Tree::new(faces.clone())?, &bound)?;
+    let (vertices, indices) = level::unwelded(&faces);
+    let scene = Tree::new(vec![Mesh::surface(&vertices, &indices)?])?;
+    writeln!(stdout(), "{} triangles, and a ball thrown at {THROW} radii a frame", faces.len())?;
+    let moments = throw(ball, velocity, &scene, &bound)?;
     if let Some(path) = picture {
         slide_picture::save(&path, &faces, &moments)
             .map_err(|error| format!("{}: {error}", path.display()))?;
@@ -83,23 +86,22 @@ fn bowl() -> Vec<Triangle<f32>> {
 fn throw(
     mut ball: Sphere<f32>,
     mut velocity: Vec3<f32>,
-    mesh: &Tree<f32, Triangle<f32>>,
+    scene: &Tree<f32, Mesh<f32>>,
     bound: &Sphere<f32>,
 ) -> Outcome<Vec<Moment>> {
     let mut out = stdout();
     let mut moments = vec![Moment { ball, is_touching: false }];
-    writeln!(out, "{} triangles, and a ball thrown at {THROW} radii a frame", mesh.len())?;
     for frame in 1..=FRAMES {
         velocity.y -= GRAVITY * ball.radius;
         // A surface deflects the whole of a step, so a long one would fling the ball off the mesh.
         // End it a radius beyond the first hit, and go on at no more than a radius a frame.
         let mut motion = velocity;
-        if let Some((_, hit)) = mesh.sweep(&ball, velocity, |_| true) {
+        if let Some((_, hit)) = scene.sweep(&ball, velocity, |_| true) {
             let share = ball.radius / velocity.length();
             motion *= (hit.t + share).min(1.0);
             velocity *= share.min(1.0);
         }
-        let slide = mesh.slide(&ball, motion, 0.01 * ball.radius, |_| true)?;
+        let slide = scene.slide(&ball, motion, 0.01 * ball.radius, |_| true)?;
         (ball.center, velocity) = (slide.center, slide.clip(velocity));
         let is_touching = !slide.normals().is_empty();
         if is_touching {
@@ -107,8 +109,7 @@ fn throw(
         }
         moments.push(Moment { ball, is_touching });
 
-        let (_, nearest) =
-            mesh.nearest(&ball, f32::INFINITY, |_| true).ok_or("the mesh is empty")?;
+        let nearest = ball.contact(scene);
         let is_grounded = slide.resting_normals().iter().any(|normal| normal.y > 0.7);
         let (gap, state) =
             (nearest.distance / ball.radius, if is_grounded { ", grounded" } else { "" });

@@ -9,13 +9,12 @@ use std::io::{Write, stdout};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use spherule::{Placed, Tree, Triangle, Vec3};
-use support::level::{block, mapped, placement};
+use spherule::{Mesh, Placed, Tree, Triangle, Vec3};
+use support::level::{block, mapped, placement, unwelded};
 use support::program;
 use support::walker::{RADIUS, Walker};
 
-type Mesh = Tree<f32, Triangle<f32>>;
-type Level = Tree<f32, Placed<f32, Rc<Mesh>>>;
+type Level = Tree<f32, Placed<f32, Rc<Mesh<f32>>>>;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// Every prop is turned by this many radians, so that none is along the axes.
@@ -51,7 +50,10 @@ fn forward() -> Vec3<f32> {
 }
 
 fn level() -> Outcome<Level> {
-    let mesh = |faces: Vec<Triangle<f64>>| Tree::new(mapped(&faces, |vertex| vertex)).map(Rc::new);
+    let mesh = |faces: Vec<Triangle<f64>>| {
+        let (vertices, faces) = unwelded::<f32>(&mapped(&faces, |vertex| vertex));
+        Mesh::solid(&vertices, &faces).map(Rc::new)
+    };
     let slope = |degrees: f64| {
         let slab = block([4.0, -0.5, 0.0], [4.0, 0.5, 2.0]);
         mesh(mapped(&slab, |p| Vec3 { y: p.y + p.x * degrees.to_radians().tan(), ..p }))
@@ -65,7 +67,7 @@ fn level() -> Outcome<Level> {
     };
     let (stairs, cube) =
         (mesh((0..10).flat_map(step).collect())?, mesh(block([0.5, -0.5, 0.0], [0.5; 3]))?);
-    let place = |mesh: &Rc<Mesh>, scale: f64, origin: Vec3<f32>| {
+    let place = |mesh: &Rc<Mesh<f32>>, scale: f64, origin: Vec3<f32>| {
         Placed::new(Rc::clone(mesh), &placement(YAW, scale, origin.cast()))
     };
     Ok(Tree::new(vec![

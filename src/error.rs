@@ -105,6 +105,16 @@ pub enum Error {
         /// Position of a node that is wrong, or the number of nodes if some shape is in none.
         index: usize,
     },
+    /// A mesh's face has an index that is past the end of its vertices.
+    #[non_exhaustive]
+    NoSuchVertex {
+        /// Position of the face.
+        face: usize,
+        /// The index that it has.
+        vertex: u32,
+    },
+    /// The faces that were given as a solid are mostly a sheet, or are too far apart to enclose anything.
+    NoInside,
 }
 
 /// Writes an error's message to `$f`, with core's `write!` or with defmt's.
@@ -142,6 +152,15 @@ macro_rules! describe {
             Error::InvalidMargin => $write!($f, "the margin is negative, NaN or infinite"),
             Error::InvalidNodes { index } => {
                 $write!($f, "the nodes do not belong to the shapes, at node {}", index)
+            }
+            Error::NoSuchVertex { face, vertex } => {
+                $write!($f, "face {} has the vertex index {}, which is out of range", face, vertex)
+            }
+            Error::NoInside => {
+                $write!(
+                    $f,
+                    "the faces enclose no volume; for a sheet or a level, use Mesh::surface"
+                )
             }
             Error::InvalidPlacement => {
                 $write!($f, "the matrix shears, or its scale is uneven, zero or extreme")

@@ -17,13 +17,14 @@
 //! | Bound a mesh or a point cloud | [`Sphere::minimum_enclosing`], or [`Sphere::from_points`] to save flash |
 //! | Move or combine bounds | [`Sphere::transformed`], [`Sphere::merged`], [`Sphere::encapsulate`] |
 //! | Know whether two things touch | [`Sphere::intersects`], or [`exact`] for no rounding at all |
-//! | Get a depth and a normal | [`Sphere::contact`] |
-//! | Cast a ray at a sphere | [`Sphere::cast_ray`] |
+//! | Get a depth and a normal | [`Sphere::contact`], or [`Sphere::for_each_contact`] for every touch |
+//! | Cast a ray | [`Ray::cast`], or [`Sphere::cast_ray`] for just the time |
 //! | Find a moving sphere's first hit | [`Sphere::sweep`] |
 //! | Cull against a camera | [`Frustum`] |
-//! | Ask a whole mesh or level | [`Tree`], over triangles, [`AnyShape`]s or your own [`Shape`] |
+//! | Collide with a mesh | [`Mesh::solid`], or [`Mesh::surface`] for a level |
+//! | Ask many shapes at once | [`Tree`], over meshes, [`AnyShape`]s or your own [`Shape`] |
 //! | Use one mesh in many places | [`Placed`] |
-//! | Know whether a point is inside a mesh | [`Tree::encloses`] |
+//! | Know whether a point is inside a mesh | [`Mesh::contains_point`] |
 //! | Move a ball or a person along floors and walls | [`Tree::slide`], [`Tree::slide_all`] |
 //! | Keep a tool clear of obstacles, with no allocator | [`Tree::in_place`] or [`Tree::from_nodes`], then [`Tree::is_clear`] |
 //! | Stand a few spheres in for a robot's link | [`Sphere::cover`] |
@@ -58,9 +59,9 @@
 //! |---|---|
 //! | `std` (default) | `alloc`, the hardware square root, and run-time detection for `simd` on x86 |
 //! | `simd` (default) | Vector instructions for passes over many points or spheres. Only x86 chooses them at run time; Arm uses NEON, and WebAssembly needs `+simd128` |
-//! | `alloc` | `SphereSet`, `PairFinder`, `Sphere::cover` and `Tree::new`, the only things that allocate |
+//! | `alloc` | `SphereSet`, `PairFinder`, `Sphere::cover`, and building a `Mesh` or an owned `Tree`: the only things that allocate |
 //! | `rayon` | `PairFinder::par_pairs` and `par_neighbors`. It implies `std` |
-//! | `serde` | `Serialize` and `Deserialize` for [`Vec3`], every shape but [`Frustum`], and an owned [`Tree`] |
+//! | `serde` | `Serialize` and `Deserialize` for [`Vec3`], every shape but [`Frustum`], [`Placed`], and an owned [`Mesh`] or [`Tree`] |
 //! | `bytemuck` | `Pod` for [`Vec3`] and the shapes with public fields |
 //! | `glam-033`, `glam-034`, `mint` | `From` both ways between their vectors and [`Vec3`] |
 //! | `approx-05` | The traits of `approx` 0.5. Those of 0.7 are always there |
@@ -104,6 +105,10 @@ mod union;
 pub mod broad_phase;
 pub mod tree;
 
+pub mod mesh;
+#[cfg(feature = "alloc")]
+mod source;
+
 #[cfg(feature = "alloc")]
 mod cover;
 mod slide;
@@ -118,6 +123,8 @@ pub use cover::Cover;
 pub use error::Error;
 pub use fit::{Doubt, Fit, FitOptions, SphereFitter};
 pub use math::Vec3;
+#[doc(inline)]
+pub use mesh::Mesh;
 pub use num_traits::{ConstOne, ConstZero, Float};
 pub use query::{Contact, Containment, Hit};
 pub use shape::{
@@ -138,6 +145,7 @@ pub mod guarantees {}
 #[doc = include_str!("../docs/tree.md")]
 #[doc = include_str!("../docs/sliding.md")]
 #[doc = include_str!("../docs/fits.md")]
+#[cfg_attr(feature = "alloc", doc = include_str!("../docs/meshes.md"))]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/neighbors.md"))]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/unions.md"))]
 #[cfg_attr(feature = "alloc", doc = include_str!("../docs/cover.md"))]

@@ -55,6 +55,12 @@ pub fn mapped<A: Float, B: Float>(mesh: &[Triangle<A>], at: impl Fn(V) -> V) -> 
     mesh.iter().map(|t| Triangle::new(vertex(t.a), vertex(t.b), vertex(t.c))).collect()
 }
 
+/// The triangles as vertices and faces, with no vertex shared.
+pub fn unwelded<T: Float>(mesh: &[Triangle<T>]) -> (Vec<Vec3<T>>, Vec<[u32; 3]>) {
+    let faces = (0..mesh.len() as u32).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]);
+    (mesh.iter().flat_map(|t| [t.a, t.b, t.c]).collect(), faces.collect())
+}
+
 /// The mesh, scaled and moved so that its smallest sphere is the unit sphere.
 pub fn unit_sized<T: Float>(mesh: &[Triangle<T>]) -> Vec<Triangle<f64>> {
     let vertices: Vec<V> = mesh.iter().flat_map(|t| [t.a, t.b, t.c].map(Vec3::cast)).collect();

@@ -2,14 +2,11 @@
 //! Both are written as `static`s, which the firmware keeps in flash. Lengths are in millimetres, so scale
 //! a mesh that is in metres as you read it.
 
-mod solid;
-
 use std::env::var;
 use std::error::Error;
 use std::f32::consts::TAU;
 
-use spherule::tree::{Node, nodes_for};
-use spherule::{Sphere, Tree, Triangle, Vec3};
+use spherule::{Mesh, Sphere, Triangle, Vec3};
 
 /// A closed mesh that is turned about the z axis, from the radius and the height of each ring. It stands for
 /// the meshes that you would read from your own files.
@@ -61,14 +58,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ring = |k: u8| (120.0 * (1.0 - (f32::from(k) / 19.0).powi(2)), 180.0 * f32::from(k) / 19.0);
     let rings: Vec<_> = [(0.0, 0.0)].into_iter().chain((0..20).map(ring)).collect();
     let fixture = turned(&rings, 25, Vec3::X * 400.0);
-    solid::check(&fixture).map_err(|cause| format!("the fixture is not a solid: {cause}"))?;
-    let mut room = vec![Node::EMPTY; nodes_for(fixture.len())];
-    let nodes = Tree::in_place(&fixture, &mut room)?.nodes();
-    let triangle = |face: &Triangle<f32>| {
-        format!("Triangle::new({}, {}, {})", point(face.a), point(face.b), point(face.c))
-    };
-    source += &array("FIXTURE", "Triangle", fixture.iter().map(triangle));
-    source += &array("FIXTURE_NODES", "Node", nodes.iter().map(Node::to_string));
+    let vertices: Vec<_> = fixture.iter().flat_map(|face| [face.a, face.b, face.c]).collect();
+    let faces: Vec<_> = (0..vertices.len() as u32).step_by(3).map(|k| [k, k + 1, k + 2]).collect();
+    source +=
+        &format!("static FIXTURE: Baked<f32> = {};", Mesh::solid(&vertices, &faces)?.to_rust());
 
     std::fs::write(format!("{}/baked.rs", var("OUT_DIR")?), source)?;
     println!(

@@ -74,9 +74,9 @@ by_fields! {
     [T] Vec3<T>: x, y, z;
     [T] Sphere<T>: center, radius;
     [T] Aabb<T>: min, max;
-    [T] Contact<T>: distance, point, normal;
+    [T] Contact<T>: distance, point, normal, part;
     [T] Fit<T>: sphere, rms, coverage, count, center_error, radius_error;
-    [T] Hit<T>: t, point, normal;
+    [T] Hit<T>: t, point, normal, part;
 }
 
 impl<T: Digest, const N: usize> Digest for [T; N] {

@@ -81,7 +81,7 @@ pub struct Input<'a, T> {
 
 impl<'a, T: Float> Input<'a, T> {
     #[inline(never)]
-    pub fn new(round: u32, world: &'a mut World<T>) -> Self {
+    pub fn new(round: u32, world: &'a mut World<'a, T>) -> Self {
         let s = &mut Source::new(round);
         let (sphere, corner, origin) = (s.sphere(), s.vector(), s.vector::<T>() * whole::<T>(3));
         let unit = |v: Vec3<T>| v.try_normalize().unwrap_or(v);

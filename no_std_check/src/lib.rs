@@ -19,7 +19,7 @@ use core::slice::IterMut;
 
 pub use digest::{Digest, Hasher};
 pub use input::{Input, ORDINARY, ROUNDS, Scalar};
-pub use operations::{NAMES, Visitor, visit_all};
+pub use operations::{NAMES, Visitor, keeps_guarantees, visit_all};
 pub use world::World;
 
 /// Prints a hash of each operation's results over every round of input, in both scalars.

@@ -3,10 +3,11 @@
 //! A line here puts a function under the same-bits check, the no-panic proof and the stack limit.
 
 use spherule::broad_phase::{PeriodicBox, for_each_pair};
+use spherule::mesh::{Baked, BakedFaces};
 use spherule::tree::{Borrowed, nodes_for};
 use spherule::{
-    Aabb, Contact, DepthRange, FitOptions, Frustum, Hit, Placed, Plane, Shape, Sphere,
-    SphereFitter, Tree, Vec3, exact,
+    Aabb, Contact, DepthRange, FitOptions, Frustum, Hit, Mesh, Placed, Plane, Ray, Shape, Sphere,
+    SphereFitter, Tree, Triangle, Vec3, exact,
 };
 
 use crate::{Digest, Input, Scalar};
@@ -19,6 +20,28 @@ fn arrangement<T: Scalar, S: Shape<T>>(tree: &Tree<T, S, Borrowed<'_, T, S>>) ->
     let everything = Sphere::new(Vec3::splat(T::zero()), T::infinity());
     tree.for_each_intersecting(&everything, |index| trace = traced(trace, index));
     trace
+}
+
+/// Whether the baked faces, as a surface, give the contact and the hit of a loop (G7). Also whether a ray from the middle
+/// of the mesh stops at an edge or a vertex that it is aimed at (G8).
+#[inline(never)]
+pub fn keeps_guarantees<T: Scalar>(i: &Input<T>, baked: &Baked<'_, T>) -> [bool; 3] {
+    let none = BakedFaces { triangles: &[], nodes: &[], weights: &[] };
+    let surface =
+        Baked { faces: BakedFaces { weights: &[], ..baked.faces }, caps: none, boundary: &[] };
+    let Ok(mesh) = Mesh::from_baked(&surface) else { return [false; 3] };
+    let least = |of: &dyn Fn(&Triangle<T>) -> Option<T>| {
+        baked.faces.triangles.iter().filter_map(of).reduce(|a, b| if b < a { b } else { a })
+    };
+    let seam = i.trees.faces[0]
+        .a
+        .lerp(i.trees.faces[0].b, if i.x.abs() < T::one() { i.x.abs() } else { T::zero() });
+    [
+        Some(i.ball.contact(&mesh).distance) == least(&|face| Some(i.ball.contact(face).distance)),
+        i.ball.sweep(i.q, &mesh).map(|hit| hit.t)
+            == least(&|face| Some(i.ball.sweep(i.q, face)?.t)),
+        Ray::new(Vec3::splat(T::zero()), seam).cast(&mesh, T::infinity()).is_some(),
+    ]
 }
 
 /// Something to do with each operation.
@@ -219,7 +242,7 @@ operations! { i;
         let shapes = i.trees.obstacles.get(usize::from(i.x < T::zero())..).unwrap_or(&[]);
         Tree::from_nodes(shapes, tree.nodes()).map(|tree| tree.len())
     }),
-    node_parts: i.trees.of_mesh.as_ref().and_then(|tree| tree.nodes().first()).map(|node| {
+    node_parts: i.trees.of_arm.as_ref().and_then(|tree| tree.nodes().first()).map(|node| {
         let (corners, links) = node.to_parts();
         core::hint::black_box(spherule::tree::Node::from_parts(corners, links));
         corners[0][0]
@@ -242,14 +265,24 @@ operations! { i;
             (slide.center, slide.resting_normals().len(), slide.indices().iter().copied().fold(0, traced))
         })
     }),
-    tree_encloses: i.trees.of_mesh.as_ref().map(|tree| [i.p, i.ball.center].map(|point| tree.encloses(point))),
+    mesh_from_baked: i.trees.baked.map(|baked| Mesh::from_baked(baked).map(|mesh| mesh.bounds())),
+    mesh_contains_point: i.trees.mesh.as_ref().map(|mesh| mesh.contains_point(i.p * i.x)),
+    mesh_signed_distance: i.trees.mesh.as_ref().map(|mesh| mesh.signed_distance(i.p * i.x)),
+    mesh_is_path_clear: i.trees.mesh.as_ref().map(|mesh| mesh.is_path_clear(&i.ball, i.q)),
+    mesh_cast: i.trees.mesh.as_ref().and_then(|mesh| Ray::new(i.ray.origin, i.p * i.x - i.ray.origin).cast(mesh, T::infinity())),
+    mesh_for_each_contact: i.trees.mesh.as_ref().map(|mesh| {
+        let mut sum = Vec3::splat(T::zero());
+        i.sphere.for_each_contact(mesh, i.x, |contact| sum += contact.normal);
+        sum
+    }),
+    mesh_guarantees: i.trees.baked.map(|baked| keeps_guarantees(i, baked)),
     placed_new: Placed::new(i.sphere, &i.axes).map(|placed| (placed.bounds(), *placed.shape())),
-    tree_placed_contact: i.trees.placed_mesh().map(|mesh| (i.sphere.contact(&mesh), i.sphere.intersects(&mesh), mesh.bounds())),
-    tree_placed_sweep: i.trees.placed_mesh().and_then(|mesh| i.ball.sweep(i.q, &mesh)),
-    tree_placed_ray: i.trees.placed_mesh().and_then(|mesh| mesh.ray_hit(&i.ray, T::infinity())),
-    tree_placed_parts: i.trees.placed_mesh().map(|mesh| {
+    mesh_placed_contact: i.trees.placed_mesh().map(|mesh| (i.sphere.contact(&mesh), i.sphere.intersects(&mesh), mesh.bounds())),
+    mesh_placed_sweep: i.trees.placed_mesh().and_then(|mesh| i.ball.sweep(i.q, &mesh)),
+    mesh_placed_ray: i.trees.placed_mesh().and_then(|mesh| mesh.ray_hit(&i.ray, T::infinity())),
+    mesh_placed_parts: i.trees.placed_mesh().map(|mesh| {
         let mut sum = T::zero();
-        mesh.for_each_contact(&i.sphere, i.x, &mut |contact, error| sum = sum + contact.distance + error);
+        mesh.for_each_part_near(&i.sphere, i.x, &mut |contact, error| sum = sum + contact.distance + error);
         sum
     }),
     tree_of_spheres: i.trees.of_arm.as_ref().map(|tree| {

@@ -1,12 +1,13 @@
-//! A robot's cell: 36 obstacles, an arm of 60 spheres, a closed mesh, and a tree over each.
+//! A robot's cell: 36 obstacles, an arm of 60 spheres, a tree over each, and a solid mesh.
 
 use core::array::from_fn;
 use core::cell::RefCell;
 use core::hint::black_box;
 
+use spherule::mesh::{Baked, BakedFaces};
 use spherule::tree::{Borrowed, Node, nodes_for};
 use spherule::{
-    Aabb, AnyShape, Capsule, Float, HalfSpace, Obb, Placed, Sphere, Tree, Triangle, Vec3,
+    Aabb, AnyShape, Capsule, Float, HalfSpace, Mesh, Obb, Placed, Sphere, Tree, Triangle, Vec3,
 };
 
 use crate::source::{Source, whole};
@@ -15,6 +16,9 @@ const OBSTACLES: usize = 36;
 const ARM: usize = 60;
 const FACES: usize = 8;
 
+/// The mesh's weights. Its last face is left out, and stands in as a cap.
+static WEIGHTS: [i8; FACES] = [1, -1, -1, 1, -1, 1, 1, -1];
+
 /// Enough nodes for a tree of the obstacles to be divided by area.
 const SPARE_NODES: usize = nodes_for(OBSTACLES) + 24;
 
@@ -22,15 +26,18 @@ const SPARE_NODES: usize = nodes_for(OBSTACLES) + 24;
 const WHOLE_ARMS: u32 = 3;
 
 type InPlace<'a, T, S> = Option<Tree<T, S, Borrowed<'a, T, S>>>;
-type Mesh<'a, T> = Tree<T, Triangle<T>, Borrowed<'a, T, Triangle<T>>>;
+type Solid<'a, T> = Mesh<T, &'a Baked<'a, T>>;
 
 /// The memory that the trees borrow.
-pub struct World<T> {
+pub struct World<'a, T> {
     obstacles: [AnyShape<T>; OBSTACLES],
     arm: [Sphere<T>; ARM],
     arm_len: usize,
     mesh: [Triangle<T>; FACES],
-    mesh_nodes: [Node<T>; nodes_for(FACES)],
+    mesh_nodes: [[Node<T>; 1]; 2],
+    /// The edges of the last face, if the cap is to be an opening.
+    boundary: Option<[[Vec3<T>; 2]; 3]>,
+    baked: Option<Baked<'a, T>>,
     placement: [[T; 3]; 4],
     obstacle_nodes: [Node<T>; nodes_for(OBSTACLES)],
     arm_nodes: [Node<T>; nodes_for(ARM)],
@@ -43,13 +50,15 @@ pub struct Trees<'a, T> {
     pub arm: &'a [Sphere<T>],
     pub of_obstacles: InPlace<'a, T, AnyShape<T>>,
     pub of_arm: InPlace<'a, T, Sphere<T>>,
-    pub of_mesh: Option<Mesh<'a, T>>,
+    pub faces: &'a [Triangle<T>; FACES],
+    pub baked: Option<&'a Baked<'a, T>>,
+    pub mesh: Option<Solid<'a, T>>,
     placement: &'a [[T; 3]; 4],
     /// Room to build a tree that is not on the stack, which is being measured.
     pub spare_nodes: &'a RefCell<[Node<T>; SPARE_NODES]>,
 }
 
-impl<T: Float> World<T> {
+impl<'a, T: Float> World<'a, T> {
     #[inline(never)]
     pub fn new(round: u32) -> Self {
         let s = &mut Source::new(round);
@@ -81,8 +90,11 @@ impl<T: Float> World<T> {
         let mesh =
             from_fn(|k| Triangle::new(tips[k % 2], tips[2 + k / 2 % 2], tips[4 + k / 4 % 2]));
         let columns = [[3, 4, 0], [4, -3, 0], [0, 0, 5], [1, 0, -1]];
+        let [a, b, c] = [1, 3, 5].map(|k| tips[k]);
         Self {
             mesh,
+            boundary: (round % 2 == 1).then_some([[a, b], [b, c], [c, a]]),
+            baked: None,
             mesh_nodes: Default::default(),
             placement: columns.map(|column| column.map(|n| whole::<T>(n) / whole(4))),
             obstacles,
@@ -95,13 +107,25 @@ impl<T: Float> World<T> {
     }
 
     #[inline(never)]
-    pub fn trees(&mut self) -> Trees<'_, T> {
+    pub fn trees(&'a mut self) -> Trees<'a, T> {
+        let faces = |triangles, nodes, weights| {
+            let nodes = Tree::in_place(black_box(triangles), nodes).ok()?.nodes();
+            Some(BakedFaces { triangles, nodes, weights })
+        };
+        let ([of_faces, of_cap], last) = (&mut self.mesh_nodes, FACES - 1);
+        let boundary = self.boundary.as_ref().map_or(&[][..], |edges| edges);
+        let cap_weight = if boundary.is_empty() { &WEIGHTS[last..] } else { &[0] };
+        self.baked = faces(&self.mesh[..last], of_faces, &WEIGHTS[..last])
+            .zip(faces(&self.mesh[last..], of_cap, cap_weight))
+            .map(|(faces, caps)| Baked { faces, caps, boundary });
         Trees {
             obstacles: &self.obstacles,
             arm: self.arm.get(..self.arm_len).unwrap_or(&[]),
             of_obstacles: Tree::in_place(black_box(&self.obstacles), &mut self.obstacle_nodes).ok(),
             of_arm: Tree::in_place(black_box(&self.arm), &mut self.arm_nodes).ok(),
-            of_mesh: Tree::in_place(black_box(&self.mesh), &mut self.mesh_nodes).ok(),
+            faces: &self.mesh,
+            baked: self.baked.as_ref(),
+            mesh: self.baked.as_ref().and_then(|baked| Mesh::from_baked(baked).ok()),
             placement: &self.placement,
             spare_nodes: &self.spare_nodes,
         }
@@ -109,7 +133,7 @@ impl<T: Float> World<T> {
 }
 
 impl<'a, T: Float> Trees<'a, T> {
-    pub fn placed_mesh(&self) -> Option<Placed<T, Mesh<'a, T>>> {
-        Placed::new(self.of_mesh?, self.placement).ok()
+    pub fn placed_mesh(&self) -> Option<Placed<T, &Solid<'a, T>>> {
+        Placed::new(self.mesh.as_ref()?, self.placement).ok()
     }
 }

@@ -9,7 +9,7 @@ use core::cmp::Ordering;
 
 use num_traits::Float;
 
-use super::mesh::Mesh;
+use super::mesh::UnitMesh;
 use crate::math::scalar::{
     ascending, convert, eps, half, int, larger, non_negative, smaller, sqrt,
 };
@@ -19,7 +19,7 @@ use crate::{Sphere, Vec3};
 const MAX_CUTS: usize = 6000;
 
 /// No point of the spheres is farther than this from the mesh and its solid. Known `voids` save time.
-pub(super) fn of<T: Float>(spheres: &[Sphere<T>], mesh: &Mesh<T>, voids: &[Sphere<T>]) -> T {
+pub(super) fn of<T: Float>(spheres: &[Sphere<T>], mesh: &UnitMesh<T>, voids: &[Sphere<T>]) -> T {
     let (mut cubes, mut reached) = (BinaryHeap::new(), T::zero());
     for sphere in spheres {
         for void in voids {
@@ -53,7 +53,7 @@ struct Cube<'a, T> {
 
 impl<T: Float> Cube<'_, T> {
     /// One eighth of the cube, unless that misses the sphere. It raises `reached` by what it finds.
-    fn part(&self, octant: u8, mesh: &Mesh<T>, reached: &mut T) -> Option<Self> {
+    fn part(&self, octant: u8, mesh: &UnitMesh<T>, reached: &mut T) -> Option<Self> {
         let half_side = self.half_side * half();
         let center = self.center
             + Vec3::new(1, 2, 4).map(|bit| if octant & bit == 0 { -half_side } else { half_side });
@@ -64,7 +64,7 @@ impl<T: Float> Cube<'_, T> {
         let (nearest, distance) = mesh.nearest(center);
         let corner_squared = half_side * half_side * int(3);
         let bound = if mesh.holds(center) {
-            sqrt(corner_squared) - distance
+            sqrt(corner_squared) - mesh.depth(center, distance)
         } else {
             *reached = larger(*reached, distance - non_negative(outwards.length() - radius));
             // In the sphere, `r² - |x - c|²` is not negative. So adding any share of it to `|x - nearest|²`

@@ -5,90 +5,67 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 use crate::math::scalar::{ascending, half, non_negative, smaller};
-use crate::{Error, Sphere, Tree, Triangle, Vec3};
+use crate::mesh::indexed;
+use crate::{Error, Mesh, Shape, Sphere, Triangle, Vec3};
 
-/// What a mesh has for an inside.
-#[derive(Clone, Copy, PartialEq)]
-enum Inside {
-    /// Some edge has an odd number of faces, so there is none.
-    Nothing,
-    /// Some faces are flipped. A point is inside if a line from it crosses an odd number.
-    ByParity,
-    /// Every edge is run along equally often each way. A point is inside if the faces wind around it, so
-    /// the mesh may be made of parts that overlap.
-    ByWinding,
-}
-
-pub(super) struct Mesh<T> {
+/// A copy of the mesh, moved and scaled so that its smallest sphere is the unit ball.
+pub(super) struct UnitMesh<T> {
     pub faces: Vec<Triangle<T>>,
-    tree: Tree<T, Triangle<T>>,
-    inside: Inside,
+    /// The triangles that close a solid's cracks and holes. They must be covered too.
+    pub caps: Vec<Triangle<T>>,
+    /// This is a solid if the mesh is closed.
+    mesh: Mesh<T>,
+    /// The caps as a surface, if there are any.
+    of_caps: Option<Mesh<T>>,
 }
 
-impl<T: Float> Mesh<T> {
-    /// The triangles, moved and scaled so that `bound` becomes the unit ball.
+impl<T: Float> UnitMesh<T> {
     pub(super) fn new(triangles: &[Triangle<T>], bound: &Sphere<T>) -> Result<Self, Error> {
-        // Repeats may be mistakes, or the backs of two-sided faces. But they may also be where two parts meet.
-        let distinct = without_repeats(triangles);
-        let (triangles, inside) = match inside_of(&distinct) {
-            Inside::Nothing if distinct.len() < triangles.len() => {
-                (triangles, inside_of(triangles))
-            }
-            inside => (&distinct[..], inside),
-        };
         let unit = |point: Vec3<T>| (point - bound.center) / bound.radius;
-        let faces: Vec<_> = triangles
-            .iter()
-            .map(|face| Triangle::new(unit(face.a), unit(face.b), unit(face.c)))
-            .collect();
-        Ok(Self { tree: Tree::new(faces.clone())?, faces, inside })
+        let copy = |triangles: &[Triangle<T>]| -> Vec<_> {
+            triangles
+                .iter()
+                .map(|face| Triangle::new(unit(face.a), unit(face.b), unit(face.c)))
+                .collect()
+        };
+        let (vertices, indices) = indexed(&copy(triangles))?;
+        let mesh =
+            Mesh::solid(&vertices, &indices).or_else(|_| Mesh::surface(&vertices, &indices))?;
+        let caps = mesh.caps();
+        let (vertices, indices) = indexed(&caps)?;
+        let of_caps = Mesh::surface(&vertices, &indices).ok();
+        Ok(Self { faces: copy(&without_repeats(triangles)), caps, mesh, of_caps })
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        self.inside != Inside::Nothing
+        self.mesh.is_solid()
     }
 
     /// Whether a point is in the solid.
     pub(super) fn holds(&self, point: Vec3<T>) -> bool {
-        match self.inside {
-            Inside::Nothing => false,
-            Inside::ByParity => self.tree.winding_number(point, T::one()) % 2 != 0,
-            Inside::ByWinding => self.tree.winding_number(point, T::one()) != 0,
-        }
+        self.mesh.is_inside(point)
     }
 
     /// The nearest point of any face, and the distance to it.
     pub(super) fn nearest(&self, point: Vec3<T>) -> (Vec3<T>, T) {
-        let found = self.tree.nearest(&Sphere::point(point), T::infinity(), |_| true);
-        found.map_or((point, T::infinity()), |(_, contact)| (contact.point, contact.distance))
+        let found = self.mesh.nearest_face(point);
+        found.map_or((point, T::infinity()), |contact| (contact.point, contact.distance))
     }
 
-    /// The distance to the nearest face, which is negative in the solid.
+    /// A lower bound on how deep a point of the solid is, given its `distance` from the faces. A cap may be nearer.
+    pub(super) fn depth(&self, point: Vec3<T>, distance: T) -> T {
+        if self.mesh.has_opening() {
+            return T::zero();
+        }
+        let to_cap = |caps: &Mesh<T>| caps.contact_towards_within(&Sphere::point(point), distance);
+        self.of_caps.as_ref().and_then(to_cap).map_or(distance, |contact| contact.distance)
+    }
+
+    /// The distance to the nearest face, or minus the [`depth`](Self::depth) in the solid.
     pub(super) fn signed_distance(&self, point: Vec3<T>) -> T {
         let distance = self.nearest(point).1;
-        if self.holds(point) { -distance } else { distance }
+        if self.holds(point) { -self.depth(point, distance) } else { distance }
     }
-}
-
-fn inside_of<T: Float>(triangles: &[Triangle<T>]) -> Inside {
-    // Each edge has its ends in order, and 1 or -1 for the way that its face runs along it.
-    let mut edges = Vec::with_capacity(3 * triangles.len());
-    for face in triangles {
-        let [a, b, c] = [face.a, face.b, face.c].map(Vec3::to_array);
-        for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to) {
-            edges.push(if from < to { ([from, to], 1) } else { ([to, from], -1) });
-        }
-    }
-    edges.sort_unstable_by(ascending);
-    let mut inside = Inside::ByWinding;
-    for same in edges.chunk_by(|a, b| a.0 == b.0) {
-        if same.len() % 2 == 1 {
-            return Inside::Nothing;
-        } else if same.iter().map(|&(_, way)| way).sum::<i64>() != 0 {
-            inside = Inside::ByParity;
-        }
-    }
-    inside
 }
 
 /// The faces without those that repeat an earlier one's vertices, in any order.

@@ -19,7 +19,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use layout::Layout;
-use mesh::Mesh;
+use mesh::UnitMesh;
 use num_traits::Float;
 use sketch::Sketch;
 
@@ -37,7 +37,7 @@ pub struct Cover<T> {
     pub spheres: Vec<Sphere<T>>,
     /// No point of a sphere is farther than this from the mesh, or from its solid if it is closed.
     pub margin: T,
-    /// Whether the mesh is closed. If not, it has no solid, and the spheres may leave a hollow.
+    /// Whether [`Mesh::solid`](crate::Mesh::solid) finds an inside, which the spheres then fill. A sheet has none.
     pub is_closed: bool,
 }
 
@@ -45,11 +45,10 @@ pub struct Cover<T> {
 impl<T: Float> Sphere<T> {
     /// At most `count` spheres that hold all the triangles, and stick out little: a robot link's collision model.
     ///
-    /// Any triangles will do, with holes, slivers and faces that are wound either way. The mesh is *closed* if
-    /// an even number of triangles meet at every edge, going by equal vertices, with or without any repeated
-    /// faces. The spheres then fill its solid too, though that is checked only to within rounding. Where parts
-    /// overlap, that needs all faces to be wound the same way. A mesh that is not closed has no inside, so
-    /// its spheres keep near the faces, may leave a hollow, and have a larger margin.
+    /// Any triangles will do. They are repaired as by [`Mesh::solid`](crate::Mesh::solid), so cracks, small holes
+    /// and flipped faces cost nothing. The spheres then fill the solid too, though that is checked only to within
+    /// rounding. A sheet has no inside, and is not *closed*. Its spheres keep near the
+    /// faces, and its margin is measured from both sides.
     ///
     /// More spheres never give a larger margin, and one sticks out no more than the
     /// [smallest](Self::minimum_enclosing) does. The result is the same on every run. The time is a fraction
@@ -85,7 +84,7 @@ impl<T: Float> Sphere<T> {
         if bound.radius == T::zero() {
             return Ok(Cover { spheres: vec![bound], margin: T::zero(), is_closed: true });
         }
-        let mesh = Mesh::new(triangles, &bound)?;
+        let mesh = UnitMesh::new(triangles, &bound)?;
         let sketch = Sketch::of(&mesh);
 
         // The smallest sphere is the unit ball, and holds the mesh with no more padding than it has.

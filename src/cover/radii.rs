@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 use super::layout::Layout;
-use super::mesh::{Mesh, cut_until};
+use super::mesh::{UnitMesh, cut_until};
 use super::sketch::Sketch;
 use crate::math::scalar::{convert, eps, int, larger, non_negative, sqrt};
 use crate::{Sphere, Vec3};
@@ -19,7 +19,7 @@ const ROUNDS: usize = 11;
 
 /// Spheres near those of the layout, which hold every face and leave no hollow in the solid.
 pub(super) fn holding<T: Float>(
-    mesh: &Mesh<T>,
+    mesh: &UnitMesh<T>,
     sketch: &Sketch<T>,
     layout: &Layout<T>,
 ) -> Vec<Sphere<T>> {
@@ -58,7 +58,7 @@ fn step_for<T: Float>(cost: T) -> T {
 /// A sphere for each core, which together hold every face. One that is not needed has a radius of minus
 /// infinity. Points that cost more than the search knew are added to `missed`.
 fn around_faces<T: Float>(
-    mesh: &Mesh<T>,
+    mesh: &UnitMesh<T>,
     layout: &Layout<T>,
     missed: &mut Vec<Vec3<T>>,
 ) -> Vec<Sphere<T>> {
@@ -68,7 +68,7 @@ fn around_faces<T: Float>(
     // For each sphere, the dearest point that was missed in each octant around it.
     let mut dearest = vec![(layout.estimate, None); 8 * cores.len()];
     let (mut needed, mut pending, mut last) = (layout.estimate, Vec::new(), 0);
-    for face in &mesh.faces {
+    for face in mesh.faces.iter().chain(&mesh.caps) {
         cut_until(face, &mut pending, |piece, _| {
             let reach = |core: &Sphere<T>| {
                 sqrt(piece.iter().map(|&p| p.distance_squared(core.center)).fold(T::zero(), larger))
@@ -117,7 +117,7 @@ fn cheapest<T: Float>(cores: &[Sphere<T>], point: Vec3<T>, guess: usize) -> (usi
 /// A point of the solid on the wall of a hollow between the spheres, if there is one.
 ///
 /// Any such hollow has corners, where three spheres meet and no other covers the point.
-fn hollow_corner<T: Float>(mesh: &Mesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3<T>> {
+fn hollow_corner<T: Float>(mesh: &UnitMesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3<T>> {
     let used: Vec<_> =
         spheres.iter().filter(|sphere| mesh.is_closed() && sphere.radius > T::zero()).collect();
     // Corners also lie on the outside of the spheres, and may be within rounding of the surface there.
@@ -128,7 +128,8 @@ fn hollow_corner<T: Float>(mesh: &Mesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3
             let corners = near[..j].iter().filter_map(|c| a.intersection_points(b, c));
             let is_in_hollow = |&corner: &Vec3<T>| {
                 used.iter().all(|sphere| sphere.signed_distance(corner) > -leeway)
-                    && mesh.signed_distance(corner) < -leeway
+                    && mesh.holds(corner)
+                    && mesh.nearest(corner).1 > leeway
             };
             if let Some(corner) = corners.flatten().find(is_in_hollow) {
                 return Some(corner);
@@ -140,7 +141,7 @@ fn hollow_corner<T: Float>(mesh: &Mesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3
 
 #[cfg(test)]
 mod tests {
-    use super::{Mesh, hollow_corner};
+    use super::{UnitMesh, hollow_corner};
     use crate::{Sphere, Triangle, Vec3};
 
     /// Balls at the six vertices of an octahedron hold its faces from a radius of 0.82, and its middle from 1.
@@ -151,7 +152,8 @@ mod tests {
                 |axis: usize| Vec3::axis(axis) * if octant >> axis & 1 == 0 { 1.0 } else { -1.0 };
             Triangle::new(vertex(0), vertex(1), vertex(2))
         };
-        let mesh = Mesh::<f64>::new(&[0, 1, 2, 3, 4, 5, 6, 7].map(face), &Sphere::UNIT).unwrap();
+        let mesh =
+            UnitMesh::<f64>::new(&[0, 1, 2, 3, 4, 5, 6, 7].map(face), &Sphere::UNIT).unwrap();
         let centers = [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z];
         let hollow =
             |radius| hollow_corner(&mesh, &centers.map(|center| Sphere::new(center, radius)));

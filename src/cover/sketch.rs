@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use super::mesh::{Mesh, Piece, cut_until};
+use super::mesh::{Piece, UnitMesh, cut_until};
 use crate::math::scalar::{convert, half, int, larger, smaller, sqrt};
 use crate::{Sphere, Vec3};
 
@@ -26,7 +26,7 @@ pub(super) struct Sketch<T> {
 }
 
 impl<T: Float> Sketch<T> {
-    pub(super) fn of(mesh: &Mesh<T>) -> Self {
+    pub(super) fn of(mesh: &UnitMesh<T>) -> Self {
         let area = mesh.faces.iter().fold(T::zero(), |sum, face| {
             sum + (face.b - face.a).cross(face.c - face.a).length() * half()
         });
@@ -66,14 +66,14 @@ impl<T: Float> Sketch<T> {
     }
 
     /// Adds the void around a point, unless that is in the solid.
-    fn add_void(&mut self, mesh: &Mesh<T>, center: Vec3<T>) {
+    fn add_void(&mut self, mesh: &UnitMesh<T>, center: Vec3<T>) {
         if !mesh.holds(center) {
             self.voids.push(Sphere::new(center, mesh.nearest(center).1));
         }
     }
 
     /// Adds points of the solid, and the voids that no face looks at, such as that in a washer's hole.
-    fn add_grid(&mut self, mesh: &Mesh<T>) {
+    fn add_grid(&mut self, mesh: &UnitMesh<T>) {
         let coordinates =
             || (0..GRID_SIZE).map(|k| int::<T>(2 * k) / int(GRID_SIZE - 1) - T::one());
         for x in coordinates() {
@@ -92,7 +92,7 @@ impl<T: Float> Sketch<T> {
 /// Cuts the faces into pieces no longer than `spacing`, and keeps the best in each cube of that side. `rate`
 /// takes a piece and its face's index, and gives a point, its merit, and what else to keep.
 fn one_a_cube<T: Float, K: Copy>(
-    mesh: &Mesh<T>,
+    mesh: &UnitMesh<T>,
     spacing: T,
     rate: impl Fn(&Piece<T>, usize) -> (Vec3<T>, T, K),
 ) -> Vec<(Vec3<T>, K)> {
@@ -123,7 +123,7 @@ fn one_a_cube<T: Float, K: Copy>(
 ///
 /// The ball is shrunk to pass through whatever it finds inside itself, until that is nothing. This is the
 /// method of Ma, Bae and Choi for points of the medial axis.
-fn widest_void_center<T: Float>(mesh: &Mesh<T>, point: Vec3<T>, normal: Vec3<T>) -> Vec3<T> {
+fn widest_void_center<T: Float>(mesh: &UnitMesh<T>, point: Vec3<T>, normal: Vec3<T>) -> Vec3<T> {
     // A ball of twice the mesh's radius is nearly as good as a plane.
     let mut radius = int::<T>(2);
     for _ in 0..8 {

@@ -21,8 +21,8 @@ macro_rules! by_parts {
 
 for_each_shape!(by_parts);
 by_parts!(Vec3 "({},{},{})" [x, y, z]);
-by_parts!(Contact "Contact[Distance={}, Point={}, Normal={}]" [distance, point, normal]);
-by_parts!(Hit "Hit[T={}, Point={}, Normal={}]" [t, point, normal]);
+by_parts!(Contact "Contact[Distance={}, Point={}, Normal={}, Part={}]" [distance, point, normal, part]);
+by_parts!(Hit "Hit[T={}, Point={}, Normal={}, Part={}]" [t, point, normal, part]);
 by_parts!(FitOptions "FitOptions[Tolerance={}, Radii={}, MinCount={}]" [tolerance, radii, min_count]);
 
 impl<T: Format> Format for crate::Fit<T> {

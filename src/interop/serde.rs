@@ -7,7 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::math::scalar::eps;
-use crate::{AnyShape, Vec3};
+use crate::{AnyShape, Placed, Shape, Vec3};
 
 impl<T: Serialize> Serialize for Vec3<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -96,11 +96,71 @@ impl<T, V: Serialize> Serialize for crate::Tree<T, V> {
 
 /// A list with an invalid shape is refused, with the index of the first.
 #[cfg(feature = "alloc")]
-impl<'de, T: Float, V: crate::Shape<T> + Deserialize<'de>> Deserialize<'de> for crate::Tree<T, V> {
+impl<'de, T: Float, V: Shape<T> + Deserialize<'de>> Deserialize<'de> for crate::Tree<T, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::from_slots(Deserialize::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Placed", rename = "Placed")]
+struct PlacedForm<T, V> {
+    shape: V,
+    axes: [Vec3<T>; 3],
+    scale: T,
+    origin: Vec3<T>,
+}
+
+impl<T: Serialize, V: Serialize> Serialize for Placed<T, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        PlacedForm::serialize(self, serializer)
+    }
+}
+
+/// The numbers are kept as they were saved. An invalid shape, or axes that are not orthonormal, are refused.
+impl<'de, T: Float + Deserialize<'de>, V: Shape<T> + Deserialize<'de>> Deserialize<'de>
+    for Placed<T, V>
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let placed = PlacedForm::deserialize(deserializer)?;
+        placed.check().map(|()| placed).map_err(D::Error::custom)
+    }
+}
+
+#[cfg(feature = "alloc")]
+const _: () = {
+    use alloc::vec::Vec;
+
+    use serde::ser::Error as _;
+
+    use crate::Mesh;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Mesh")]
+    struct Form<T> {
+        is_solid: bool,
+        vertices: Vec<Vec3<T>>,
+        faces: Vec<[u32; 3]>,
+    }
+
+    /// A mesh is stored as its distinct vertices, and its faces in their first order.
+    impl<T: Float + Serialize> Serialize for Mesh<T> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let (vertices, faces) =
+                crate::mesh::indexed(&self.triangles()).map_err(S::Error::custom)?;
+            Form { is_solid: self.is_solid(), vertices, faces }.serialize(serializer)
+        }
+    }
+
+    /// Loading builds the mesh again, and it gives the same answers.
+    impl<'de, T: Float + Deserialize<'de>> Deserialize<'de> for Mesh<T> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Form { is_solid, vertices, faces } = Form::<T>::deserialize(deserializer)?;
+            let build = if is_solid { Self::solid } else { Self::surface };
+            build(&vertices, &faces).map_err(D::Error::custom)
+        }
+    }
+};
 
 impl<T: Float> crate::Plane<T> {
     /// Normalising again would change the bits, so a normal is either near enough or refused.

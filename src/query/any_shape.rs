@@ -2,7 +2,7 @@
 
 use num_traits::Float;
 
-use crate::{Contact, Hit, Shape, Sphere, Vec3};
+use crate::{Contact, Hit, Ray, Shape, Sphere, Vec3};
 
 /// Queries against any [`Shape`]. Each gives the same bits as the method that names the shape.
 impl<T: Float> Sphere<T> {
@@ -36,7 +36,7 @@ impl<T: Float> Sphere<T> {
     #[inline(always)]
     #[must_use]
     pub fn contact<S: Shape<T> + ?Sized>(&self, shape: &S) -> Contact<T> {
-        shape.sphere_contact(self)
+        shape.contact_towards(self)
     }
 
     /// The first touch with `shape`, as the centre moves by `motion`.
@@ -52,6 +52,29 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn sweep<S: Shape<T> + ?Sized>(&self, motion: Vec3<T>, shape: &S) -> Option<Hit<T>> {
-        shape.sphere_hit(self, motion)
+        shape.hit_by(self, motion)
+    }
+}
+
+impl<T: Float> Ray<T> {
+    /// The first point of `shape` on the ray, with `t` from 0 to `max_t`, which may be infinite.
+    ///
+    /// `t` counts directions. A ray that starts in the shape, or on it, hits at `t = 0`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Aabb, Ray, Vec3};
+    ///
+    /// let (cube, ray) = (Aabb::new(-Vec3::ONE, Vec3::ONE), Ray::new(Vec3::X * 5.0, -Vec3::X));
+    /// let hit = ray.cast(&cube, f32::INFINITY).unwrap();
+    /// assert_eq!((hit.t, hit.point, hit.normal), (4.0, Vec3::X, Vec3::X));
+    /// assert_eq!(ray.cast(&cube, 3.0), None);
+    /// ```
+    #[doc(alias = "cast_ray", alias = "raycast")]
+    #[inline]
+    #[must_use]
+    pub fn cast<S: Shape<T> + ?Sized>(&self, shape: &S, max_t: T) -> Option<Hit<T>> {
+        shape.ray_hit(self, max_t)
     }
 }

@@ -298,15 +298,6 @@ impl<T: Float> Flat<T> {
         (foot, if step.sum_abs() <= self.noise() { None } else { Some(step) })
     }
 
-    /// Whether a point of the plane is strictly inside every edge. It is then its own [`foot`](Self::foot).
-    #[inline(always)]
-    pub(crate) fn is_inside(&self, point: Vec2<T>) -> bool {
-        let [_, right, left] = self.edges();
-        let out = |(start, end): (Vec2<T>, Vec2<T>)| (point - start).dot((end - start).turned());
-        let zero = T::zero();
-        (zero < point.y) & (point.y <= self.apex.y) & (out(right) < zero) & (out(left) < zero)
-    }
-
     /// The step to a point, in these coordinates, from the nearest point of the triangle.
     #[inline(always)]
     pub(crate) fn offset(&self, point: Vec3<T>) -> Vec3<T> {

@@ -3,6 +3,7 @@
 use num_traits::Float;
 
 use super::distance::gap;
+use super::face::Face;
 use crate::math::scalar::at_most;
 use crate::math::vec2::Vec2;
 use crate::shape::Flat;
@@ -34,14 +35,17 @@ pub struct Contact<T> {
     pub point: Vec3<T>,
     /// The unit vector from the shape towards the sphere: the gradient of the gap.
     pub normal: Vec3<T>,
+    /// Which part of the shape this is: the face of a [`Mesh`](crate::Mesh), or the index in a
+    /// [`Tree`](crate::Tree) that is asked as one shape. It is 0 for a shape of one part.
+    pub part: usize,
 }
 
 impl<T: Float> Contact<T> {
-    /// A contact with these fields, for a [`Shape`](crate::Shape) of your own.
+    /// A contact with these fields, for a [`Shape`](crate::Shape) of your own. Its `part` is 0.
     #[inline]
     #[must_use]
     pub const fn new(distance: T, point: Vec3<T>, normal: Vec3<T>) -> Self {
-        Self { distance, point, normal }
+        Self { distance, point, normal, part: 0 }
     }
 
     /// This contact, if its gap is at most `max_gap`.
@@ -64,9 +68,6 @@ impl<T: Float> Contact<T> {
 /// Contacts. [`Contact`] has the common rules.
 impl<T: Float> Sphere<T> {
     /// The contact with another sphere. The normal is [`Vec3::X`] if the centres are equal.
-    ///
-    /// Do not take [`Shape::sphere_contact`](crate::Shape::sphere_contact) for this. It swaps the two roles, and so
-    /// gives the opposite normal.
     ///
     /// # Examples
     ///
@@ -103,16 +104,14 @@ impl<T: Float> Sphere<T> {
         if foot != self.center {
             return self.contact_sphere(&Self::point(foot));
         }
-        let mut nearest =
-            Contact { distance: T::neg_infinity(), point: foot, normal: Vec3::axis(0) };
+        let mut nearest = Contact::new(T::neg_infinity(), foot, Vec3::axis(0));
         for k in 0..3 {
             for (face, outward) in [(aabb.max, T::one()), (aabb.min, -T::one())] {
                 let mut point = foot.to_array();
                 point[k] = face.to_array()[k];
                 let distance = (foot.to_array()[k] - point[k]) * outward;
                 if distance > nearest.distance {
-                    nearest =
-                        Contact { distance, point: point.into(), normal: Vec3::axis(k) * outward };
+                    nearest = Contact::new(distance, point.into(), Vec3::axis(k) * outward);
                 }
             }
         }
@@ -153,11 +152,8 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn contact_plane(&self, plane: &Plane<T>) -> Contact<T> {
         let height = plane.signed_distance(self.center);
-        Contact {
-            distance: height.abs() - self.radius,
-            point: plane.closest_point(self.center),
-            normal: if height < T::zero() { -plane.normal } else { plane.normal },
-        }
+        let normal = if height < T::zero() { -plane.normal } else { plane.normal };
+        Contact::new(height.abs() - self.radius, plane.closest_point(self.center), normal)
     }
 
     /// The contact with a half-space. The normal is always its own, however deep the sphere is.
@@ -175,7 +171,7 @@ impl<T: Float> Sphere<T> {
     #[must_use]
     pub fn contact_half_space(&self, half_space: &HalfSpace<T>) -> Contact<T> {
         let (height, normal) = (half_space.signed_distance(self.center), half_space.normal);
-        Contact { distance: height - self.radius, point: self.center - normal * height, normal }
+        Contact::new(height - self.radius, self.center - normal * height, normal)
     }
 
     /// The contact with a capsule.
@@ -219,7 +215,7 @@ impl<T: Float> Sphere<T> {
     #[inline(always)]
     #[must_use]
     pub fn contact_triangle(&self, triangle: &Triangle<T>) -> Contact<T> {
-        self.contact_rim(triangle).unwrap_or_else(|| self.contact_flat(&Flat::new(triangle)))
+        self.quick_contact(triangle).unwrap_or_else(|| self.contact_flat(&Flat::new(triangle)))
     }
 
     /// [`contact_triangle`](Self::contact_triangle), when the triangle's own coordinates are at hand.
@@ -230,16 +226,18 @@ impl<T: Float> Sphere<T> {
         triangle: &Triangle<T>,
         flat: &Flat<T>,
     ) -> Contact<T> {
-        self.contact_rim(triangle).unwrap_or_else(|| self.contact_flat(flat))
+        self.quick_contact(triangle).unwrap_or_else(|| self.contact_flat(flat))
     }
 
-    /// The contact with a triangle, if it is clearly with an edge or a vertex.
+    /// The contact with a triangle, if it is clearly with the face, or clearly with an edge or a vertex.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn contact_rim(&self, triangle: &Triangle<T>) -> Option<Contact<T>> {
-        let (point, offset) = triangle.foot_on_rim(self.center)?;
+    fn quick_contact(&self, triangle: &Triangle<T>) -> Option<Contact<T>> {
+        let Some((point, offset)) = triangle.foot_on_rim(self.center) else {
+            return Face::new(triangle).contact(self);
+        };
         let distance = gap(offset.length_squared(), self.radius);
-        Some(Contact { distance, point, normal: offset.direction() })
+        Some(Contact::new(distance, point, offset.direction()))
     }
 
     /// The contact with any part of a triangle, found in the triangle's own coordinates.
@@ -251,18 +249,18 @@ impl<T: Float> Sphere<T> {
         let point = flat.placed(foot);
         let Some(step) = step else {
             let normal = if Flat::side(center.z, up) < T::zero() { -up } else { up };
-            return Contact { distance: center.z.abs() - self.radius, point, normal };
+            return Contact::new(center.z.abs() - self.radius, point, normal);
         };
         let offset = step.with_z(center.z);
         let normal = offset.direction().combining(&flat.axes);
-        Contact { distance: gap(offset.length_squared(), self.radius), point, normal }
+        Contact::new(gap(offset.length_squared(), self.radius), point, normal)
     }
 
     /// The contact with a surface `margin` beyond `foot`, from which `offset` leads to the centre.
     #[inline]
     fn contact_at(&self, foot: Vec3<T>, margin: T, offset: Vec3<T>, normal: Vec3<T>) -> Contact<T> {
         let distance = gap(offset.length_squared(), self.radius + margin);
-        Contact { distance, point: foot + normal * margin, normal }
+        Contact::new(distance, foot + normal * margin, normal)
     }
 
     /// This sphere in a box's own axes.

@@ -2,8 +2,8 @@
 
 use num_traits::Float;
 
-use crate::math::scalar::{at_most, eps};
-use crate::{Frustum, Plane, Sphere, Vec3};
+use crate::math::scalar::{at_most, below, eps, larger};
+use crate::{Aabb, Frustum, Plane, Sphere, Vec3};
 
 /// Where a sphere is against a [`Frustum`], as [`Frustum::classify_sphere`] finds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,22 @@ impl<T: Float> Frustum<T> {
         } else {
             Containment::Intersecting
         }
+    }
+
+    /// How far a box is outside the plane that it is farthest outside of, less rounding. It is zero if no
+    /// plane has the box wholly outside, or if the box is infinite.
+    #[inline(always)]
+    pub(crate) fn distance_outside(&self, &Aabb { min, max }: &Aabb<T>) -> T {
+        // `intersects_frustum` allows 12 eps of a sphere's coordinates, and errs by 6 more.
+        let allowed = min.abs().zip(max.abs(), larger).sum_abs() * eps(32);
+        let raise = |most: T, plane: &Plane<T>| {
+            let Vec3 { x, y, z } = (min * plane.normal).zip(max * plane.normal, larger);
+            let outside = plane.offset - (x + y + z) - allowed;
+            if below(most, outside) { outside } else { most }
+        };
+        // Written out, since a loop here would keep a loop over boxes from being vectorised.
+        let [a, b, c, d, e, f] = &self.planes;
+        larger(raise(raise(raise(T::zero(), a), b), c), raise(raise(raise(T::zero(), d), e), f))
     }
 
     /// Whether `point` is at least `depth` inside every plane. It does not branch.

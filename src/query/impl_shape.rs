@@ -3,15 +3,35 @@
 use num_traits::Float;
 
 use super::sweep::{Span, Target};
-use crate::shape::{visit_whole, with_shape};
+use crate::math::scalar::eps;
+use crate::shape::with_shape;
 use crate::{
-    Aabb, AnyShape, Capsule, Contact, HalfSpace, Hit, Obb, Plane, Ray, Shape, Sphere, Triangle,
-    Vec3,
+    Aabb, AnyShape, Capsule, Contact, Frustum, HalfSpace, Hit, Obb, Plane, Ray, Shape, Sphere,
+    Triangle, Vec3,
 };
+
+/// [`Shape::for_each_part_near`] for a convex shape whose box has these `sides`.
+///
+/// A distance is a sum of terms as large as the shape, so it is off by up to 2 eps of the shape's depth along
+/// the normal. That is much for a planet or a huge ramp, and nothing for a level triangle of any size.
+/// The tolerance is eight times that error.
+#[inline(always)]
+fn visit_convex<T: Float>(
+    shape: &impl Shape<T>,
+    sides: Vec3<T>,
+    sphere: &Sphere<T>,
+    max_gap: T,
+    visit: &mut dyn FnMut(Contact<T>, T),
+) {
+    let most = sides.sum_abs() * eps(16);
+    if let Some(contact) = shape.contact_towards_within(sphere, max_gap + most) {
+        visit(contact, sides.dot(contact.normal.abs()) * eps(16));
+    }
+}
 
 /// Implements the trait from a shape's box and its named queries.
 macro_rules! by_name {
-    ($($Shape:ident: $bounds:expr, $intersects:ident, $contact:ident;)+) => {$(
+    ($($Shape:ident: $bounds:expr, $intersects:ident, $contact:ident $(, $visible:ident)?;)+) => {$(
         impl<T: Float> Shape<T> for $Shape<T> {
             #[inline]
             fn bounds(&self) -> Aabb<T> {
@@ -24,17 +44,17 @@ macro_rules! by_name {
             }
 
             #[inline(always)]
-            fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
+            fn contact_towards(&self, sphere: &Sphere<T>) -> Contact<T> {
                 sphere.$contact(self)
             }
 
             #[inline(always)]
-            fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+            fn contact_towards_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
                 if self.is_beyond(sphere, max_gap) { None } else { sphere.$contact(self).within(max_gap) }
             }
 
             #[inline]
-            fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+            fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
                 self.first_hit(sphere, motion, Span::unit())
             }
 
@@ -50,16 +70,21 @@ macro_rules! by_name {
             }
 
             #[cfg_attr(target_os = "none", inline(never))]
-            fn for_each_contact(&self, sphere: &Sphere<T>, max_gap: T, visit: &mut dyn FnMut(Contact<T>, T)) {
+            fn for_each_part_near(&self, sphere: &Sphere<T>, max_gap: T, visit: &mut dyn FnMut(Contact<T>, T)) {
                 let sides = if Self::IS_MEASURED_FROM_SPHERE { Vec3::zero() } else { self.bounds().finite_sides() };
-                visit_whole(self, sides, sphere, max_gap, visit);
+                visit_convex(self, sides, sphere, max_gap, visit);
             }
+
+            $(#[inline(always)]
+            fn may_be_visible(&self, frustum: &Frustum<T>) -> bool {
+                self.$visible(frustum)
+            })?
         }
     )+};
 }
 
 by_name! {
-    Sphere: Sphere::to_aabb, intersects_sphere, contact_sphere;
+    Sphere: Sphere::to_aabb, intersects_sphere, contact_sphere, intersects_frustum;
     Aabb: Aabb::clone, intersects_aabb, contact_aabb;
     Obb: Obb::to_aabb, intersects_obb, contact_obb;
     Capsule: Capsule::to_aabb, intersects_capsule, contact_capsule;
@@ -82,18 +107,18 @@ macro_rules! forwarded {
         }
 
         #[inline]
-        fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
-            $with!(self, shape => shape.sphere_contact(sphere))
+        fn contact_towards(&self, sphere: &Sphere<T>) -> Contact<T> {
+            $with!(self, shape => shape.contact_towards(sphere))
         }
 
         #[inline]
-        fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
-            $with!(self, shape => shape.sphere_contact_within(sphere, max_gap))
+        fn contact_towards_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+            $with!(self, shape => shape.contact_towards_within(sphere, max_gap))
         }
 
         #[inline]
-        fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
-            $with!(self, shape => shape.sphere_hit(sphere, motion))
+        fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+            $with!(self, shape => shape.hit_by(sphere, motion))
         }
 
         #[inline]
@@ -107,8 +132,13 @@ macro_rules! forwarded {
         }
 
         #[inline]
-        fn for_each_contact(&self, sphere: &Sphere<T>, max_gap: T, visit: &mut dyn FnMut(Contact<T>, T)) {
-            $with!(self, shape => shape.for_each_contact(sphere, max_gap, visit))
+        fn for_each_part_near(&self, sphere: &Sphere<T>, max_gap: T, visit: &mut dyn FnMut(Contact<T>, T)) {
+            $with!(self, shape => shape.for_each_part_near(sphere, max_gap, visit))
+        }
+
+        #[inline]
+        fn may_be_visible(&self, frustum: &Frustum<T>) -> bool {
+            $with!(self, shape => shape.may_be_visible(frustum))
         }
     };
 }

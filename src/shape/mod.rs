@@ -30,7 +30,6 @@ pub use placed::Placed;
 pub use plane::Plane;
 pub use ray::Ray;
 pub use shape_trait::Shape;
-pub(crate) use shape_trait::visit_whole;
 pub use sphere::Sphere;
 pub use triangle::Triangle;
 

@@ -15,11 +15,9 @@ use crate::{Aabb, Contact, Error, Hit, Ray, Shape, Sphere, Vec3};
 /// # Examples
 ///
 /// ```
-/// use spherule::{Placed, Sphere, Tree, Triangle, Vec3, tree};
+/// use spherule::{Placed, Sphere, Triangle, Vec3};
 ///
-/// let faces = [Triangle::new(Vec3::X, -Vec3::X, Vec3::Z)];
-/// let mut nodes = [tree::Node::EMPTY; 1];
-/// let tile = Tree::in_place(&faces, &mut nodes)?;
+/// let tile = Triangle::new(Vec3::X, -Vec3::X, Vec3::Z);
 ///
 /// // Twice the size, and 5 higher. The last column is the translation.
 /// let matrix = [[2.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 2.0], [0.0, 5.0, 0.0]];
@@ -31,12 +29,12 @@ use crate::{Aabb, Contact, Error, Hit, Ray, Shape, Sphere, Vec3};
 #[doc(alias = "instance", alias = "Isometry", alias = "Transformed")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placed<T, S> {
-    shape: S,
+    pub(crate) shape: S,
     /// Where the shape's own axes point. They are orthonormal to within a few epsilons.
-    axes: [Vec3<T>; 3],
-    scale: T,
+    pub(crate) axes: [Vec3<T>; 3],
+    pub(crate) scale: T,
     /// Where the shape's own origin is.
-    origin: Vec3<T>,
+    pub(crate) origin: Vec3<T>,
 }
 
 impl<T, S> Placed<T, S> {
@@ -82,6 +80,26 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
         Ok(Self { shape, axes: orthonormalised(axes), scale, origin })
     }
 
+    /// Whether the fields are as [`new`](Self::new) leaves them.
+    #[cfg(feature = "serde")]
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let Self { shape, axes, scale, origin } = self;
+        let is_unit = |(k, axis): (usize, &Vec3<T>)| {
+            at_most((axis.along(axes) - Vec3::axis(k)).max_abs(), eps(16))
+        };
+        if !shape.is_valid() {
+            Err(Error::InvalidShape { index: 0 })
+        } else if axes.iter().enumerate().all(is_unit)
+            && *scale > T::zero()
+            && (*scale * *scale).is_normal()
+            && origin.is_finite()
+        {
+            Ok(())
+        } else {
+            Err(Error::InvalidPlacement)
+        }
+    }
+
     #[inline]
     fn local_vector(&self, vector: Vec3<T>) -> Vec3<T> {
         vector.along(&self.axes) / self.scale
@@ -105,13 +123,18 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
     }
 
     #[inline]
-    fn placed_contact(&self, Contact { distance, point, normal }: Contact<T>) -> Contact<T> {
-        Contact::new(distance * self.scale, self.placed_point(point), normal.combining(&self.axes))
+    fn placed_contact(&self, contact: Contact<T>) -> Contact<T> {
+        Contact {
+            distance: contact.distance * self.scale,
+            point: self.placed_point(contact.point),
+            normal: contact.normal.combining(&self.axes),
+            ..contact
+        }
     }
 
     #[inline]
-    fn placed_hit(&self, Hit { t, point, normal }: Hit<T>) -> Hit<T> {
-        Hit::new(t, self.placed_point(point), normal.combining(&self.axes))
+    fn placed_hit(&self, hit: Hit<T>) -> Hit<T> {
+        Hit { point: self.placed_point(hit.point), normal: hit.normal.combining(&self.axes), ..hit }
     }
 }
 
@@ -148,7 +171,7 @@ impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {
         let center = self.placed_point(local.center());
         let half_extents = local.half_extents().combining(&self.axes.map(Vec3::abs));
         // Changing coordinates costs up to 16 eps of the distance from the shape's own origin, and
-        // `for_each_contact` looks 32 eps farther. The last term is for adding the translation.
+        // `for_each_part_near` looks 32 eps farther. The last term is for adding the translation.
         let farthest = local.min.abs().zip(local.max.abs(), larger).sum_abs();
         let padding = Vec3::splat(padded(farthest * self.scale * eps(64), 0));
         let half_extents = half_extents * self.scale + padding + center.abs() * eps::<T>(2);
@@ -161,20 +184,20 @@ impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {
     }
 
     #[inline]
-    fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
-        self.placed_contact(self.shape.sphere_contact(&self.local_sphere(sphere)))
+    fn contact_towards(&self, sphere: &Sphere<T>) -> Contact<T> {
+        self.placed_contact(self.shape.contact_towards(&self.local_sphere(sphere)))
     }
 
     #[inline]
-    fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+    fn contact_towards_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
         let local = self.local_sphere(sphere);
-        let contact = self.shape.sphere_contact_within(&local, self.local_gap(max_gap))?;
+        let contact = self.shape.contact_towards_within(&local, self.local_gap(max_gap))?;
         self.placed_contact(contact).within(max_gap)
     }
 
     #[inline]
-    fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
-        let hit = self.shape.sphere_hit(&self.local_sphere(sphere), self.local_vector(motion))?;
+    fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+        let hit = self.shape.hit_by(&self.local_sphere(sphere), self.local_vector(motion))?;
         Some(self.placed_hit(hit))
     }
 
@@ -191,7 +214,7 @@ impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {
     }
 
     #[inline]
-    fn for_each_contact(
+    fn for_each_part_near(
         &self,
         sphere: &Sphere<T>,
         max_gap: T,
@@ -200,7 +223,7 @@ impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {
         // The centre is rounded again on its way into the shape's own coordinates, by up to 4 eps.
         let own = (sphere.center - self.origin).max_abs() * eps(32);
         let max_gap = self.local_gap(max_gap + own);
-        self.shape.for_each_contact(
+        self.shape.for_each_part_near(
             &self.local_sphere(sphere),
             max_gap,
             &mut |contact, tolerance| {

@@ -124,7 +124,7 @@ impl<'a, T: Float> Body<'a, T> {
                     least = Some((score, surface));
                 }
             };
-            self.world.for_each_contact(&sphere, max_gap, Among::All, &mut consider);
+            self.world.for_each_part_near(&sphere, max_gap, Among::All, &mut consider);
         }
         least.map(|(_, surface)| surface)
     }

@@ -250,7 +250,7 @@ fn part_most_crossed<T: Float>(
 ) -> Option<(usize, Contact<T>)> {
     let (mut worst, mut most) = (None, T::zero());
     let center = Sphere::point(sphere.center);
-    body.world.for_each_contact(
+    body.world.for_each_part_near(
         &center,
         step.length(),
         Among::Holders,
@@ -272,7 +272,7 @@ fn is_buried<T: Float>(body: &mut Body<'_, T>, radius: T, contact: &Contact<T>) 
     let mut is_solid_at = |height: T| {
         let (point, mut is_solid) = (Sphere::point(contact.point + contact.normal * height), false);
         body.world
-            .for_each_contact(&point, T::zero(), Among::Holders, &mut |_, _, _| is_solid = true);
+            .for_each_part_near(&point, T::zero(), Among::Holders, &mut |_, _, _| is_solid = true);
         is_solid
     };
     contact.distance <= -radius

@@ -57,7 +57,7 @@ fn ends_touching<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> bool {
     let (change, mut touches) = (body.member(0, step, T::zero()).center - first.center, false);
     for sphere in body.spheres {
         let end = sphere.translated(change);
-        body.world.for_each_contact(&end, T::zero(), Among::All, &mut |_, contact, _| {
+        body.world.for_each_part_near(&end, T::zero(), Among::All, &mut |_, contact, _| {
             touches |= contact.distance <= T::zero();
         });
     }

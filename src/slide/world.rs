@@ -25,8 +25,8 @@ pub(super) trait World<T> {
         among: Among,
     ) -> Option<(usize, Hit<T>)>;
 
-    /// As [`Shape::for_each_contact`], with the index of each part's shape, and the error in its gap.
-    fn for_each_contact(
+    /// As [`Shape::for_each_part_near`], with the index of each part's shape, and the error in its gap.
+    fn for_each_part_near(
         &mut self,
         sphere: &Sphere<T>,
         max_gap: T,
@@ -75,7 +75,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> World<T> for Filtered<'_, T, S, M>
         self.tree.sweep(sphere, motion, |index| self.includes(index, sphere.center, among))
     }
 
-    fn for_each_contact(
+    fn for_each_part_near(
         &mut self,
         sphere: &Sphere<T>,
         max_gap: T,
@@ -84,8 +84,10 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> World<T> for Filtered<'_, T, S, M>
     ) {
         self.tree.for_each_near(sphere, max_gap, |index, shape| {
             if self.includes(index, sphere.center, among) {
-                shape.for_each_contact(sphere, max_gap, &mut |contact, tolerance| {
-                    visit(index, contact, error_of(tolerance))
+                shape.for_each_part_near(sphere, max_gap, &mut |contact, tolerance| {
+                    if contact.distance <= max_gap + tolerance {
+                        visit(index, contact, error_of(tolerance));
+                    }
                 });
             }
         });
@@ -95,8 +97,10 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> World<T> for Filtered<'_, T, S, M>
         // A tie in the gap goes to the smaller error, so that the order of the parts does not matter.
         let mut nearest = (T::infinity(), T::zero());
         if let Some(shape) = self.tree.get(index) {
-            shape.for_each_contact(sphere, max_gap, &mut |contact, tolerance| {
-                if (contact.distance, tolerance) < nearest {
+            shape.for_each_part_near(sphere, max_gap, &mut |contact, tolerance| {
+                if contact.distance <= max_gap + tolerance
+                    && (contact.distance, tolerance) < nearest
+                {
                     nearest = (contact.distance, tolerance);
                 }
             });

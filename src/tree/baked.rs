@@ -1,7 +1,6 @@
 //! Nodes that were built elsewhere: their stored form, and the check that they suit their shapes.
 
 use core::fmt;
-use core::marker::PhantomData;
 
 use num_traits::Float;
 
@@ -69,7 +68,7 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
         check_links(nodes)?;
         check_boxes(shapes, nodes)?;
         check_each_shape_is_once(shapes.len(), nodes)?;
-        Ok(Self { memory: Borrowed { shapes, nodes }, types: PhantomData })
+        Ok(Self::borrowing(shapes, nodes))
     }
 }
 
@@ -192,7 +191,7 @@ impl<T: Float + fmt::Debug> fmt::Display for Node<T> {
 }
 
 /// A number whose `Debug` form is Rust source, even if it is not finite.
-struct Literal<T>(T);
+pub(crate) struct Literal<T>(pub T);
 
 impl<T: Float + fmt::Debug> fmt::Debug for Literal<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,7 +5,7 @@ use core::ops::ControlFlow::{self, Break, Continue};
 use num_traits::Float;
 
 use super::nearest::comes_before;
-use super::probe::{Along, Probe, Swept};
+use super::probe::{Along, Probe, swept};
 use super::queue::Rank;
 use super::{Storage, Tree};
 use crate::math::scalar::{at_most, min};
@@ -13,7 +13,7 @@ use crate::{Hit, Ray, Shape, Sphere, Vec3};
 
 /// Whether a path has a NaN. It hits nothing, but a walk might visit most of the tree to find that out.
 #[inline(always)]
-fn is_lost<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> bool {
+pub(crate) fn is_lost<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> bool {
     (sphere.center.sum_abs() + sphere.radius + motion.sum_abs()).is_nan()
 }
 
@@ -43,13 +43,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         if is_lost(sphere, motion) {
             return None;
         }
-        // Firmware prunes by the cube alone, which gives the same answer with less stack.
-        #[cfg(target_os = "none")]
-        let probe = Along::new(sphere, motion);
-        #[cfg(not(target_os = "none"))]
-        let probe = Swept::new(sphere, motion);
         self.first_hit(
-            probe,
+            swept(sphere, motion),
             T::one(),
             filter,
             #[inline(always)]
@@ -174,7 +169,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     ) {
         if !is_lost(sphere, motion) {
             self.walk(
-                Swept::new(sphere, motion),
+                swept(sphere, motion),
                 Rank::of(T::one()),
                 #[inline(always)]
                 |index, shape, _| visit(index, shape),

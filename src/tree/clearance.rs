@@ -30,8 +30,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// Whether every gap between one of `spheres` and a shape is over `margin`: a robot's safety check.
     ///
     /// `filter` takes a sphere's position and a shape's index. This is quickest if the spheres of each link
-    /// are together in the list. A mesh is hollow, so a sphere that is wholly [inside](Self::encloses) one is
-    /// clear of it.
+    /// are together in the list.
     ///
     /// # Errors
     ///

@@ -12,7 +12,7 @@ use crate::math::scalar::non_negative;
 use crate::{Aabb, Contact, Hit, Ray, Shape, Sphere, Vec3};
 
 /// A tree is the union of its shapes. Its contact is that of the [nearest](Tree::nearest), and its hit
-/// is the [first](Tree::sweep). So a tree of triangles is a hollow surface, and not a solid.
+/// is the [first](Tree::sweep). Their `part` is the index in this tree.
 ///
 /// An empty tree has no surface, so it is not valid as a shape. Its gap is infinite.
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
@@ -27,19 +27,19 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
         !self.is_empty()
     }
 
-    fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
-        self.sphere_contact_within(sphere, T::infinity()).unwrap_or_else(|| {
+    fn contact_towards(&self, sphere: &Sphere<T>) -> Contact<T> {
+        self.contact_towards_within(sphere, T::infinity()).unwrap_or_else(|| {
             let distance = if sphere.is_valid() { T::infinity() } else { T::nan() };
             Contact::new(distance, sphere.center, Vec3::axis(0))
         })
     }
 
-    fn sphere_contact_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
-        self.nearest(sphere, max_gap, |_| true).map(|(_, contact)| contact)
+    fn contact_towards_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
+        self.nearest(sphere, max_gap, |_| true).map(|(part, contact)| Contact { part, ..contact })
     }
 
-    fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
-        self.sweep(sphere, motion, |_| true).map(|(_, hit)| hit)
+    fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+        self.sweep(sphere, motion, |_| true).map(|(part, hit)| Hit { part, ..hit })
     }
 
     fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
@@ -47,23 +47,25 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
     }
 
     fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
-        self.cast_ray(ray, max_t, |_| true).map(|(_, hit)| hit)
+        self.cast_ray(ray, max_t, |_| true).map(|(part, hit)| Hit { part, ..hit })
     }
 
-    fn for_each_contact(
+    fn for_each_part_near(
         &self,
         sphere: &Sphere<T>,
         max_gap: T,
         visit: &mut dyn FnMut(Contact<T>, T),
     ) {
-        self.for_each_near(sphere, max_gap, |_, shape| {
-            shape.for_each_contact(sphere, max_gap, visit)
+        self.for_each_near(sphere, max_gap, |part, shape| {
+            shape.for_each_part_near(sphere, max_gap, &mut |contact, tolerance| {
+                visit(Contact { part, ..contact }, tolerance);
+            });
         });
     }
 }
 
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
-    /// Shows `visit` each shape that may have a part for [`Shape::for_each_contact`], with its index.
+    /// Shows `visit` each shape that may have a part for [`Shape::for_each_part_near`], with its index.
     /// The padding of a shape's box is far more than the leeway that its parts get there.
     #[inline(always)]
     pub(crate) fn for_each_near(

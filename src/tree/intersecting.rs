@@ -77,9 +77,11 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     }
 }
 
-/// Culling a tree of spheres.
-impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
-    /// Calls `visit` with the index of each sphere that [may be visible](Sphere::intersects_frustum).
+/// Culling.
+impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
+    /// Calls `visit` with the index of each shape that may be visible. No visible shape is left out.
+    ///
+    /// A sphere is tested by [`Sphere::intersects_frustum`], and any other shape by its box.
     ///
     /// # Examples
     ///
@@ -99,8 +101,8 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
             Visible(frustum),
             Rank::ANY,
             #[inline(always)]
-            |index, sphere, _| {
-                if sphere.intersects_frustum(frustum) {
+            |index, shape, _| {
+                if shape.may_be_visible(frustum) {
                     visit(index);
                 }
                 Continue(())

@@ -22,7 +22,7 @@
 // | `build/`, `area` | Arranging shapes in nodes, and the measure of a good arrangement |
 // | `baked` | Storing nodes, and checking those that were stored |
 // | `walk`, `probe`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
-// | `intersecting`, `nearest`, `clearance`, `cast`, `encloses`, `pairs` | The queries |
+// | `intersecting`, `nearest`, `clearance`, `cast`, `pairs` | The queries |
 // | `range` | Refusing lengths at which a gap could overflow |
 // | `impl_shape` | A whole tree as one shape of another |
 // | `owned/` | Editing, and keeping the tree fast meanwhile |
@@ -37,7 +37,6 @@ mod nearest;
 
 mod cast;
 mod clearance;
-mod encloses;
 mod pairs;
 
 mod area;
@@ -46,8 +45,8 @@ mod impl_shape;
 mod iter;
 mod link;
 mod node;
-mod probe;
-mod queue;
+pub(crate) mod probe;
+pub(crate) mod queue;
 mod range;
 mod storage;
 mod walk;
@@ -55,9 +54,17 @@ mod walk;
 use core::fmt;
 use core::marker::PhantomData;
 
+#[cfg(feature = "alloc")]
+pub(crate) use baked::Literal;
+#[cfg(feature = "alloc")]
+pub(crate) use build::binned;
 pub use build::nodes_for;
+pub(crate) use cast::is_lost;
 pub use iter::Iter;
+pub(crate) use nearest::comes_before;
 pub use node::Node;
+pub(crate) use node::{WIDTH, slack};
+pub(crate) use range::check_path;
 pub use storage::{Borrowed, Storage};
 
 pub use crate::slide::Slide;
@@ -82,9 +89,8 @@ pub use crate::slide::Slide;
 /// | Find what is hit first | [`sweep`](Self::sweep), [`cast_ray`](Self::cast_ray) |
 /// | Find whether anything is hit, or all that is | [`any_hit`](Self::any_hit), [`for_each_hit`](Self::for_each_hit) |
 /// | Move along surfaces | [`slide`](Self::slide), [`slide_all`](Self::slide_all) |
-/// | Find whether a point is inside a mesh | [`encloses`](Self::encloses) |
-/// | Use one mesh many times | The tree as a [`Shape`](crate::Shape), in a [`Placed`](crate::Placed) |
-/// | Cull or pair spheres | [`for_each_visible`](Self::for_each_visible), [`for_each_pair`](Self::for_each_pair) |
+/// | Use one mesh many times | A tree of [`Placed`](crate::Placed) [`Mesh`](crate::Mesh)es |
+/// | Cull, or pair spheres | [`for_each_visible`](Self::for_each_visible), [`for_each_pair`](Self::for_each_pair) |
 /// | Edit | [`insert`](Self::insert), [`remove`](Self::remove), [`set`](Self::set), [`update_all`](Self::update_all), [`clear`](Self::clear), [`rebuild`](Self::rebuild) |
 ///
 /// # Examples
@@ -115,6 +121,14 @@ pub struct Owned<T, S> {
     store: owned::Store<T, S>,
     /// The type exists without `alloc` too, so that a tree's default storage never changes.
     types: PhantomData<(T, S)>,
+}
+
+impl<'a, T, S> Tree<T, S, Borrowed<'a, T, S>> {
+    /// A tree from nodes that are known to suit the shapes.
+    #[inline(always)]
+    pub(crate) const fn borrowing(shapes: &'a [S], nodes: &'a [Node<T>]) -> Self {
+        Self { memory: Borrowed { shapes, nodes }, types: PhantomData }
+    }
 }
 
 impl<T, S, M: Storage<T, S>> Tree<T, S, M> {

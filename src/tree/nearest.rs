@@ -13,7 +13,7 @@ use crate::{Contact, Shape, Sphere};
 
 /// Whether one answer, as an index and a gap or a time, comes before another. A NaN never does.
 #[inline(always)]
-pub(super) fn comes_before<T: Float>(&(index, value): &(usize, T), other: &(usize, T)) -> bool {
+pub(crate) fn comes_before<T: Float>(&(index, value): &(usize, T), other: &(usize, T)) -> bool {
     at_most(value, other.1) && (value < other.1 || index < other.0)
 }
 
@@ -130,7 +130,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
             #[inline(always)]
             |index, shape, cutoff| {
                 if filter(index)
-                    && let Some(contact) = shape.sphere_contact_within(sphere, to_beat.1)
+                    && let Some(contact) = shape.contact_towards_within(sphere, to_beat.1)
                     && comes_before(&(index, contact.distance), &to_beat)
                     && let Some(answer) = accept(index, contact)
                 {

@@ -9,7 +9,7 @@ use crate::util::index::in_range;
 use crate::{Aabb, Shape, Vec3};
 
 /// The number of lanes in a node.
-pub(super) const WIDTH: usize = 8;
+pub(crate) const WIDTH: usize = 8;
 
 /// Room for part of a [`Tree`](super::Tree)'s index. It takes 224 bytes in `f32`, and 416 in `f64`.
 ///
@@ -129,7 +129,7 @@ pub(super) fn nothing<T: Float>() -> Aabb<T> {
 /// orthonormal as is valid. That moves its faces by up to 3 × 64 eps of its size, and stretches
 /// distances by half as much.
 #[inline(always)]
-pub(super) fn slack<T: Float>() -> T {
+pub(crate) fn slack<T: Float>() -> T {
     eps::<T>(128) * int(4)
 }
 

@@ -11,10 +11,10 @@ use super::queue::{Ordered, Queue, Rank, Unordered};
 use crate::math::rounding::padded;
 use crate::math::scalar::{below, eps, int, larger, smaller, sqrt};
 use crate::util::index::At;
-use crate::{Aabb, Frustum, Plane, Sphere, Vec3};
+use crate::{Aabb, Frustum, Sphere, Vec3};
 
 /// A test of a node's eight boxes, which says which lanes to visit, and in what order.
-pub(super) trait Probe<T> {
+pub(crate) trait Probe<T> {
     type Queue: Queue;
 
     fn test(&self, node: &Node<T>) -> Self::Queue;
@@ -37,21 +37,24 @@ fn step_to<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> Vec3<T> {
 /// The square of the farthest that a box can be from a sphere's centre, if its shape is within `gap`
 /// of the sphere. A box that holds the centre always qualifies, however negative the gap.
 #[inline(always)]
-pub(super) fn reach_squared<T: Float>(radius: T, gap: T) -> T {
+pub(crate) fn reach_squared<T: Float>(radius: T, gap: T) -> T {
     let reach = padded(larger(radius + gap, T::zero()) + radius.abs() * slack(), 0);
     reach * reach * (T::one() + slack::<T>() * int(2))
 }
 
 /// The boxes that a sphere may touch.
-pub(super) struct Touching<T> {
+pub(crate) struct Touching<T> {
     center: Vec3<T>,
     reach_squared: T,
 }
 
 impl<T: Float> Touching<T> {
     #[inline(always)]
-    pub(super) fn new(sphere: &Sphere<T>) -> Self {
-        Self { center: sphere.center, reach_squared: reach_squared(sphere.radius, T::zero()) }
+    pub(crate) fn new(sphere: &Sphere<T>) -> Self {
+        // A box's distance drops a NaN in the centre. In the reach, it rules out every box.
+        let reach_squared = reach_squared(sphere.radius, T::zero());
+        let is_nan = sphere.center.sum_abs().is_nan();
+        Self { center: sphere.center, reach_squared: if is_nan { T::nan() } else { reach_squared } }
     }
 }
 
@@ -69,7 +72,7 @@ impl<T: Float> Probe<T> for Touching<T> {
 }
 
 /// The boxes that overlap another box of the tree, which has padding of its own.
-pub(super) struct Overlapping<T>(pub Aabb<T>);
+pub(crate) struct Overlapping<T>(pub Aabb<T>);
 
 impl<T: Float> Probe<T> for Overlapping<T> {
     type Queue = Unordered;
@@ -88,34 +91,23 @@ impl<T: Float> Probe<T> for Overlapping<T> {
 }
 
 /// The boxes that no plane of a frustum has wholly outside.
-pub(super) struct Visible<'a, T>(pub &'a Frustum<T>);
+pub(crate) struct Visible<'a, T>(pub &'a Frustum<T>);
 
 impl<T: Float> Probe<T> for Visible<'_, T> {
     type Queue = Unordered;
 
     #[inline(always)]
     fn test(&self, node: &Node<T>) -> Unordered {
-        // Written out, since a loop over the planes would keep the lanes from being vectorised.
-        let [a, b, c, d, e, f] = &self.0.planes;
         Unordered::within(
             T::zero(),
             #[inline(always)]
-            |lane| {
-                let Aabb { min, max } = node.aabb(lane);
-                // `intersects_frustum` allows 12 eps of a sphere's coordinates, and errs by 6 more.
-                let allowed = min.abs().zip(max.abs(), larger).sum_abs() * eps(32);
-                let outside = |plane: &Plane<T>| {
-                    let Vec3 { x, y, z } = (min * plane.normal).zip(max * plane.normal, larger);
-                    plane.offset - (x + y + z) - allowed
-                };
-                most(Vec3::new(a, b, c).map(outside), Vec3::new(d, e, f).map(outside))
-            },
+            |lane| self.0.distance_outside(&node.aabb(lane)),
         )
     }
 }
 
 /// Every box, ranked by its squared distance from a point.
-pub(super) struct Around<T>(pub Vec3<T>);
+pub(crate) struct Around<T>(pub Vec3<T>);
 
 impl<T: Float> Probe<T> for Around<T> {
     type Queue = Ordered;
@@ -134,13 +126,13 @@ impl<T: Float> Probe<T> for Around<T> {
 ///
 /// This is the slab test. A hit's error grows with the distance travelled, so the path is taken as a
 /// narrow cone: on each axis it covers `start + t (speed ± spread) ± radius`.
-pub(super) struct Along<T>([Slab<T>; 3]);
+pub(crate) struct Along<T>([Slab<T>; 3]);
 
 /// The boxes that a moving sphere may hit, ranked by when it could first touch them.
 ///
 /// The slabs take the sphere for the cube around it. A ball that rests on a fine mesh would then meet
 /// every box under that cube, so [`Ball`] gives a second bound on the time.
-pub(super) struct Swept<T> {
+pub(crate) struct Swept<T> {
     cube: Along<T>,
     /// This is `None` for a motion of many radii. The bound is tight only near the start, and would
     /// then cost more than it saves.
@@ -175,8 +167,8 @@ impl<T: Float> Ball<T> {
 
 /// One axis of [`Along`]. The *front* face of a box is the one that the motion comes to first.
 struct Slab<T> {
-    /// Which corner has the front face: 0 for the minimum, 1 for the maximum.
-    front: usize,
+    /// Whether the front face is the maximum.
+    is_backwards: bool,
     /// The cone's leading side starts at `ahead`, and takes `front_pace` of time for each unit.
     ahead: T,
     front_pace: T,
@@ -204,13 +196,13 @@ impl<T: Float> Ball<T> {
 
 impl<T: Float> Along<T> {
     #[inline(always)]
-    pub(super) fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
+    pub(crate) fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
         let Ball { center, radius, spread, .. } = Ball::new(sphere, motion);
         let slab = |start: T, speed: T| {
             let sign = T::one().copysign(speed);
             let is_parallel = speed.abs() < spread + spread;
             Slab {
-                front: usize::from(speed.is_sign_negative()),
+                is_backwards: speed.is_sign_negative(),
                 ahead: start + radius * sign,
                 front_pace: sign / (speed.abs() + spread),
                 behind: start - radius * sign,
@@ -221,26 +213,57 @@ impl<T: Float> Along<T> {
         Self([slab(center.x, motion.x), slab(center.y, motion.y), slab(center.z, motion.z)])
     }
 
+    /// When each lane's box is entered and left.
+    #[inline(always)]
+    fn times<'a>(&'a self, node: &'a Node<T>) -> impl Fn(usize) -> (T, T) {
+        let faces = |axis: usize| {
+            let (slab, corners) = (self.0.at(axis), &node.corners);
+            let front = usize::from(slab.is_backwards);
+            (slab, corners[front].at(axis), corners[1 - front].at(axis))
+        };
+        let [x, y, z] = [faces(0), faces(1), faces(2)];
+        #[inline(always)]
+        move |lane| {
+            // When the cone enters and leaves the box's slab on one axis.
+            let times = |(slab, fronts, backs): (&Slab<T>, &[T; WIDTH], &[T; WIDTH])| {
+                let front = (*fronts.at(lane) - slab.ahead) * slab.front_pace;
+                let back = (*backs.at(lane) - slab.behind) * slab.back_pace;
+                (larger(front, smaller(back, slab.parallel)), larger(back, slab.parallel))
+            };
+            let (x, y, z) = (times(x), times(y), times(z));
+            (larger(larger(x.0, y.0), z.0), smaller(smaller(x.1, y.1), z.1))
+        }
+    }
+
     /// The lanes that are entered before they are left, though none sooner than `earliest` says.
     #[inline(always)]
     fn entries(&self, node: &Node<T>, earliest: &[T; WIDTH]) -> Ordered {
-        let faces = |axis: usize| {
-            let (slab, corners) = (self.0.at(axis), &node.corners);
-            (slab, corners.at(slab.front).at(axis), corners.at(1 - slab.front).at(axis))
-        };
-        let [x, y, z] = [faces(0), faces(1), faces(2)];
+        let times = self.times(node);
         Ordered::new(
             #[inline(always)]
             |lane| {
-                // When the cone enters and leaves the box's slab on one axis.
-                let times = |(slab, fronts, backs): (&Slab<T>, &[T; WIDTH], &[T; WIDTH])| {
-                    let front = (*fronts.at(lane) - slab.ahead) * slab.front_pace;
-                    let back = (*backs.at(lane) - slab.behind) * slab.back_pace;
-                    (larger(front, smaller(back, slab.parallel)), larger(back, slab.parallel))
-                };
-                let (x, y, z) = (times(x), times(y), times(z));
-                let enter = larger(larger(x.0, y.0), larger(z.0, *earliest.at(lane)));
-                if enter <= smaller(smaller(x.1, y.1), z.1) { Rank::of(enter) } else { Rank::MISS }
+                let (enter, leave) = times(lane);
+                let enter = larger(enter, *earliest.at(lane));
+                if enter <= leave { Rank::of(enter) } else { Rank::MISS }
+            },
+        )
+    }
+}
+
+/// The boxes that a point may hit by time 1, in no order. That is quicker when any hit will do.
+pub(crate) struct Crossed<T>(pub Along<T>);
+
+impl<T: Float> Probe<T> for Crossed<T> {
+    type Queue = Unordered;
+
+    #[inline(always)]
+    fn test(&self, node: &Node<T>) -> Unordered {
+        let times = self.0.times(node);
+        Unordered::passing(
+            #[inline(always)]
+            |lane| {
+                let (enter, leave) = times(lane);
+                larger(enter, T::zero()) <= smaller(leave, T::one())
             },
         )
     }
@@ -255,13 +278,11 @@ impl<T: Float> Probe<T> for Along<T> {
     }
 }
 
-impl<T: Float> Swept<T> {
-    #[inline(always)]
-    pub(super) fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
-        let is_short = motion.max_abs() < sphere.radius * int(16);
-        let ball = is_short.then(|| Ball::new(sphere, motion));
-        Self { cube: Along::new(sphere, motion), ball }
-    }
+/// The probe for a moving sphere. Firmware prunes by the cube alone, which gives the same answers with less stack.
+#[inline(always)]
+pub(crate) fn swept<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> Swept<T> {
+    let is_short = !cfg!(target_os = "none") && motion.max_abs() < sphere.radius * int(16);
+    Swept { cube: Along::new(sphere, motion), ball: is_short.then(|| Ball::new(sphere, motion)) }
 }
 
 impl<T: Float> Probe<T> for Swept<T> {
@@ -269,6 +290,9 @@ impl<T: Float> Probe<T> for Swept<T> {
 
     #[inline(always)]
     fn test(&self, node: &Node<T>) -> Ordered {
+        if cfg!(target_os = "none") {
+            return self.cube.test(node);
+        }
         let mut earliest = [T::zero(); WIDTH];
         if let Some(ball) = &self.ball {
             for (lane, time) in earliest.iter_mut().enumerate() {

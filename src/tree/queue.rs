@@ -10,7 +10,7 @@ use crate::util::simd::HAS_VECTORS;
 /// The lanes of one node that are to be visited, in their order.
 ///
 /// A *cursor* is a place in that order. It is one word, so that a walk can keep it in a register.
-pub(super) trait Queue: Copy + Default {
+pub trait Queue: Copy + Default {
     /// The cursor of the first lane.
     fn first(&self) -> u32;
 
@@ -23,19 +23,28 @@ pub(super) trait Queue: Copy + Default {
 
 /// Lanes in no useful order, as a bit for each.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Unordered(pub u32);
+pub(crate) struct Unordered(pub u32);
 
 impl Unordered {
     /// The lanes whose `measure` is at most `limit`.
+    #[inline(always)]
+    pub(crate) fn within<T: Float>(limit: T, measure: impl Fn(usize) -> T) -> Self {
+        Self::passing(
+            #[inline(always)]
+            |lane| at_most(measure(lane), limit),
+        )
+    }
+
+    /// The lanes that pass `test`.
     ///
     /// This is `simd::mask` in a form for a node. With that function, an overlap query takes a fifth longer.
     #[inline(always)]
-    pub(super) fn within<T: Float>(limit: T, measure: impl Fn(usize) -> T) -> Self {
+    pub(crate) fn passing(test: impl Fn(usize) -> bool) -> Self {
         // The bits start from 2, and are shifted back at the end. The compiler would simplify a
         // choice of 1 or 0, and lane 0 would then differ from the rest, which stops vectorisation.
         let mut passes = [0; WIDTH];
         for (lane, place) in passes.iter_mut().enumerate() {
-            *place = if at_most(measure(lane), limit) { 2 << lane } else { 0 };
+            *place = if test(lane) { 2 << lane } else { 0 };
         }
         // The compiler vectorises eight lanes reliably only if it must store them side by side.
         let passes = if HAS_VECTORS { core::hint::black_box(passes) } else { passes };
@@ -65,30 +74,30 @@ impl Queue for Unordered {
 ///
 /// It is the float's leading 32 bits, of which the lowest three are given over to a lane's number.
 /// The least of eight ranks then takes a few vector instructions to find, and names its own lane.
-#[derive(Clone, Copy)]
-pub(super) struct Rank(u32);
+#[derive(Clone, Copy, Debug)]
+pub struct Rank(u32);
 
 impl Rank {
     /// The cutoff that skips nothing but misses.
-    pub(super) const ANY: Self = Self(Self::MISS.0 - WIDTH as u32);
+    pub(crate) const ANY: Self = Self(Self::MISS.0 - WIDTH as u32);
 
     /// The rank of a lane that is not to be visited. It is above that of infinity.
-    pub(super) const MISS: Self = Self(u32::MAX >> 1);
+    pub(crate) const MISS: Self = Self(u32::MAX >> 1);
 
     /// The highest rank that `value` can have in any lane.
     #[inline(always)]
-    pub(super) fn of<T: Float>(value: T) -> Self {
+    pub(crate) fn of<T: Float>(value: T) -> Self {
         Self(leading_bits(value) | (WIDTH as u32 - 1))
     }
 }
 
 /// Lanes in order of rank, nearest first.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ordered([u32; WIDTH]);
+pub(crate) struct Ordered([u32; WIDTH]);
 
 impl Ordered {
     #[inline(always)]
-    pub(super) fn new(rank: impl Fn(usize) -> Rank) -> Self {
+    pub(crate) fn new(rank: impl Fn(usize) -> Rank) -> Self {
         let mut ranks = [0; WIDTH];
         for (lane, place) in ranks.iter_mut().enumerate() {
             *place = rank(lane).0 - (WIDTH - 1 - lane) as u32;

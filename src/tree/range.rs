@@ -11,7 +11,7 @@ use super::{Storage, Tree};
 use crate::math::limits::max_length;
 use crate::math::scalar::{at_most, finite_size, larger};
 use crate::util::simd::mask;
-use crate::{Aabb, Contact, Error, Shape, Sphere};
+use crate::{Aabb, Contact, Error, Shape, Sphere, Vec3};
 
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// Fails if a shape within `gap` of one of the spheres is so large that its contact overflows.
@@ -53,6 +53,17 @@ pub(super) fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
     }
 }
 
+/// Checks that a sphere and its motion are valid, and small enough for no sweep to overflow on their account.
+#[inline]
+pub(crate) fn check_path<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> Result<(), Error> {
+    check_body(core::slice::from_ref(sphere))?;
+    if at_most(motion.sum_abs(), max_length()) {
+        Ok(())
+    } else {
+        Err(if motion.is_finite() { Error::OutOfRange } else { Error::InvalidMotion })
+    }
+}
+
 /// Whether a box is so large or so far out that a contact with its shape might [overflow](overflows).
 #[inline(always)]
 pub(super) fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
@@ -84,7 +95,7 @@ pub(super) fn contact_within<T: Float>(
     shape: &impl Shape<T>,
     gap: T,
 ) -> Option<Contact<T>> {
-    shape.sphere_contact_within(sphere, gap)
+    shape.contact_towards_within(sphere, gap)
 }
 
 /// The boxes that are [huge](is_huge).

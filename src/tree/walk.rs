@@ -38,7 +38,7 @@ impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
     ///
     /// A visitor that has found something lowers the cutoff, and what ranks beyond that is skipped.
     #[inline(always)]
-    pub(super) fn walk<P: Probe<T>>(
+    pub(crate) fn walk<P: Probe<T>>(
         &self,
         probe: P,
         cutoff: Rank,

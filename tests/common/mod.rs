@@ -11,6 +11,8 @@ pub mod nesting;
 pub mod pairs;
 pub mod rational;
 pub mod slices;
+#[cfg(feature = "alloc")]
+pub mod solids;
 pub mod strategies;
 #[path = "../../examples/support/mod.rs"]
 mod support;

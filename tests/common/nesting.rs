@@ -1,13 +1,10 @@
-//! Checks of placed meshes and of their insides, for generated meshes and real ones.
-
-use std::f64::consts::TAU;
+//! Checks of placed meshes, for generated meshes and real ones.
 
 use fastrand::Rng;
 use spherule::{Placed, Ray, Sphere, Tree, Triangle, Vec3};
 
+use super::solids::solid;
 use super::{Real, assert_near, level, shapes};
-
-type V = Vec3<f64>;
 
 /// Places `count` copies of closed meshes of unit size, turned, mirrored and scaled. Their gaps, hits and
 /// slides must be those of the same triangles in one tree, and nothing may pass through a seam.
@@ -16,6 +13,7 @@ pub fn assert_placed_copies_agree<T: Real>(meshes: &[Vec<Triangle<f64>>], count:
     let meshes: Vec<Vec<Triangle<T>>> =
         meshes.iter().map(|mesh| level::mapped(mesh, |p| p)).collect();
     let trees: Vec<_> = meshes.iter().map(|mesh| Tree::new(mesh.clone()).unwrap()).collect();
+    let solids: Vec<_> = meshes.iter().map(|mesh| solid(mesh)).collect();
     let (mut placed, mut faces, mut owners) = (Vec::new(), Vec::new(), Vec::new());
     let mut matrices = Vec::new();
     for k in 0..count {
@@ -79,7 +77,7 @@ pub fn assert_placed_copies_agree<T: Real>(meshes: &[Vec<Triangle<f64>>], count:
         let face = copy.shape()[index - owners.partition_point(|&owner| owner < owners[index])];
         let inner = face.a + (shapes::on_sphere(&mut rng) * 0.05).cast();
         let is_deep = !copy.shape().any_intersecting(&Sphere::new(inner, T::of(0.001)), |_| true);
-        if is_deep && copy.shape().encloses(inner) {
+        if is_deep && solids[owners[index] % solids.len()].contains_point(inner) {
             let start = Sphere::new(inner, T::ZERO).transformed_affine(matrix).center.cast::<f64>();
             let through = (a.lerp(b, rng.f64().max(0.3) - 0.3) - start) * 99.0;
             let is_copy = |k: usize| k == owners[index];
@@ -99,35 +97,4 @@ pub fn assert_placed_copies_agree<T: Real>(meshes: &[Vec<Triangle<f64>>], count:
     assert!(hits > 400 && slides > 400 && seams > 200, "{hits}, {slides} and {seams}");
     // A step that grazes an edge can go either way by rounding, and so can the order of two surfaces.
     assert!(same_slides * 100 >= slides * 97, "{same_slides} of {slides}");
-}
-
-/// The sum of the faces' solid angles at a point, in whole turns, by Van Oosterom and Strackee's formula.
-fn winding_number(mesh: &[Triangle<f64>], point: V) -> f64 {
-    let half_angle = |face: &Triangle<f64>| {
-        let [a, b, c] = [face.a, face.b, face.c].map(|p| (p - point) / p.distance(point));
-        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-    };
-    mesh.iter().map(half_angle).sum::<f64>() / TAU
-}
-
-/// Holds `encloses` to the winding number, at points anywhere, and in line with vertices and edges.
-pub fn assert_encloses_by_winding<T: Real>(mesh: &[Triangle<f64>], count: usize) {
-    let tree = Tree::new(level::mapped::<f64, T>(mesh, |vertex| vertex)).unwrap();
-    let faces: Vec<_> = tree.iter().map(|(_, &face)| face).collect();
-    let (mesh, mut rng) = (level::mapped::<T, f64>(&faces, |vertex| vertex), Rng::with_seed(4));
-    let mut counts = [0; 2];
-    for k in 0..count {
-        let face = mesh[rng.usize(..mesh.len())];
-        let along = [0.0, 0.5, rng.f64()][k % 3];
-        // The point moves off the surface along one axis, along two, or along all three.
-        let axes = [V::X, V::X, V::Y, V::Z, V::X + V::Y, V::X + V::Z, V::ONE][k % 7];
-        let point =
-            (face.a.lerp(face.b, along) + shapes::in_cube(&mut rng) * axes * 0.4).cast::<T>();
-        if !tree.any_intersecting(&Sphere::new(point, T::of(64.0 * T::EPS)), |_| true) {
-            let is_inside = winding_number(&mesh, point.cast()).abs() > 0.5;
-            assert_eq!(tree.encloses(point), is_inside, "{point}");
-            counts[usize::from(is_inside)] += 1;
-        }
-    }
-    assert!(counts.iter().all(|&n| n > count / 10), "{counts:?}");
 }

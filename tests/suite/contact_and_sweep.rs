@@ -146,7 +146,7 @@ fn contacts_measure_and_resolve_the_gap<T: Real>() {
         let less =
             contact.distance - contact.distance.abs() * T::epsilon() - T::min_positive_value();
         let within = [contact.distance, T::infinity(), less]
-            .map(|gap| shape.sphere_contact_within(&sphere, gap));
+            .map(|gap| shape.contact_towards_within(&sphere, gap));
         assert_eq!(within, [Some(contact), Some(contact), None]);
         assert_near(contact.distance, distance - radius, tolerance);
         assert_near(normal.length(), 1.0, 8.0 * T::EPS);

@@ -158,3 +158,63 @@ mod trees {
         assert!(error.to_string().contains("shape 1 is not valid"), "{error}");
     }
 }
+
+#[cfg(feature = "alloc")]
+mod meshes {
+    use std::sync::Arc;
+
+    use spherule::{Mesh, Placed, Tree};
+
+    use super::*;
+
+    in_both_scalars!(
+        the_fixtures_load_and_save,
+        a_loaded_solid_gives_the_same_answers,
+        a_bad_level_is_refused
+    );
+
+    type Level<T> = Tree<T, Placed<T, Arc<Mesh<T>>>>;
+
+    fn known_level<T: Real>() -> Level<T> {
+        let corners = [v::<T>(0.0, 0.0, 0.0), v(4.0, 0.0, 0.0), v(0.0, 4.0, 0.0), v(0.0, 0.0, 4.5)];
+        let wedge = Mesh::solid(&corners, &[[0, 2, 1], [0, 3, 2], [0, 1, 3], [1, 2, 3]]).unwrap();
+        let sheet = Mesh::surface(&corners, &[[3, 1, 0]]).unwrap();
+        let matrix = [[0.0, 2.0, 0.0], [-2.0, 0.0, 0.0], [0.0, 0.0, 2.0], [10.0, 0.5, 0.0]]
+            .map(|c| c.map(T::of));
+        Tree::new([wedge, sheet].map(|mesh| Placed::new(Arc::new(mesh), &matrix).unwrap()).to_vec())
+            .unwrap()
+    }
+
+    fn the_fixtures_load_and_save<T: Real + Serialize + DeserializeOwned>() {
+        let stem = format!("{}/tests/fixtures/level", env!("CARGO_MANIFEST_DIR"));
+        let json = std::fs::read_to_string(format!("{stem}.json")).unwrap();
+        let bytes = std::fs::read(format!("{stem}-f{}.postcard", 8 * size_of::<T>())).unwrap();
+        let loaded: [Level<T>; 2] =
+            [serde_json::from_str(&json).unwrap(), postcard::from_bytes(&bytes).unwrap()];
+        for level in loaded.into_iter().chain([known_level()]) {
+            assert_eq!(serde_json::to_string(&level).unwrap(), json.trim());
+            assert_eq!(postcard::to_allocvec(&level).unwrap(), bytes);
+            let contact = ball(9.0, 2.5, 2.0, 0.25).contact(&level[0]);
+            assert_eq!((contact.distance, contact.part), (T::of(-1.25), 2));
+        }
+    }
+
+    fn a_loaded_solid_gives_the_same_answers<T: Real + Serialize + DeserializeOwned>() {
+        let (mut faces, rng) = (level::ring([20, 10]), &mut fastrand::Rng::with_seed(1));
+        faces.retain(|_| rng.u8(..8) > 0);
+        let saved = solids::solid::<T>(&level::mapped(&faces, |p| p));
+        let loaded: Mesh<T> =
+            postcard::from_bytes(&postcard::to_allocvec(&saved).unwrap()).unwrap();
+        assert_eq!(loaded.to_rust(), saved.to_rust());
+    }
+
+    fn a_bad_level_is_refused<T: Real + Serialize + DeserializeOwned>() {
+        let json = serde_json::to_string(&known_level::<T>()).unwrap();
+        for (good, bad, cause) in
+            [("[0,", "[9,", "vertex index 9"), ("\"scale\":2.0", "\"scale\":0.0", "scale")]
+        {
+            let error = serde_json::from_str::<Level<T>>(&json.replacen(good, bad, 1)).unwrap_err();
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+    }
+}

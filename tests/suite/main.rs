@@ -19,6 +19,10 @@ mod interop;
 mod interop_serde;
 mod math;
 #[cfg(feature = "alloc")]
+mod mesh;
+#[cfg(feature = "alloc")]
+mod mesh_solid;
+#[cfg(feature = "alloc")]
 mod neighbors;
 #[cfg(feature = "alloc")]
 mod ordered_float;
@@ -27,6 +31,8 @@ mod placed;
 mod query;
 mod reader;
 mod real_data;
+#[cfg(feature = "alloc")]
+mod real_data_meshes;
 mod shape;
 mod slide;
 mod slide_escape;

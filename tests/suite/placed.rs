@@ -1,13 +1,11 @@
-//! Trees as shapes, placed shapes, and the inside of a mesh.
+//! Trees as shapes, and placed shapes.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use spherule::{
-    Aabb, AnyShape, Error, HalfSpace, Placed, Ray, Shape, Sphere, Tree, Triangle, Vec3,
-};
+use spherule::{Aabb, AnyShape, Error, HalfSpace, Placed, Ray, Shape, Sphere, Tree, Vec3};
 
-use crate::common::nesting::{assert_encloses_by_winding, assert_placed_copies_agree};
+use crate::common::nesting::assert_placed_copies_agree;
 use crate::common::strategies::scenes;
 use crate::common::*;
 
@@ -17,8 +15,6 @@ in_both_scalars!(
     a_nested_corner_gives_every_surface,
     a_matrix_must_be_a_similarity,
     a_placed_floor_stays_level,
-    the_inside_is_that_of_the_winding_number,
-    every_lattice_point_is_placed_exactly,
     a_tree_as_a_shape_does_not_depend_on_its_history,
     a_speck_from_afar_stays_in_its_bounds,
 );
@@ -57,7 +53,7 @@ fn a_tree_of_placed_shapes_gives_the_answers_of_a_loop<T: Real>() {
         // A shape at exactly the limit counts.
         for shape in &shapes {
             let contact = sphere.contact(shape);
-            assert_eq!(shape.sphere_contact_within(&sphere, contact.distance), Some(contact));
+            assert_eq!(shape.contact_towards_within(&sphere, contact.distance), Some(contact));
         }
         let swept = tree.sweep(&sphere, motion, |_| true).map(|(k, hit)| (hit.t, k));
         assert_eq!(swept, least(&mut shapes.iter().map(|s| Some(sphere.sweep(motion, s)?.t))));
@@ -126,41 +122,6 @@ fn a_placed_floor_stays_level<T: Real>() {
             tree.nearest(&ball(0.1, 3.0, 0.1, 0.5), T::infinity(), |_| true).unwrap();
         assert_eq!(contact.normal, Vec3::Y);
         assert_near(contact.distance, 1.5, 8.0 * T::EPS);
-    }
-}
-
-fn the_inside_is_that_of_the_winding_number<T: Real>() {
-    let ring = level::ring([24, 16]);
-    assert_encloses_by_winding::<T>(&ring, 2000);
-    // Two parts that overlap, so that some points have a winding number of 2.
-    let shifted = level::mapped::<f64, f64>(&ring, |vertex| vertex + Vec3::X * 0.25);
-    assert_encloses_by_winding::<T>(&[ring, shifted].concat(), 2000);
-}
-
-/// Every line from these points runs through vertices and edges, or along faces.
-fn every_lattice_point_is_placed_exactly<T: Real>() {
-    let mut rng = fastrand::Rng::with_seed(2);
-    let corner = |k: usize, axis: usize| {
-        [Vec3::X, Vec3::Y, Vec3::Z][axis] * if k >> axis & 1 == 0 { 3.0 } else { -3.0 }
-    };
-    let octahedron: Vec<_> =
-        (0..8).map(|k| Triangle::new(corner(k, 0), corner(k, 1), corner(k, 2))).collect();
-    let norms: [fn(Vec3<f64>) -> f64; 2] = [|p| p.x.abs() + p.y.abs() + p.z.abs(), magnitude];
-    for (mesh, norm) in [octahedron, level::block([0.0; 3], [3.0; 3])].iter().zip(norms) {
-        // The faces are wound anyhow.
-        let wound = |t: &Triangle<f64>| if rng.bool() { *t } else { Triangle::new(t.b, t.a, t.c) };
-        let faces: Vec<_> = mesh.iter().map(wound).collect();
-        let tree = Tree::new(level::mapped::<f64, T>(&faces, |vertex| vertex)).unwrap();
-        for k in 0..9 * 9 * 9 {
-            let point = Vec3::from([k % 9, k / 9 % 9, k / 81].map(|n| f64::from(n - 4)));
-            // A point on a sloping face is within rounding of it, and may go either way.
-            if norm(point) != 3.0 || mesh.len() == 12 {
-                assert_eq!(tree.encloses(point.cast()), norm(point) <= 3.0, "{point}");
-            }
-        }
-        assert!(
-            !tree.encloses(v(f64::NAN, 0.0, 0.0)) && !tree.encloses(v(f64::NEG_INFINITY, 0.0, 0.0))
-        );
     }
 }
 

@@ -76,14 +76,68 @@ fn anything_else_names_its_line() {
 #[test]
 fn faces_become_triangles() {
     let read = |faces: &str| {
-        File::new("f", format!("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n{faces}").as_bytes())
-            .triangles()
+        let file =
+            File::new("f", format!("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n{faces}").as_bytes());
+        file.indexed::<f64>().map(|(_, faces)| faces)
     };
-    let [a, b, c, d] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
-    assert_eq!(read("f 1/1 2//1 -2 -1"), Ok(vec![[a, b, c], [a, c, d]]));
-    for faces in ["f 1 2", "f 0 1 2", "f 1 2 5", "f 1 2 -5", "f 1 2 x"] {
+    assert_eq!(read("f 1/1 2//1 -2 -1"), Ok(vec![[0, 1, 2], [0, 2, 3]]));
+    for faces in
+        ["f 1 2", "f 0 1 2", "f 1 2 5", "f 1 2 -5", "f 1 2 x", "surf 0 1 0 1 1 2 3 4\nf 1 2 3"]
+    {
         assert!(read(faces).unwrap_err().starts_with("f:5: "), "{faces}");
     }
+}
+
+#[test]
+fn a_concave_face_keeps_its_area_and_its_winding() {
+    let mut outline = [[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]];
+    for turn in 0..16 {
+        if turn == 8 {
+            outline.reverse();
+        }
+        outline.rotate_left(1);
+        let vertices = outline.map(|[x, y]| format!("v {x} 5 {y}\n")).concat();
+        let faces = File::new("f", format!("{vertices}f 1 2 3 4 5 6 7 8").as_bytes())
+            .mesh::<f64>()
+            .unwrap();
+        let areas = faces
+            .iter()
+            .map(|t| (t.b - t.a).cross(t.c - t.a).y * if turn < 8 { -0.5 } else { 0.5 });
+        assert!(areas.clone().all(|area| area >= 0.0));
+        assert_eq!(areas.sum::<f64>(), 7.0);
+    }
+}
+
+#[test]
+fn stl_is_read_whole_or_refused() {
+    let facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2.5 0\nendloop\nendfacet\n";
+    let text = format!("solid a\n{facet}endsolid a\nsolid b\n{facet}endsolid b\n");
+    // CAD programs start a binary file with the word that marks a text one.
+    let mut binary = format!("{:80}", "solid part").into_bytes();
+    binary.extend(2_u32.to_le_bytes());
+    for _ in 0..2 {
+        binary.extend(
+            [0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 5, 0]
+                .into_iter()
+                .flat_map(|n: u8| (f32::from(n) / 2.0).to_le_bytes()),
+        );
+        binary.extend([0, 0]);
+    }
+    let read = |bytes: &[u8]| File::new("link.STL", bytes).mesh::<f32>();
+    let face =
+        spherule::Triangle::new([0.0; 3].into(), [1.0, 0.0, 0.0].into(), [0.0, 2.5, 0.0].into());
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for bytes in [text.as_bytes(), windows.as_bytes(), &binary] {
+        assert_eq!(read(bytes), Ok(vec![face; 2]));
+    }
+    for bytes in [&text.as_bytes()[..text.len() - 30], &binary[..134], &binary[..150], b""] {
+        assert!(read(bytes).unwrap_err().starts_with("link.STL: "));
+    }
+}
+
+#[test]
+fn a_name_loses_its_control_characters() {
+    assert_eq!(crate::common::reader::printable("a\u{1}\u{1b}<b>"), "a\u{fffd}\u{fffd}<b>");
 }
 
 #[test]

@@ -200,12 +200,16 @@ impl<T: Real> Shape<T> for Own<T> {
         self.0.is_valid()
     }
 
-    fn sphere_contact(&self, sphere: &Sphere<T>) -> Contact<T> {
+    fn contact_towards(&self, sphere: &Sphere<T>) -> Contact<T> {
         sphere.contact(&self.0)
     }
 
-    fn sphere_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
+    fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
         sphere.sweep(motion, &self.0)
+    }
+
+    fn for_each_part_near(&self, sphere: &Sphere<T>, _: T, visit: &mut dyn FnMut(Contact<T>, T)) {
+        visit(self.contact_towards(sphere), T::ZERO);
     }
 }
 

@@ -94,7 +94,7 @@ fn assert_at_rest<T: Real>(slides: &[Slide<T>], place: V) {
 /// The normals of the surfaces within `reach` of a sphere. An edge that lies in the tangent plane of a nearer
 /// surface is only the end of the next tile, and is left out.
 fn normals_near<T: Real>(shapes: &[AnyShape<T>], sphere: &Sphere<T>, reach: f64) -> Vec<V> {
-    let mut near: Vec<_> = shapes.iter().map(|shape| shape.sphere_contact(sphere)).collect();
+    let mut near: Vec<_> = shapes.iter().map(|shape| shape.contact_towards(sphere)).collect();
     near.retain(|contact| contact.distance.wide() <= reach);
     near.sort_by(|a, b| a.distance.wide().total_cmp(&b.distance.wide()));
     let rounding = 8.0 * T::EPS * (1.0 + magnitude(sphere.center));

@@ -407,16 +407,21 @@ fn too_many_shapes_are_refused_at_once() {
             true
         }
 
-        fn sphere_contact(&self, sphere: &Sphere<f32>) -> spherule::Contact<f32> {
+        fn contact_towards(&self, sphere: &Sphere<f32>) -> spherule::Contact<f32> {
             sphere.contact(&Sphere::UNIT)
         }
 
-        fn sphere_hit(
+        fn hit_by(&self, sphere: &Sphere<f32>, motion: Vec3<f32>) -> Option<spherule::Hit<f32>> {
+            sphere.sweep(motion, &Sphere::UNIT)
+        }
+
+        fn for_each_part_near(
             &self,
             sphere: &Sphere<f32>,
-            motion: Vec3<f32>,
-        ) -> Option<spherule::Hit<f32>> {
-            sphere.sweep(motion, &Sphere::UNIT)
+            _: f32,
+            visit: &mut dyn FnMut(spherule::Contact<f32>, f32),
+        ) {
+            visit(self.contact_towards(sphere), 0.0);
         }
     }
 

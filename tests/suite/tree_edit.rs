@@ -51,12 +51,21 @@ impl Shape<f32> for Fragile<'_> {
         true
     }
 
-    fn sphere_contact(&self, sphere: &Sphere<f32>) -> Contact<f32> {
+    fn contact_towards(&self, sphere: &Sphere<f32>) -> Contact<f32> {
         sphere.contact(&self.0)
     }
 
-    fn sphere_hit(&self, sphere: &Sphere<f32>, motion: Vec3<f32>) -> Option<Hit<f32>> {
+    fn hit_by(&self, sphere: &Sphere<f32>, motion: Vec3<f32>) -> Option<Hit<f32>> {
         sphere.sweep(motion, &self.0)
+    }
+
+    fn for_each_part_near(
+        &self,
+        sphere: &Sphere<f32>,
+        _: f32,
+        visit: &mut dyn FnMut(Contact<f32>, f32),
+    ) {
+        visit(self.contact_towards(sphere), 0.0);
     }
 }
 

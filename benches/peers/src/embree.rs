@@ -37,6 +37,7 @@ struct RayHit {
 pub struct Embree {
     scene: Handle,
     intersect: unsafe extern "C" fn(Handle, *mut Context, *mut RayHit),
+    occluded: unsafe extern "C" fn(Handle, *mut Context, *mut RayHit),
 }
 
 impl Embree {
@@ -72,8 +73,20 @@ impl Embree {
             call!(b"rtcCommitGeometry"(mesh => Handle));
             call!(b"rtcAttachGeometry"(scene => Handle, mesh => Handle) -> u32);
             call!(b"rtcCommitScene"(scene => Handle));
-            Some(Self { scene, intersect: *library.get(b"rtcIntersect1").ok()? })
+            let (intersect, occluded) =
+                (*library.get(b"rtcIntersect1").ok()?, *library.get(b"rtcOccluded1").ok()?);
+            Some(Self { scene, intersect, occluded })
         }
+    }
+
+    /// Whether anything is hit by `far`.
+    pub fn is_occluded(&self, ray: &Ray<f32>, far: f32) -> bool {
+        let mut context = Context { flags: 0, filter: null(), instance: u32::MAX };
+        let (origin, direction) = (ray.origin.into(), ray.direction.into());
+        let mut ray = RayHit { origin, direction, far, mask: u32::MAX, ..RayHit::default() };
+        // SAFETY: the scene is committed, and an `RTCRayHit` starts with the `RTCRay` that this takes.
+        unsafe { (self.occluded)(self.scene, &mut context, &mut ray) };
+        ray.far < 0.0
     }
 
     /// The time of the first hit.

@@ -87,7 +87,7 @@ fn with_margin(drift: &Drift, margin: f32) -> Job<'_> {
         for &i in &left {
             tree.for_each_intersecting(&tree[i], |j| {
                 if !has_left[j] || i < j {
-                    candidates.push((i, j));
+                    candidates.push((i.min(j), i.max(j)));
                 }
             });
         }

@@ -9,8 +9,7 @@ use crate::Mesh;
 use crate::level::{Beams, block, cuboid, hall, mapped, ring, sight, unit_sized};
 use crate::meshes::{COLUMNS, Row, row};
 use crate::shapes::{in_cube, on_sphere, sheet};
-use crate::timing::table;
-use crate::upkeep::growth;
+use crate::timing::{table, with_mean};
 
 const RAYS: usize = 5000;
 
@@ -23,7 +22,7 @@ pub fn props(meshes: &[Mesh]) -> Vec<Vec<Triangle<f64>>> {
 
 fn hall_row(name: &str, faces: &[Triangle<f32>]) -> Row {
     let mut rng = Rng::with_seed(2);
-    row(name, faces, &(0..RAYS).map(|_| sight(&mut rng)).collect::<Vec<_>>(), 0.5)
+    row(name, faces, &(0..RAYS).map(|_| sight(&mut rng)).collect::<Vec<_>>(), 0.5, 30.0)
 }
 
 /// A town 3,000 units from the origin: coarse hills, 150 turned houses that crowd towards its middle,
@@ -54,7 +53,7 @@ fn town(props: &[Vec<Triangle<f64>>]) -> Row {
     let mut draw =
         || Ray::new((place(&mut rng) + Vec3::Y * 1.7).cast(), on_sphere(&mut rng).cast());
     let rays: Vec<_> = (0..RAYS).map(|_| draw()).collect();
-    row("a town", &mapped(&faces, |vertex| vertex), &rays, 0.5)
+    row("a town", &mapped(&faces, |vertex| vertex), &rays, 0.5, 30.0)
 }
 
 /// The three halls have copies of the first mesh. The build was tuned on those, and not on the last
@@ -74,8 +73,5 @@ pub fn run(meshes: &[Mesh]) {
     let turned = |p: Vec3<f64>| Vec3::new(p.x * cos + p.z * sin, p.y, p.z * cos - p.x * sin);
     rows.push(hall_row("another hall, turned", &mapped(&other, turned)));
     rows.push(town(&props));
-    table("Level", COLUMNS, &rows);
-
-    let rows = halls.map(|(name, faces)| growth(name, &faces));
-    table("Growing by `insert`", ["ns a triangle", "/ `Tree::new`"], &rows);
+    table("Level", COLUMNS, &with_mean(rows));
 }

@@ -1,6 +1,8 @@
-//! A `Tree` of triangles against parry's `TriMesh`, and its rays against obvhs and Embree.
+//! A `Mesh` against parry's `TriMesh`, obvhs, Embree, and a `Tree` of the same triangles.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hint::black_box;
 
 use fastrand::Rng;
 use parry3d::math::Pose;
@@ -11,7 +13,7 @@ use spherule::{Ray, Sphere, Tree, Triangle, Vec3};
 
 use crate::Mesh;
 use crate::embree::Embree;
-use crate::level::{mapped, unit_sized};
+use crate::level::{mapped, unwelded};
 use crate::queries::vector;
 use crate::shapes::{in_cube, on_sphere, sheet};
 use crate::timing::{Job, job, race, table, with_mean};
@@ -20,19 +22,52 @@ use crate::trees::{assert_agree, each};
 const COUNT: usize = 2000;
 
 /// The columns of a [`Row`].
-pub const COLUMNS: [&str; 9] = [
-    "sweep, ns",
-    "/ parry",
+pub const COLUMNS: [&str; 16] = [
     "ray, ns",
-    "/ parry",
-    "/ obvhs",
-    "/ Embree",
+    "ray / Embree",
+    "ray / obvhs",
+    "ray / parry",
+    "any hit / Embree",
+    "sweep, ns",
+    "sweep / parry",
+    "sweep / tree",
     "nearest, ns",
-    "/ parry",
+    "nearest / parry",
+    "nearest / tree",
+    "overlap / tree",
+    "`f64` ray / tree",
     "build / parry",
+    "build / tree",
+    "solid's build / tree",
 ];
 
-pub type Row = (String, [f64; 9]);
+pub type Row = (String, [f64; 16]);
+
+fn surface<T: spherule::Float>(faces: &[Triangle<T>]) -> spherule::Mesh<T> {
+    let (vertices, indices) = unwelded(faces);
+    spherule::Mesh::surface(&vertices, &indices).expect("finite faces")
+}
+
+/// The time to build a surface over parry's and over a tree's, and that of a solid over a tree's.
+fn builds(faces: &[Triangle<f32>]) -> [f64; 3] {
+    let (corners, mut indices) = unwelded(faces);
+    let (mut vertices, mut known) = (Vec::new(), HashMap::new());
+    for index in indices.as_flattened_mut() {
+        let corner = corners[*index as usize];
+        *index = *known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
+            vertices.push(corner);
+            vertices.len() as u32 - 1
+        });
+    }
+    let for_parry: Vec<_> = vertices.iter().copied().map(vector).collect();
+    let [surface, solid, tree, parry] = race([
+        job(&vertices, |vertices| spherule::Mesh::<f32>::surface(vertices, &indices)),
+        job(&vertices, |vertices| spherule::Mesh::<f32>::solid(vertices, &indices)),
+        job(faces, |faces| Tree::new(faces.to_vec())),
+        job(&for_parry, |vertices| TriMesh::new(vertices.clone(), indices.clone())),
+    ]);
+    [surface / parry, surface / tree, solid / tree]
+}
 
 /// Times obvhs's wide tree at its medium setting, over its fastest triangles in the tree's own order.
 fn by_obvhs<'a>(
@@ -65,21 +100,44 @@ fn by_obvhs<'a>(
     })
 }
 
-/// Sweeps, casts and searches from the origin of each ray, whose direction is the motion.
-pub fn row(name: &str, faces: &[Triangle<f32>], rays: &[Ray<f32>], radius: f32) -> Row {
-    let vertices: Vec<_> = faces.iter().flat_map(|t| [t.a, t.b, t.c].map(vector)).collect();
-    let indices: Vec<_> = (0..faces.len() as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]).collect();
-    let by_parry = |_| TriMesh::new(vertices.clone(), indices.clone()).expect("some faces");
-    let by_us = |faces: &[Triangle<f32>]| Tree::new(faces.to_vec()).expect("finite faces");
-    let build = race([job(faces, by_us), job(faces, by_parry)]);
-    let (ours, theirs, sums) = (by_us(faces), by_parry(faces), RefCell::default());
-    let embree = Embree::new(faces);
+/// Sweeps, casts and searches from the origin of each ray, whose direction is the motion. A line of sight is `sight`
+/// directions long. An overlap is tested near where the ray hits.
+pub fn row(name: &str, faces: &[Triangle<f32>], rays: &[Ray<f32>], radius: f32, sight: f32) -> Row {
+    let (vertices, indices) = unwelded(faces);
+    let theirs =
+        TriMesh::new(vertices.into_iter().map(vector).collect(), indices).expect("some faces");
+    let (ours, tree) = (surface(faces), Tree::new(faces.to_vec()).expect("finite faces"));
+    let (embree, sums) = (Embree::new(faces), RefCell::default());
+    let by_embree = |query: fn(&Embree, &Ray<f32>, f32) -> f32| match &embree {
+        Some(embree) => each(rays, &sums, move |ray| query(embree, ray, sight)),
+        None => Box::new(|| {}),
+    };
+    let over_embree =
+        |ours: f64, theirs: f64| if embree.is_some() { ours / theirs } else { f64::NAN };
+    let (ball, point) = (
+        |ray: &Ray<f32>| Sphere::new(ray.origin, radius),
+        |ray: &Ray<f32>| Sphere::new(ray.origin, 0.0),
+    );
 
-    let sweep = race([
+    let cast = race([
+        each(rays, &sums, |ray| black_box(ray.cast(&ours, f32::INFINITY)).map_or(1.0, |hit| hit.t)),
+        by_embree(|embree, ray, _| embree.cast_ray(ray).unwrap_or(1.0)),
+        by_obvhs(faces, rays, &sums),
         each(rays, &sums, |ray| {
-            let hit = ours.sweep(&Sphere::new(ray.origin, radius), ray.direction, |_| true);
-            hit.map_or(1.0, |(_, hit)| hit.t)
+            let ray = parry3d::query::Ray::new(vector(ray.origin), vector(ray.direction));
+            theirs.cast_local_ray(&ray, f32::MAX, true).unwrap_or(1.0)
         }),
+    ]);
+    assert_agree(&sums, 1e-2);
+    let any = race([
+        each(rays, &sums, |ray| {
+            f32::from(ours.is_path_clear(&point(ray), ray.direction * sight) == Ok(false))
+        }),
+        by_embree(|embree, ray, sight| embree.is_occluded(ray, sight).into()),
+    ]);
+    assert_agree(&sums, 1e-2);
+    let sweep = race([
+        each(rays, &sums, |ray| ball(ray).sweep(ray.direction, &ours).map_or(1.0, |hit| hit.t)),
         each(rays, &sums, |ray| {
             let (from, ball) = (Pose::from_translation(vector(ray.origin)), Ball::new(radius));
             let (motion, options) =
@@ -94,79 +152,63 @@ pub fn row(name: &str, faces: &[Triangle<f32>], rays: &[Ray<f32>], radius: f32) 
             )
             .map_or(1.0, |hit| hit.time_of_impact)
         }),
+        each(rays, &sums, |ray| ball(ray).sweep(ray.direction, &tree).map_or(1.0, |hit| hit.t)),
     ]);
     // parry's iteration is approximate, and takes some near misses for hits.
     assert_agree(&sums, 0.1);
-    let cast = race([
-        each(rays, &sums, |ray| {
-            ours.cast_ray(ray, f32::INFINITY, |_| true).map_or(1.0, |(_, hit)| hit.t)
-        }),
-        each(rays, &sums, |ray| {
-            let ray = parry3d::query::Ray::new(vector(ray.origin), vector(ray.direction));
-            theirs.cast_local_ray(&ray, f32::MAX, true).unwrap_or(1.0)
-        }),
-        by_obvhs(faces, rays, &sums),
-        match &embree {
-            Some(embree) => each(rays, &sums, |ray| embree.cast_ray(ray).unwrap_or(1.0)),
-            None => Box::new(|| {}),
-        },
-    ]);
-    assert_agree(&sums, 1e-3);
     let nearest = race([
-        each(rays, &sums, |ray| {
-            let nearest = ours.nearest(&Sphere::new(ray.origin, 0.0), f32::INFINITY, |_| true);
-            nearest.map_or(0.0, |(_, contact)| contact.distance)
-        }),
+        each(rays, &sums, |ray| point(ray).contact(&ours).distance),
         each(rays, &sums, |ray| {
             theirs.project_local_point(vector(ray.origin), false).point.distance(vector(ray.origin))
         }),
+        each(rays, &sums, |ray| point(ray).contact(&tree).distance),
     ]);
     assert_agree(&sums, 1e-4);
-    let count = rays.len() as f64;
-    let [ray, by_parry, by_obvhs, by_embree] = cast;
-    let over_embree = if embree.is_some() { ray / by_embree } else { f64::NAN };
+
+    let short_of_hit = |ray: &Ray<f32>| {
+        Some(ray.at(ray.cast(&ours, f32::INFINITY)?.t - 1.5 * radius / ray.direction.length()))
+    };
+    let near: Vec<_> =
+        rays.iter().filter_map(short_of_hit).map(|origin| Ray::new(origin, Vec3::X)).collect();
+    let overlap = race([
+        each(&near, &sums, |ray| ball(ray).intersects(&ours).into()),
+        each(&near, &sums, |ray| ball(ray).intersects(&tree).into()),
+    ]);
+    assert_agree(&sums, 0.0);
+    let wide_faces = mapped::<f32, f64>(faces, |vertex| vertex);
+    let (wide_mesh, wide_tree) =
+        (surface(&wide_faces), Tree::new(wide_faces).expect("finite faces"));
+    let wide = |ray: &Ray<f32>| Ray::<f64>::new(ray.origin.cast(), ray.direction.cast());
+    let wide = race([
+        each(rays, &sums, |ray| {
+            wide(ray).cast(&wide_mesh, f64::INFINITY).map_or(1.0, |hit| hit.t as f32)
+        }),
+        each(rays, &sums, |ray| {
+            wide(ray).cast(&wide_tree, f64::INFINITY).map_or(1.0, |hit| hit.t as f32)
+        }),
+    ]);
+    assert_agree(&sums, 0.0);
+
+    let (count, build) = (rays.len() as f64, builds(faces));
     let cells = [
+        cast[0] / count,
+        over_embree(cast[0], cast[1]),
+        cast[0] / cast[2],
+        cast[0] / cast[3],
+        over_embree(any[0], any[1]),
         sweep[0] / count,
         sweep[0] / sweep[1],
-        ray / count,
-        ray / by_parry,
-        ray / by_obvhs,
-        over_embree,
+        sweep[0] / sweep[2],
         nearest[0] / count,
         nearest[0] / nearest[1],
-        build[0] / build[1],
+        nearest[0] / nearest[2],
+        overlap[0] / overlap[1],
+        wide[0] / wide[1],
+        build[0],
+        build[1],
+        build[2],
     ];
     (name.into(), cells)
-}
-
-/// A ball of half the mesh's radius that rests on it, and is swept by 0.06 of that radius, along the
-/// surface or in any direction. Each time is over that of `nearest` at the same places.
-fn creep(name: &str, faces: &[Triangle<f32>]) -> (String, [f64; 3]) {
-    let tree =
-        Tree::new(mapped::<f64, f32>(&unit_sized(faces), |vertex| vertex)).expect("finite faces");
-    let nearest = |center, radius| {
-        tree.nearest(&Sphere::new(center, radius), f32::INFINITY, |_| true).expect("some faces").1
-    };
-    let (mut rng, sums) = (Rng::with_seed(9), RefCell::default());
-    let [along, any] = [true, false].map(|is_along| {
-        let mut draw = || {
-            let contact = nearest((on_sphere(&mut rng) * 2.0).cast(), 0.0);
-            let any = on_sphere(&mut rng).cast();
-            let heading = if is_along { contact.normal.cross(any) } else { any };
-            Ray::new(contact.point + contact.normal * 0.505, heading / heading.length() * 0.06)
-        };
-        (0..COUNT).map(|_| draw()).collect::<Vec<_>>()
-    });
-    let sweep = |ray: &Ray<f32>| {
-        tree.sweep(&Sphere::new(ray.origin, 0.5), ray.direction, |_| true)
-            .map_or(1.0, |(_, hit)| hit.t)
-    };
-    let [resting, along, any] = race([
-        each(&any, &sums, |ray| nearest(ray.origin, 0.5).distance),
-        each(&along, &sums, sweep),
-        each(&any, &sums, sweep),
-    ]);
-    (name.into(), [resting / COUNT as f64, along / resting, any / resting])
 }
 
 /// Rolling ground of 200,000 triangles, with a player-sized ball that takes short steps near it.
@@ -181,7 +223,13 @@ fn heightfield() -> Row {
             ground(400.0 * rng.f64(), 250.0 * rng.f64()) + Vec3::Y * (1.0 + 2.0 * rng.f64());
         Ray::new(start.cast(), (on_sphere(&mut rng) * 3.0 - Vec3::Y * 2.0).cast())
     };
-    row("a heightfield of 200,000", &faces, &(0..COUNT).map(|_| draw()).collect::<Vec<_>>(), 0.5)
+    row(
+        "a heightfield of 200,000",
+        &faces,
+        &(0..COUNT).map(|_| draw()).collect::<Vec<_>>(),
+        0.5,
+        1.0,
+    )
 }
 
 pub fn run(meshes: &[Mesh]) {
@@ -195,13 +243,8 @@ pub fn run(meshes: &[Mesh]) {
             Ray::new((center + from).cast(), ((through - from) * 2.0).cast())
         };
         let rays: Vec<_> = (0..COUNT).map(|_| draw()).collect();
-        rows.push(row(name, faces, &rays, 0.02 * radius as f32));
+        rows.push(row(name, faces, &rays, 0.02 * radius as f32, 1.0));
     }
-    let mut rows = if rows.is_empty() { rows } else { with_mean(rows) };
     rows.push(heightfield());
-    table("Mesh", COLUMNS, &rows);
-
-    let with_faces = meshes.iter().filter(|mesh| !mesh.faces.is_empty());
-    let rows: Vec<_> = with_faces.map(|mesh| creep(&mesh.name, &mesh.faces)).collect();
-    table("A resting ball", ["nearest, ns", "sweep along / nearest", "any sweep / nearest"], &rows);
+    table("Mesh", COLUMNS, &with_mean(rows));
 }

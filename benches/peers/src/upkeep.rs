@@ -69,7 +69,7 @@ fn grown<S: Shape<f32> + Copy>(shapes: &[S]) -> Tree<f32, S> {
 }
 
 /// The time to insert the shapes one by one: for each, and over that of `Tree::new`.
-pub fn growth<S: Shape<f32> + Copy>(name: &str, shapes: &[S]) -> (String, [f64; 2]) {
+fn growth<S: Shape<f32> + Copy>(name: &str, shapes: &[S]) -> (String, [f64; 2]) {
     let [one_by_one, at_once] =
         race([job(shapes, grown), job(shapes, |shapes| Tree::new(shapes.to_vec()))]);
     (name.into(), [one_by_one / shapes.len() as f64, one_by_one / at_once])
@@ -153,7 +153,6 @@ pub fn run() {
     ];
     table("Upkeep", ["time"], &rows);
 
-    return;
     let mut sorted = large.clone();
     sorted.sort_by(|a, b| a.center.x.total_cmp(&b.center.x));
     let inputs = [

@@ -1,5 +1,7 @@
 //! The vertices and faces of a Wavefront OBJ file.
 
+use spherule::Vec3;
+
 use super::{Fault, comment, number, quoted, uncommented};
 
 /// The statements that hold no vertex position.
@@ -28,31 +30,62 @@ pub fn vertices(text: &str) -> Result<Vec<[f64; 3]>, Fault> {
     Ok(points)
 }
 
-pub fn triangles(text: &str, points: &[[f64; 3]]) -> Result<Vec<[[f64; 3]; 3]>, Fault> {
+pub fn triangles(text: &str, points: &[[f64; 3]]) -> Result<Vec<[u32; 3]>, Fault> {
     let (mut triangles, mut seen) = (Vec::new(), 0_usize);
     for_each_statement(text, |keyword, fields| {
         // Vertices count from 1, or backwards from the latest.
-        let vertex = |corner: &str| {
+        let vertex = |corner: &&str| {
             let index = corner.split('/').next().and_then(|n| n.parse::<isize>().ok());
             let index = index.and_then(|n| {
                 if n < 0 { seen.checked_add_signed(n) } else { n.unsigned_abs().checked_sub(1) }
             });
-            let point = index.and_then(|i| points.get(i).copied());
-            point.ok_or_else(|| format!("{} is not a vertex", quoted(corner)))
+            let index =
+                index.filter(|&index| index < points.len()).and_then(|index| index.try_into().ok());
+            index.ok_or_else(|| format!("{} is not a vertex", quoted(corner)))
         };
-        match (keyword, fields) {
-            ("v", _) => seen += 1,
-            ("f", [first, rest @ ..]) if rest.len() >= 2 => {
-                for pair in rest.windows(2) {
-                    triangles.push([vertex(first)?, vertex(pair[0])?, vertex(pair[1])?]);
-                }
+        match keyword {
+            "v" => seen += 1,
+            "f" if fields.len() >= 3 => {
+                let corners = fields.iter().map(vertex).collect::<Result<Vec<u32>, _>>()?;
+                let polygon: Vec<_> = corners.iter().map(|&index| points[index as usize]).collect();
+                triangles.extend(
+                    triangulated(&polygon)?.iter().map(|triangle| triangle.map(|k| corners[k])),
+                );
             }
-            ("f", _) => return Err("a face needs three corners".into()),
+            "f" => return Err("a face needs three corners".into()),
+            "surf" => {
+                return Err("a free-form surface cannot be read; export it as polygons".into());
+            }
             _ => {}
         }
         Ok(())
     })?;
     Ok(triangles)
+}
+
+/// Cuts a polygon into triangles that are wound as it is: a fan if that does not fold over, and else by ear clipping.
+fn triangulated(polygon: &[[f64; 3]]) -> Result<Vec<[usize; 3]>, String> {
+    let normal_of = |corners: &[usize; 3]| {
+        let [a, b, c] = corners.map(|k| Vec3::from(polygon[k]));
+        (b - a).cross(c - a)
+    };
+    let fan: Vec<_> = (2..polygon.len()).map(|k| [0, k - 1, k]).collect();
+    let normal: Vec3<f64> = fan.iter().map(normal_of).sum();
+    let mut flat = Vec::new();
+    if fan.iter().all(|triangle| normal_of(triangle).dot(normal) >= 0.0)
+        || !earcut::utils3d::project3d_to_2d(polygon, polygon.len(), &mut flat)
+    {
+        return Ok(fan);
+    }
+    let mut corners = Vec::<usize>::new();
+    earcut::Earcut::new().earcut(flat.iter().copied(), &[], &mut corners);
+    if earcut::deviation(flat, &[], &corners) > 0.01 {
+        return Err("the face's edges cross each other".into());
+    }
+    let wound = |&[a, b, c]: &[usize; 3]| {
+        if normal_of(&[a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] }
+    };
+    Ok(corners.as_chunks().0.iter().map(wound).collect())
 }
 
 /// Shows `read` each statement's keyword and fields. A line that ends in `\` goes on in the next.

@@ -10,10 +10,11 @@
 use core::hint::black_box;
 
 use semihosting::process::exit;
+use spherule::mesh::Baked;
 use spherule::tree::{Borrowed, Node, nodes_for};
-use spherule::{Aabb, AnyShape, Capsule, Error, HalfSpace, Sphere, Tree, Triangle, Vec3};
+use spherule::{Aabb, AnyShape, Capsule, Error, HalfSpace, Mesh, Sphere, Tree, Vec3};
 
-// `UPPER_ARM`, `FOREARM`, `FIXTURE` and `FIXTURE_NODES`, from the build script.
+// `UPPER_ARM`, `FOREARM` and `FIXTURE`, from the build script.
 include!(concat!(env!("OUT_DIR"), "/baked.rs"));
 
 /// The least gap that is allowed.
@@ -49,7 +50,7 @@ fn is_rigid(frame: &Frame) -> bool {
 
 struct Monitor<'a> {
     obstacles: Tree<f32, AnyShape<f32>, Borrowed<'a, f32, AnyShape<f32>>>,
-    fixture: Tree<f32, Triangle<f32>, Borrowed<'a, f32, Triangle<f32>>>,
+    fixture: Mesh<f32, &'a Baked<'a, f32>>,
 }
 
 impl Monitor<'_> {
@@ -70,9 +71,7 @@ impl Monitor<'_> {
         Ok(is_rigid(frame)
             && spheres.iter().all(|sphere| ENVELOPE.contains_sphere(sphere))
             && self.obstacles.is_clear(&spheres, MARGIN, |_, shape| counts(shape))?
-            && self.fixture.is_clear(&spheres, MARGIN, |_, _| true)?
-            // A mesh is hollow. A sphere that is clear of its faces is all inside or all outside, so its centre tells.
-            && !spheres.iter().any(|sphere| self.fixture.encloses(sphere.center)))
+            && !spheres.iter().any(|sphere| sphere.inflated(MARGIN).intersects(&self.fixture)))
     }
 }
 
@@ -91,9 +90,7 @@ fn main() -> ! {
     // An invalid shape is refused here, and so is damage to the flash that could hide a triangle.
     let mut nodes = [Node::EMPTY; nodes_for(OBSTACLES.len())];
     let Ok(obstacles) = Tree::in_place(black_box(&OBSTACLES), &mut nodes) else { exit(1) };
-    let Ok(fixture) = Tree::from_nodes(black_box(&FIXTURE), black_box(&FIXTURE_NODES)) else {
-        exit(2)
-    };
+    let Ok(fixture) = Mesh::from_baked(black_box(&FIXTURE)) else { exit(2) };
     let monitor = Monitor { obstacles, fixture };
 
     let cases = [

@@ -8,6 +8,7 @@ mod triangle_path;
 
 use num_traits::Float;
 pub(super) use time_of_impact::Span;
+pub(crate) use triangle_filter::passes_clear;
 
 use self::bisect::just_before;
 use self::time_of_impact::{box_entry, capsule_entry, half_space_entry, plane_entry};
@@ -46,14 +47,16 @@ pub struct Hit<T> {
     pub point: Vec3<T>,
     /// The [contact's normal](Contact::normal) at `t`.
     pub normal: Vec3<T>,
+    /// The [contact's part](Contact::part) at `t`, such as the face of a mesh.
+    pub part: usize,
 }
 
 impl<T: Float> Hit<T> {
-    /// A hit with these fields, for a [`Shape`](crate::Shape) of your own.
+    /// A hit with these fields, for a [`Shape`](crate::Shape) of your own. Its `part` is 0.
     #[inline]
     #[must_use]
     pub const fn new(t: T, point: Vec3<T>, normal: Vec3<T>) -> Self {
-        Self { t, point, normal }
+        Self { t, point, normal, part: 0 }
     }
 }
 
@@ -63,8 +66,6 @@ impl<T: Float> Sphere<T> {
     ///
     /// If both move, pass the difference of their motions. The hit's `point` is then on `other` where
     /// it started, so add `other`'s own motion up to `t` to get the place where they meet.
-    ///
-    /// Do not take [`Shape::sphere_hit`](crate::Shape::sphere_hit) for this. There, it is the other sphere that moves.
     ///
     /// # Examples
     ///
@@ -210,7 +211,7 @@ impl<T: Float> Sphere<T> {
             t = just_before(T::zero(), t, move |t| is_past(&at(t)));
             touch = at(t);
         }
-        (!touch.distance.is_nan()).then_some(Hit { t, point: touch.point, normal: touch.normal })
+        (!touch.distance.is_nan()).then_some(Hit::new(t, touch.point, touch.normal))
     }
 }
 

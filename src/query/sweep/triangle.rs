@@ -50,8 +50,13 @@ pub(super) fn triangle_entry<T: Float>(
     // 2. A touch at the start. The contact decides that, so that a sweep and a contact always agree.
     let near_triangle = path.over_face(near_plane, reach)?;
     let starts_near = near_triangle.enter == T::zero();
-    if starts_near && sphere.contact_triangle_with(triangle, flat).distance <= T::zero() {
-        return Some(T::zero());
+    let mut is_leaving = false;
+    if starts_near {
+        let contact = sphere.contact_triangle_with(triangle, flat);
+        if contact.distance <= T::zero() {
+            return Some(T::zero());
+        }
+        is_leaving = contact.normal.dot(motion) >= T::zero();
     }
 
     // 3. The face from close by, or the rim.
@@ -59,6 +64,10 @@ pub(super) fn triangle_entry<T: Float>(
         let span = touching_plane?.between((near_triangle.enter, near_triangle.leave))?;
         rim_entry(sphere, motion, span, &path, blur)
     });
+
+    if is_leaving && entry == Some(T::zero()) {
+        return None;
+    }
 
     // 4. A miss that may be a leak.
     let could_leak = entry.is_none() && sphere.radius <= blur + blur;

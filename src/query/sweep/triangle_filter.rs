@@ -8,9 +8,9 @@ use num_traits::Float;
 
 use super::time_of_impact::Span;
 use crate::math::scalar::{at_most, below, eps, half, larger, smaller, sqrt};
-use crate::math::vec2::Vec2;
+use crate::query::face::Face;
 use crate::shape::Flat;
-use crate::{Hit, Sphere, Triangle, Vec3};
+use crate::{Contact, Hit, Sphere, Triangle, Vec3};
 
 /// How a sphere that moves along an endless line passes a triangle.
 pub(super) enum Course {
@@ -65,6 +65,16 @@ pub(super) fn course<T: Float>(
     }
 }
 
+/// Whether a sphere that moves along an endless line is [clear](Course::Clear) of a triangle.
+#[inline(always)]
+pub(crate) fn passes_clear<T: Float>(
+    sphere: &Sphere<T>,
+    motion: Vec3<T>,
+    triangle: &Triangle<T>,
+) -> bool {
+    matches!(course(sphere, motion, triangle), Course::Clear)
+}
+
 /// Where a point whose line passes through a triangle's face meets it.
 pub(super) enum Crossing<T> {
     At(Hit<T>),
@@ -77,18 +87,19 @@ pub(super) enum Crossing<T> {
 /// The crossing of a point that is on the course [`Course::ThroughFace`].
 ///
 /// The hit has the bits of the contact at its time, as every hit does.
-#[inline(never)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn face_crossing<T: Float>(
     origin: Vec3<T>,
     motion: Vec3<T>,
     whole: Span<T>,
     triangle: &Triangle<T>,
 ) -> Crossing<T> {
-    let flat = Flat::new(triangle);
-    let (from_vertex, up) = (origin - flat.vertices[0], flat.axes[2]);
+    let face = Face::new(triangle);
+    let (from_vertex, up) = (origin - face.vertex, face.normal);
     let (height, rate) = (from_vertex.dot(up), motion.dot(up));
-    // This is twice the `blur` of `triangle_entry`, which decides whether a point starts in touch.
-    if !below((from_vertex.sum_abs() + flat.length) * eps(32), height.abs()) {
+    // This is at least twice the `blur` of `triangle_entry`, which decides whether a point starts in touch.
+    if !below((from_vertex.sum_abs() + face.size()) * eps(64), height.abs()) {
         return Crossing::Unsure;
     }
     let on_plane = -height / rate;
@@ -98,18 +109,19 @@ pub(super) fn face_crossing<T: Float>(
 
     // The point at that time is rounded, and half the time it falls behind the face. Then the hit is
     // earlier, by about what rounding the coordinates and the distance travelled can cost.
-    let side = T::one().copysign(height);
     let noise = (origin.abs() + from_vertex.abs() + motion.abs() * on_plane).dot(up.abs()) * eps(1);
-    let local = |t: T| flat.local(origin + motion * t);
-    let is_in_front = |z: T| below(T::zero(), Flat::side(z, up) * side);
-    let times = [on_plane - noise / rate.abs(), on_plane];
-    let t = times[usize::from(is_in_front(local(on_plane).z))];
-
-    let center = local(t);
-    if at_most(T::zero(), t) & is_in_front(center.z) & flat.is_inside(Vec2::of(center)) {
-        Crossing::At(Hit { t, point: flat.placed(Vec2::of(center)), normal: up * side })
-    } else {
-        Crossing::Unsure
+    let is_in_front = below(
+        T::zero(),
+        Flat::side((origin + motion * on_plane - face.vertex).dot(up), up) * height.signum(),
+    );
+    let t = if is_in_front { on_plane } else { on_plane - noise / rate.abs() };
+    match face.contact(&Sphere::point(origin + motion * t)) {
+        Some(Contact { point, normal, .. })
+            if at_most(T::zero(), t) & (normal.dot(motion) < T::zero()) =>
+        {
+            Crossing::At(Hit::new(t, point, normal))
+        }
+        _ => Crossing::Unsure,
     }
 }
 

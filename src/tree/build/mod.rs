@@ -8,11 +8,11 @@
 //! The arrangement affects the speed of queries, never their answers.
 
 mod arrange;
+#[cfg(feature = "alloc")]
+pub(crate) mod binned;
 mod divide;
 mod entries;
 mod survey;
-
-use core::marker::PhantomData;
 
 use arrange::{Room, arrange};
 #[cfg(feature = "alloc")]
@@ -96,7 +96,7 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
             arrange(&mut space, Room { levels: BUILT_LEVELS, spare: usable - needed }, bounds);
         let nodes = nodes.get_mut(..used).unwrap_or(&mut []);
         fit_boxes(nodes, shapes);
-        Ok(Self { memory: Borrowed { shapes, nodes }, types: PhantomData })
+        Ok(Self::borrowing(shapes, nodes))
     }
 }
 
