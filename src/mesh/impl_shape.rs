@@ -4,6 +4,7 @@ use num_traits::Float;
 
 use super::{Mesh, Storage};
 use crate::math::scalar::{at_most, eps, half, int, smaller};
+use crate::query::just_before;
 use crate::tree::is_lost;
 use crate::{Aabb, Contact, Hit, Ray, Shape, Sphere, Vec3};
 
@@ -146,14 +147,42 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
         if caps.leaves.is_empty() {
             return None;
         }
-        // Caps can overlap and cancel, so a crossing counts only if the point is inside just after it. If a face
-        // comes within rounding of the cap, that is the hit.
-        let hit = caps.cast_ray(&ray, max_t)?;
+        // If a face comes within rounding of a cap, that is the hit.
         let delay = (self.rounding() + start.sum_abs() * eps(4)) / motion.max_abs();
-        let after = hit.t + smaller(delay * int(16), (max_t - hit.t) * half());
-        if hit.t + delay >= max_t || !self.is_inside(ray.at(after)) {
+        let cap = caps.cast_ray(&ray, max_t).filter(|hit| hit.t + delay < max_t);
+        // Caps can overlap and cancel, so a crossing counts only if the point is inside just after it.
+        let leads_inside = |hit: &Hit<T>| {
+            self.is_inside(ray.at(hit.t + smaller(delay * int(16), (max_t - hit.t) * half())))
+        };
+        let hit = cap.filter(leads_inside).or_else(|| self.entry_by_opening(&ray, cap, max_t))?;
+        Some(Hit { part: self.nearest_face(hit.point)?.part, ..hit })
+    }
+
+    /// Where a ray gets inside through a wide opening, which its winding number closes some way from the cap.
+    ///
+    /// This samples the ray from the `cap` that it crossed, or else only at its end, and then bisects.
+    #[inline(never)]
+    fn entry_by_opening(&self, ray: &Ray<T>, cap: Option<Hit<T>>, max_t: T) -> Option<Hit<T>> {
+        if self.memory.boundary().is_empty() {
             return None;
         }
-        Some(Hit { part: self.nearest_face(hit.point)?.part, ..hit })
+        let is_inside = |t: T| self.is_inside(ray.at(t));
+        let inside_at = match cap {
+            Some(Hit { t: start, .. }) => {
+                let across = self.bounds.min.distance(self.bounds.max) / ray.direction.length();
+                let length = smaller(max_t - start, across);
+                (1..16).map(|k| start + length * int(k) / int(16)).find(|&t| is_inside(t))
+            }
+            None => None,
+        };
+        // A ray that ends on a face is neither inside nor outside there.
+        let end = Sphere::new(ray.at(max_t), self.rounding() + ray.origin.sum_abs() * eps(4));
+        let ends_inside = || is_inside(max_t) && !self.memory.faces().touches(&end);
+        let t = just_before(
+            T::zero(),
+            inside_at.or_else(|| ends_inside().then_some(max_t))?,
+            is_inside,
+        );
+        Some(Hit::new(t, ray.at(t), cap.map_or(-ray.direction.direction(), |cap| cap.normal)))
     }
 }

@@ -7,7 +7,7 @@
 use num_traits::Float;
 
 use crate::math::scalar::{at_most, eps, half, int, non_negative};
-use crate::{Contact, Shape, Sphere};
+use crate::{Contact, Shape, Sphere, Vec3};
 
 /// The contact of one convex part.
 #[derive(Clone, Copy)]
@@ -46,7 +46,8 @@ impl<T: Float> Sphere<T> {
     /// A flat floor gives one contact, however many triangles it has, and a crease gives two. So a simulation
     /// can apply one force for each. A sphere whose centre is inside a solid mesh gets one. Nothing is allocated.
     ///
-    /// The time grows with the number of faces within `max_gap`, and at worst with its square.
+    /// Contacts whose normals are within 2 degrees count as one. A coarsely faceted bowl gives one for each facet that
+    /// the sphere rests on.
     ///
     /// # Examples
     ///
@@ -78,15 +79,38 @@ impl<T: Float> Sphere<T> {
         });
         let Some(nearest) = nearest else { return };
         visit(nearest.contact);
-        if count > 1 {
-            self.for_each_candidate(shape, max_gap, &mut |candidate| {
-                if candidate.ordinal != nearest.ordinal
-                    && !self.is_ghost(shape, max_gap, candidate, &nearest)
-                {
-                    visit(candidate.contact);
-                }
-            });
+        if count == 1 {
+            return;
         }
+        // The cracks of an unwelded floor give contacts that are almost parallel to one that was reported.
+        let (mut normals, mut reported) = ([nearest.contact.normal; 4], 1);
+        self.for_each_candidate(shape, max_gap, &mut |candidate| {
+            let normal = candidate.contact.normal;
+            let is_parallel = |other: &Vec3<T>| other.distance(normal) * int(32) <= T::one();
+            if !(normals.iter().any(is_parallel)
+                || self.is_beside_nearer_part(shape, candidate, &nearest)
+                || self.is_ghost(shape, max_gap, candidate, &nearest))
+            {
+                if let Some(free) = normals.get_mut(reported) {
+                    (*free, reported) = (normal, reported + 1);
+                }
+                visit(candidate.contact);
+            }
+        });
+    }
+
+    /// Whether the shape comes nearer just beside the candidate's point, which is then no local minimum. It does if it cuts
+    /// a small ball that touches the point from the sphere's side. This quickly rules out most ghosts.
+    fn is_beside_nearer_part<S: Shape<T> + ?Sized>(
+        &self,
+        shape: &S,
+        candidate: &Candidate<T>,
+        nearest: &Candidate<T>,
+    ) -> bool {
+        let Contact { point, normal, .. } = candidate.contact;
+        let height = (nearest.contact.distance + self.radius) / int(8);
+        let radius = height - (candidate.error + nearest.error) * int(2);
+        radius > T::zero() && shape.touches_sphere(&Self::new(point + normal * height, radius))
     }
 
     #[inline(never)]

@@ -22,4 +22,4 @@ mod volume;
 pub use contact::Contact;
 pub use cull::Containment;
 pub use sweep::Hit;
-pub(crate) use sweep::passes_clear;
+pub(crate) use sweep::{just_before, passes_clear};

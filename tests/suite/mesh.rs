@@ -16,6 +16,7 @@ in_both_scalars!(
     a_surface_gives_the_answers_of_a_loop,
     nothing_passes_between_faces,
     a_floor_gives_one_contact_and_a_crease_two,
+    cracks_and_fine_facets_add_no_contacts,
     separate_bodies_each_give_a_contact,
     a_wrapper_behaves_as_its_mesh,
     a_placed_mesh_names_its_face,
@@ -140,6 +141,26 @@ fn a_floor_gives_one_contact_and_a_crease_two<T: Real>() {
             }
         }
     });
+}
+
+fn cracks_and_fine_facets_add_no_contacts<T: Real>() {
+    let rng = &mut Rng::with_seed(1);
+    let mut jittered = |p: V| p + shapes::in_cube(rng) * 1e-5;
+    let cracked = |t: &Triangle<f64>| Triangle::new(jittered(t.a), jittered(t.b), jittered(t.c));
+    let faces: Vec<_> = corner().iter().map(cracked).collect();
+    let mesh = surface::<T>(&mapped(&faces, |p| p));
+    for _ in 0..500 {
+        let [x, z] = [(); 2].map(|()| 2.0 + rng.f64());
+        assert_eq!(contacts(&ball(x, 0.49, z, 0.5), &mesh, 0.0).len(), 1);
+        assert_eq!(contacts(&ball(0.48, 0.49, z, 0.5), &mesh, 0.0).len(), 2);
+    }
+
+    // Thousands of this bowl's faces touch the ball.
+    let bowl = shapes::sheet([200, 200], |i, j| {
+        let [x, z] = [i, j].map(|n| f64::from(n) / 400.0 - 0.25);
+        V::new(x, (x * x + z * z) / 2.0, z).cast()
+    });
+    assert_eq!(contacts(&ball::<T>(0.0, 0.49, 0.0, 0.5), &surface(&bowl), 0.0).len(), 1);
 }
 
 fn separate_bodies_each_give_a_contact<T: Real>() {

@@ -17,6 +17,8 @@ in_both_scalars!(
     the_reported_meshes,
     a_wide_opening_follows_the_winding_number,
     nothing_enters_by_a_hole,
+    a_path_that_ends_inside_is_not_clear,
+    a_small_cracked_part_of_a_large_mesh_is_solid,
     thousands_of_holes_are_capped,
     bad_input_is_named,
     any_bits_give_a_solid_or_an_error,
@@ -316,6 +318,38 @@ fn nothing_enters_by_a_hole<T: Real>() {
         assert_near(speck.sweep(motion, &mesh).unwrap().t, 0.8, 0.001);
         assert_eq!(mesh.is_path_clear(&speck, motion), Ok(false));
     }
+}
+
+/// The tube is open at both ends, so its winding number reaches a half only well inside it.
+fn a_path_that_ends_inside_is_not_clear<T: Real>() {
+    let tube = shapes::sheet([24, 1], |i, j| {
+        let (sin, cos) = (TAU * f64::from(i % 24) / 24.0).sin_cos();
+        V::new(cos, sin, 2.0 * f64::from(j))
+    });
+    let (mesh, rng, mut entries) = (solid::<T>(&cast(&tube)), &mut Rng::with_seed(1), 0);
+    for _ in 0..2000 {
+        let [from, to] = [2.0, 1.0].map(|size| V::Z + shapes::in_cube(rng) * size);
+        let (speck, motion) = (point::<T>(from.cast()), (to - from).cast());
+        if winding_number(&tube, to).abs() > 0.51 && !mesh.contains_point(speck.center) {
+            assert_eq!(mesh.is_path_clear(&speck, motion), Ok(false), "{from} to {to}");
+            let before = from + (to - from) * (speck.sweep(motion, &mesh).unwrap().t.wide() - 1e-3);
+            assert!(winding_number(&tube, before).abs() < 0.51, "{from} to {to}");
+            entries += 1;
+        }
+    }
+    assert!(entries > 500, "{entries}");
+    assert_eq!(mesh.is_path_clear(&ball(0.0, 0.0, 3.0, 0.1), v(0.0, 0.0, -4.0)), Ok(false));
+}
+
+fn a_small_cracked_part_of_a_large_mesh_is_solid<T: Real>() {
+    let rng = &mut Rng::with_seed(1);
+    let mut jittered = |p: V| p + shapes::in_cube(rng) * 1e-6;
+    let mut faces = block([0.0, -2.0, 0.0], [1500.0, 0.5, 1500.0]);
+    for t in uv_sphere(V::ZERO, 0.5, [20, 40]) {
+        faces.push(Triangle::new(jittered(t.a), jittered(t.b), jittered(t.c)));
+    }
+    let mesh = solid::<T>(&cast(&faces));
+    assert!((0..500).all(|_| mesh.contains_point((shapes::in_cube(rng) * 0.28).cast())));
 }
 
 fn thousands_of_holes_are_capped<T: Real>() {

@@ -127,7 +127,11 @@ fn stl_is_read_whole_or_refused() {
     let face =
         spherule::Triangle::new([0.0; 3].into(), [1.0, 0.0, 0.0].into(), [0.0, 2.5, 0.0].into());
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    for bytes in [text.as_bytes(), windows.as_bytes(), &binary] {
+    let (shouted, named) = (text.to_uppercase(), text.replace("solid a", "solid Träger"));
+    let nameless = format!("solid\n{facet}{facet}endsolid");
+    let padded = [b"solid part\n", &binary[11..], b"\0\0"].concat();
+    let texts = [&text, &windows, &shouted, &named, &nameless].map(String::as_bytes);
+    for bytes in texts.into_iter().chain([&binary[..], &padded]) {
         assert_eq!(read(bytes), Ok(vec![face; 2]));
     }
     for bytes in [&text.as_bytes()[..text.len() - 30], &binary[..134], &binary[..150], b""] {

@@ -123,7 +123,8 @@ type Spheres<T> = Tree<T, Sphere<T>>;
 /// The ends of some edges, and a tree that has each as a sphere with its tolerance for a radius.
 ///
 /// That is a quarter of the vertex's shortest edge, so that no real opening is pinched shut, and at most a hundredth
-/// of the mesh. But it is never below a ten-thousandth of the mesh, or rounding, which is how far exporters move vertices.
+/// of the mesh. Exporters move vertices by up to a ten-thousandth of the mesh, so a sliver gets that much if its longest
+/// edge allows. No tolerance is below rounding.
 fn tolerances<T: Float>(
     geometry: &Geometry<'_, T>,
     edges: &[[u32; 2]],
@@ -132,14 +133,13 @@ fn tolerances<T: Float>(
     let mut ends: Vec<_> =
         edges.iter().flat_map(|edge| edge.map(|end| (end, length(edge)))).collect();
     ends.sort_unstable_by(ascending);
-    ends.dedup_by_key(|&mut (end, _)| end);
-    let least = larger(geometry.size / convert(10_000_u16), geometry.rounding * int(4));
-    let sphere = |&(end, shortest): &(u32, T)| {
-        Sphere::new(
-            geometry.point(end),
-            larger(least, smaller(shortest / int(4), geometry.size / int(100))),
-        )
+    let sphere = |own: &[(u32, T)]| {
+        let ((end, shortest), (_, longest)) = (own[0], own[own.len() - 1]);
+        let usual = smaller(shortest / int(4), geometry.size / int(100));
+        let for_sliver = smaller(longest / int(4), geometry.size / convert(10_000_u16));
+        let tolerance = larger(larger(usual, for_sliver), geometry.rounding * int(4));
+        (end, Sphere::new(geometry.point(end), tolerance))
     };
-    let tree = Tree::new(ends.iter().map(sphere).collect()).ok()?;
-    Some((ends.into_iter().map(|(end, _)| end).collect(), tree))
+    let (ends, spheres) = ends.chunk_by(|a, b| a.0 == b.0).map(sphere).unzip();
+    Some((ends, Tree::new(spheres).ok()?))
 }

@@ -8,7 +8,7 @@ use crate::math::scalar::{half, max};
 ///
 /// That is nearly always close to `end`, so the search goes back by doubling steps, and then bisects.
 #[cold]
-pub(super) fn just_before<T: Float>(start: T, end: T, is_past: impl Fn(T) -> bool) -> T {
+pub(crate) fn just_before<T: Float>(start: T, end: T, is_past: impl Fn(T) -> bool) -> T {
     let least = end * T::epsilon() + T::min_positive_value();
     let (mut early, mut late, mut step) = (start, end, least);
     while late - early > least {

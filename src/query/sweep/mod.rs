@@ -10,7 +10,7 @@ use num_traits::Float;
 pub(super) use time_of_impact::Span;
 pub(crate) use triangle_filter::passes_clear;
 
-use self::bisect::just_before;
+pub(crate) use self::bisect::just_before;
 use self::time_of_impact::{box_entry, capsule_entry, half_space_entry, plane_entry};
 use self::triangle::triangle_entry;
 use self::triangle_filter::{Course, Crossing, course, face_crossing, is_beyond};
@@ -25,7 +25,8 @@ use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle
 /// are below a few epsilons of the distance. A sphere that starts in touch hits at `t = 0` even if it
 /// is leaving. A NaN gives no hit.
 ///
-/// To go on along the surface, use [`Tree::slide`](crate::Tree::slide).
+/// To go on along the surface, use [`Tree::slide`](crate::Tree::slide). To start a new cast from a hit, as a bounce or a shadow
+/// ray does, first step off along the normal. A ten-thousandth of the coordinates is enough in `f32`.
 ///
 /// # Examples
 ///
@@ -36,6 +37,9 @@ use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle
 /// let ball = Sphere::new(Vec3::new(0.0, 3.0, 0.0), 1.0);
 /// let hit = ball.sweep_aabb(Vec3::new(0.0, -8.0, 0.0), &sheet).unwrap();
 /// assert_eq!((hit.t, hit.point, hit.normal), (0.25, Vec3::ZERO, Vec3::Y));
+///
+/// let leaving = Sphere::new(hit.point + hit.normal * (ball.radius + 0.001), ball.radius);
+/// assert_eq!(leaving.sweep_aabb(Vec3::new(3.0, 8.0, 0.0), &sheet), None);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
