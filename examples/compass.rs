@@ -3,7 +3,7 @@
 //! `cargo run --release --example compass [FILE]`, where the file has x, y and z on each line.
 //!
 //! This corrects *hard iron*, which shifts every reading alike. *Soft iron* stretches the samples into
-//! an ellipsoid, which a sphere cannot correct. The fit has a doubt if that matters.
+//! an ellipsoid, which a sphere cannot correct. The fit is refused if that matters.
 
 mod support;
 
@@ -64,7 +64,14 @@ fn report(fit: &Fit<f32>, total: usize) -> Result<(), Box<dyn Error>> {
     let percent = 100.0 * fit.rms / radius;
     writeln!(stdout(), "residual        {:.2} ({percent:.1}% of the field)", fit.rms)?;
     writeln!(stdout(), "coverage        {:.3}", fit.coverage)?;
-    let Some(doubt) = fit.doubt() else { return Ok(()) };
+    Ok(())
+}
+
+/// What to tell the person who holds the device.
+fn advice(error: spherule::Error) -> String {
+    let spherule::Error::Doubtful(doubt) = error else {
+        return format!("{error}: the device was never moved, or never tilted; turn it every way");
+    };
     let advice = match doubt {
         Doubt::FewSamples => "the log is too short, or the device was never moved",
         Doubt::PoorCoverage => "tilt the device further and sample again",
@@ -72,7 +79,7 @@ fn report(fit: &Fit<f32>, total: usize) -> Result<(), Box<dyn Error>> {
         Doubt::NotSpherical => "there is soft iron, which needs an ellipsoid's calibration",
         _ => "turn the device steadily, every way, and sample again",
     };
-    Err(format!("do not use this calibration: {doubt}; {advice}").into())
+    format!("there is no calibration: {doubt}; {advice}")
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
@@ -91,10 +98,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     for &sample in &samples {
         calibrator.push(sample, field)?;
     }
-    let fit = calibrator.fitter.fit().map_err(|error| {
-        format!("{error}: the device was never moved, or never tilted; turn it every way")
-    })?;
-    report(&fit, samples.len())
+    report(&calibrator.fitter.fit().map_err(advice)?, samples.len())
 }
 
 fn main() -> ExitCode {

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::Doubt;
+
 /// Why input was refused. An `index` names the first offender, and is 0 for a lone value.
 ///
 /// # Examples
@@ -115,6 +117,18 @@ pub enum Error {
     },
     /// The faces that were given as a solid are mostly a sheet, or are too far apart to enclose anything.
     NoInside,
+    /// A fit should not be trusted. [`FitOptions::accept_doubtful`](crate::FitOptions::accept_doubtful) gives it anyway.
+    Doubtful(Doubt),
+    /// A streaming fit was given a tolerance or a least count, which need the samples themselves.
+    NeedsSamples,
+    /// A periodic box is so thin that two spheres could touch through more than one image.
+    ThinCell,
+    /// A search would store more pairs than its limit, which usually shows a mistake in units.
+    #[non_exhaustive]
+    TooManyPairs {
+        /// The limit for this input: 50 million, or 1,000 for each sphere if that is more.
+        most: u64,
+    },
 }
 
 /// Writes an error's message to `$f`, with core's `write!` or with defmt's.
@@ -129,7 +143,7 @@ macro_rules! describe {
             Error::Degenerate => $write!($f, "the input is degenerate: too flat, or too little"),
             Error::OutOfRange => $write!($f, "the input's lengths are outside the scalar's range"),
             Error::TooMany => $write!($f, "the input has too many elements"),
-            Error::NoConvergence => $write!($f, "the iteration did not converge"),
+            Error::NoConvergence => $write!($f, "the iteration did not converge; in a fit, outliers can cause that, so give a tolerance"),
             Error::ScratchTooShort { needed } => $write!($f, "the scratch needs {} slots", needed),
             Error::BoxLength { axis } => {
                 $write!($f, "the box's length on axis {} is not positive", axis)
@@ -156,6 +170,38 @@ macro_rules! describe {
             Error::NoSuchVertex { face, vertex } => {
                 $write!($f, "face {} has the vertex index {}, which is out of range", face, vertex)
             }
+            Error::Doubtful(doubt @ Doubt::FewSamples) => $write!(
+                $f,
+                "the fit is doubtful: {}; sample six or more places, or for just four use Sphere::through",
+                doubt
+            ),
+            Error::Doubtful(doubt @ Doubt::PoorCoverage) => $write!(
+                $f,
+                "the fit is doubtful: {}; sample more of it, or leave out outliers with a tolerance",
+                doubt
+            ),
+            Error::Doubtful(doubt @ Doubt::WrongRadius) => {
+                $write!($f, "the fit is doubtful: {}; check the radius or widen its bounds", doubt)
+            }
+            Error::Doubtful(doubt @ Doubt::ChanceSupport) => {
+                $write!($f, "the fit is doubtful: {}; use a smaller tolerance or more points", doubt)
+            }
+            Error::Doubtful(doubt) => $write!(
+                $f,
+                "the fit is doubtful: {}; leave out outliers with a tolerance in fit_with, or use accept_doubtful",
+                doubt
+            ),
+            Error::NeedsSamples => {
+                $write!($f, "a tolerance or a min_count needs the samples; use Sphere::fit_with")
+            }
+            Error::ThinCell => {
+                $write!($f, "the cell is so thin that a pair can touch twice; use for_each_touching")
+            }
+            Error::TooManyPairs { most } => $write!(
+                $f,
+                "the search would store more than its limit of {} pairs; check the units of the radii or the cutoff",
+                most
+            ),
             Error::NoInside => {
                 $write!(
                     $f,

@@ -20,6 +20,7 @@
 //! | Get a depth and a normal | [`Sphere::contact`], or [`Sphere::for_each_contact`] for every touch |
 //! | Cast a ray | [`Ray::cast`], or [`Sphere::cast_ray`] for just the time |
 //! | Find a moving sphere's first hit | [`Sphere::sweep`] |
+//! | Test a line of sight | [`Tree::is_path_clear`] or [`Mesh::is_path_clear`], with radius 0 |
 //! | Cull against a camera | [`Frustum`] |
 //! | Collide with a mesh | [`Mesh::solid`], or [`Mesh::surface`] for a level |
 //! | Ask many shapes at once | [`Tree`], over meshes, [`AnyShape`]s or your own [`Shape`] |
@@ -58,7 +59,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | `alloc`, the hardware square root, and run-time detection for `simd` on x86 |
-//! | `simd` (default) | Vector instructions for passes over many points or spheres. Only x86 chooses them at run time; Arm uses NEON, and WebAssembly needs `+simd128` |
+//! | `simd` (default) | Vector instructions for passes over many points or spheres. Only x86 chooses them at run time; 64-bit Arm uses NEON, and WebAssembly needs `+simd128` |
 //! | `alloc` | `SphereSet`, `PairFinder`, `Sphere::cover`, and building a `Mesh` or an owned `Tree`: the only things that allocate |
 //! | `rayon` | `PairFinder::par_pairs` and `par_neighbors`. It implies `std` |
 //! | `serde` | `Serialize` and `Deserialize` for [`Vec3`], every shape but [`Frustum`], [`Placed`], and an owned [`Mesh`] or [`Tree`] |

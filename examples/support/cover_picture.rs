@@ -45,7 +45,9 @@ fn in_sight(
         let middle = (face.a + face.b + face.c) / 3.0;
         let points =
             [middle, face.a, face.b, face.c].map(|point| Sphere::new(point.lerp(middle, 0.1), 0.0));
-        points.iter().any(|point| !mesh.any_hit(point, camera.sight, |other| other != index))
+        points.iter().any(|point| {
+            mesh.is_path_clear(point, camera.sight, |other| other != index) == Ok(true)
+        })
     };
     Ok(mesh.iter().filter(is_seen).map(|(_, &face)| face).collect())
 }

@@ -16,20 +16,19 @@ const TARGET: FitOptions<f64> =
 /// A search slows as the target's share of the points falls. So a scan is searched in cubes of this side.
 const TILE: f64 = 0.5;
 
-/// The targets, in metres, from the one with most points. Each has at least 100 points and no doubt.
+/// The targets, in metres, from the one with most points. Each has at least 100 points.
 pub fn find(scan: &[Vec3<f64>]) -> Vec<Fit<f64>> {
     let mut targets: Vec<Fit<f64>> = Vec::new();
     for tile in tiles(scan) {
         let mut left = tile;
         left.retain(|&point| !targets.iter().any(|target| is_around(&target.sphere, point)));
-        while let Ok(candidate) = Sphere::fit_with(&left, &TARGET) {
+        while let Ok(candidate) = Sphere::fit_with(&left, &TARGET.accept_doubtful()) {
             left.retain(|&point| !is_around(&candidate.sphere, point));
             // A sliver of a pipe can look like a sphere, and a tile or a removal can leave a sliver. So the
             // verdict is that on all the points around the candidate.
             let around: Vec<_> =
                 scan.iter().copied().filter(|&point| is_around(&candidate.sphere, point)).collect();
             if let Ok(fit) = Sphere::fit_with(&around, &TARGET)
-                && fit.doubt().is_none()
                 && is_around(&candidate.sphere, fit.sphere.center)
                 && !targets.iter().any(|target| target.sphere.contains_point(fit.sphere.center))
             {

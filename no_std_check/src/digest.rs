@@ -52,6 +52,7 @@ as_word! {
         Error::Empty => 0,
         Error::Degenerate => 1,
         Error::OutOfRange => 2,
+        Error::Doubtful(doubt) => 1000 + doubt as usize,
         Error::NonFinite { index, .. } => 4 + 2 * index,
         Error::NegativeRadius { index, .. } => 5 + 2 * index,
         _ => 3,

@@ -6,7 +6,7 @@ use spherule::broad_phase::{PeriodicBox, for_each_pair};
 use spherule::mesh::{Baked, BakedFaces};
 use spherule::tree::{Borrowed, nodes_for};
 use spherule::{
-    Aabb, Contact, DepthRange, FitOptions, Frustum, Hit, Mesh, Placed, Plane, Ray, Shape, Sphere,
+    Aabb, Contact, DepthRange, FitOptions, Frustum, HalfSpace, Hit, Mesh, Obb, Placed, Plane, Ray, Shape, Sphere,
     SphereFitter, Tree, Triangle, Vec3, exact,
 };
 
@@ -121,6 +121,7 @@ operations! { i;
     ],
     boxes_around: [i.obb.to_aabb(), i.capsule.to_aabb(), i.triangle.to_aabb(), i.any.bounds()],
     box_building: (Aabb::<T>::from_points(i.points()), i.aabb.merged(&i.sphere.to_aabb()), i.aabb.inflated(i.x)),
+    normalised: (HalfSpace::new(i.p, i.x).offset, Obb::new(i.p, i.obb.axes.map(|axis| axis * i.x), i.q).half_extents),
     from_obb: Sphere::from_obb(&i.obb),
     triangle_normal: i.triangle.normal(),
     results: (Contact::new(i.x, i.p, i.q), Hit::new(i.x, i.p, i.q)),
@@ -187,9 +188,10 @@ operations! { i;
     overlap_volume: i.sphere.overlap_volume(&i.other),
     overlap_volume_aabb: i.sphere.overlap_volume_aabb(&i.aabb),
     fit: Sphere::<T>::fit(i.points()),
-    fit_with_radius: Sphere::<T>::fit_with(i.points(), &FitOptions::new().radius(T::one())),
+    fit_with_doubt: Sphere::<T>::fit_with(i.points(), &FitOptions::new().accept_doubtful()),
+    fit_with_radius: Sphere::<T>::fit_with(i.points(), &FitOptions::new().radius(T::one()).accept_doubtful()),
     fit_with_tolerance: {
-        let options = FitOptions::new().tolerance(i.tolerance).radius_between(T::zero(), T::one() + T::one());
+        let options = FitOptions::new().tolerance(i.tolerance).radius_between(T::zero(), T::one() + T::one()).accept_doubtful();
         Sphere::<T>::fit_with(i.scan(), &options)
     },
     fitter_push_32: {
@@ -200,9 +202,10 @@ operations! { i;
     },
     fitter_push: i.running.try_borrow_mut().ok().map(|mut fitter| fitter.push(i.p)),
     fitter_fit: i.fitters[0].fit(),
-    doubt: i.fitters[0].fit().as_ref().ok().and_then(|fit| fit.doubt()),
-    fit_with_min_count: Sphere::<T>::fit_with(i.scan(), &FitOptions::new().tolerance(i.tolerance).min_count(12)),
-    covariance: i.fitters[0].fit().as_ref().ok().map(|fit| fit.covariance()),
+    fitter_fit_with: i.fitters[0].fit_with(&FitOptions::new().radius(T::one()).accept_doubtful()),
+    doubt: i.fitters[0].fit_with(&FitOptions::new().accept_doubtful()).as_ref().ok().and_then(|fit| fit.doubt()),
+    fit_with_min_count: Sphere::<T>::fit_with(i.scan(), &FitOptions::new().tolerance(i.tolerance).min_count(12).accept_doubtful()),
+    covariance: i.fitters[0].fit_with(&FitOptions::new().accept_doubtful()).as_ref().ok().map(|fit| fit.covariance()),
     fitter_merge: {
         let mut fitter = i.fitters[1].clone();
         fitter.merge(&i.fitters[0]);
@@ -229,7 +232,7 @@ operations! { i;
         (tree.k_nearest(&i.sphere, T::infinity(), |_| true, core::hint::black_box(&mut found[..])), found)
     }),
     tree_sweep: i.trees.of_obstacles.as_ref().and_then(|tree| tree.sweep(&i.ball, i.q, |_| true)),
-    tree_any_hit: i.trees.of_obstacles.as_ref().map(|tree| tree.any_hit(&i.ball, i.q, |index| index != 0)),
+    tree_is_path_clear: i.trees.of_obstacles.as_ref().map(|tree| tree.is_path_clear(&i.ball, i.q, |index| index != 0)),
     tree_for_each_hit: i.trees.of_obstacles.as_ref().map(|tree| {
         let (mut trace, mut times) = (0, T::zero());
         tree.for_each_hit(&i.ball, i.q, |index, hit| (trace, times) = (traced(trace, index), times + hit.t));

@@ -2,32 +2,19 @@
 
 use core::fmt;
 
-/// Why a [`Fit`](crate::Fit) should not be trusted. If there are several reasons, this is the first.
-///
-/// # Examples
-///
-/// ```
-/// use spherule::{Doubt, Sphere};
-///
-/// // A sensor that never moved flickers between the corners of a cube, which lie on a sphere.
-/// let corner = |k: u8| [k % 2, k / 2 % 2, k / 4 % 2].map(f32::from);
-/// let readings: Vec<_> = (0..200).map(corner).collect();
-/// let doubt = Sphere::fit(&readings)?.doubt().unwrap();
-/// assert_eq!(doubt, Doubt::FewSamples);
-/// assert_eq!(doubt.to_string(), "too few of the samples are distinct");
-/// # Ok::<(), spherule::Error>(())
-/// ```
+/// Why a fit should not be trusted, in an [`Error::Doubtful`](crate::Error::Doubtful). If there are several reasons, this is the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Doubt {
-    /// Fewer than nine samples are distinct, or they differ only by a sensor's last digit. So few
-    /// can lie on a sphere by chance.
+    /// The samples are from so few places that they could lie on a sphere by chance, or they differ only by a
+    /// sensor's last digit. Six places are enough if they agree closely.
     FewSamples,
     /// A few samples are far from all the rest, or from their plane, and decide the answer. They may be
     /// glitches, or the only ones from outside a long rest.
     UnevenSamples,
     /// The samples are too flat, for their noise, to fix the centre. A small cap passes if it is
     /// measured precisely. Or the inliers lie on too few curves to tell a sphere from a pipe or a cone.
+    /// A [`SphereFitter`](crate::SphereFitter) needs about a hemisphere.
     PoorCoverage,
     /// The samples are not close to any sphere. They may be mere noise, include outliers, or lie on a
     /// very different surface.

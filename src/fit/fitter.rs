@@ -2,15 +2,19 @@
 
 use num_traits::{ConstZero, Float};
 
-use super::Fit;
 use super::eigen::Spread;
 use super::pattern::Residuals;
+use super::places::Places;
 use super::powers::{Powers, power};
 use super::solution::Solution;
-use super::variety::Variety;
-use super::verdict::Evidence;
+use super::verdict::{Evidence, Radius};
+use super::{Doubt, Fit, FitOptions};
 use crate::math::scalar::{eps, half, int, max, non_negative, sqrt};
+use crate::util::index::At;
 use crate::{Error, Sphere, Vec3};
+
+/// The cap on the steps of a fit with a fixed radius. Good data takes three or four.
+const MAX_STEPS: u8 = 250;
 
 /// Fits a sphere to a stream of samples in constant memory, as a compass calibration needs.
 ///
@@ -18,9 +22,12 @@ use crate::{Error, Sphere, Vec3};
 /// the samples cover the sphere well. It does not drift on long streams, or far from the origin.
 ///
 /// For a compass, the centre is the *hard iron* offset, and that is all that a sphere can correct.
-/// *Soft iron* stretches the samples into an ellipsoid, which gives a doubt if it matters. The fitter
+/// *Soft iron* stretches the samples into an ellipsoid, which is refused if it matters. The fitter
 /// cannot take a sample back, so skip glitches and repeats before they reach it, as the `compass`
-/// example does. Any that get through and spoil the fit give a [doubt](Fit::doubt).
+/// example does. Any that get through and spoil the fit make it [doubtful](Error::Doubtful).
+///
+/// A patch of an ellipsoid looks like part of some other sphere. So [`fit`](Self::fit) refuses until the samples cover about
+/// a hemisphere, and a device can stop at its first `Ok`.
 ///
 /// # Examples
 ///
@@ -34,7 +41,7 @@ use crate::{Error, Sphere, Vec3};
 ///     fitter.push(offset + direction * 50.0)?;
 /// }
 /// let fit = fitter.fit()?;
-/// assert_eq!((fit.doubt(), fitter.count()), (None, 100));
+/// assert_eq!(fit.count, 100);
 /// assert!((20.0..70.0).contains(&fit.sphere.radius)); // The Earth's field, in microtesla.
 /// assert!(fit.sphere.center.distance(offset) < 1e-3);
 /// # Ok::<(), spherule::Error>(())
@@ -49,7 +56,7 @@ pub struct SphereFitter<T> {
     unit: T,
     powers: Powers<T>,
     count: u64,
-    variety: Variety<T>,
+    places: Places<T>,
 }
 
 impl<T: Float + ConstZero> SphereFitter<T> {
@@ -70,7 +77,7 @@ impl<T: Float> SphereFitter<T> {
             unit: zero,
             powers: Powers::with_zero(zero),
             count: 0,
-            variety: Variety::with_zero(zero),
+            places: Places::with_zero(zero),
         }
     }
 
@@ -107,7 +114,7 @@ impl<T: Float> SphereFitter<T> {
         }
         let offset = point - self.origin;
         self.make_room(offset.max_abs());
-        self.variety.push(point, offset);
+        self.places.push(point, offset);
         self.count = self.count.wrapping_add(1);
         self.powers.push(offset / self.unit);
         Ok(())
@@ -143,7 +150,7 @@ impl<T: Float> SphereFitter<T> {
                 [shift.z, zero, zero, scale],
             ];
             self.powers.push_mapped(&other.powers, &map);
-            self.variety.merge(&other.variety);
+            self.places.merge(&other.places);
             self.count = self.count.saturating_add(other.count);
         }
     }
@@ -184,6 +191,7 @@ impl<T: Float> SphereFitter<T> {
     ///
     /// # Errors
     ///
+    /// [`Error::Doubtful`] as for [`Sphere::fit`], and until the samples cover about a hemisphere.
     /// [`Error::Degenerate`] with fewer than four samples, or if they are flat to within rounding:
     /// that of their coordinates, or that of the sums, which is a coverage of about `8 √eps`.
     /// The sums are taken about the first sample, so a wild one there raises that limit.
@@ -197,19 +205,79 @@ impl<T: Float> SphereFitter<T> {
     /// let mut fitter = SphereFitter::<f64>::new();
     /// [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].into_iter().try_for_each(|p| fitter.push(p))?;
     /// assert_eq!(fitter.fit(), Err(Error::Degenerate)); // Many spheres pass through one circle.
-    /// fitter.push(Vec3::Z)?;
+    /// [Vec3::Z, -Vec3::Z].into_iter().try_for_each(|p| fitter.push(p))?;
     /// assert!(fitter.fit()?.sphere.approx_eq(&Sphere::UNIT));
     /// # Ok::<(), Error>(())
     /// ```
     pub fn fit(&self) -> Result<Fit<T>, Error> {
-        let solution = self.algebraic()?;
+        self.fit_with(&FitOptions::new())
+    }
+
+    /// [`fit`](Self::fit), with a known or bounded radius, or accepting a doubtful fit.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`fit`](Self::fit), [`Error::InvalidRadius`], and [`Error::NeedsSamples`] for a tolerance or a least count.
+    /// [`Error::NoConvergence`] if no centre is found for the radius.
+    pub fn fit_with(&self, options: &FitOptions<T>) -> Result<Fit<T>, Error> {
+        if options.tolerance.is_some() || options.min_count.is_some() {
+            return Err(Error::NeedsSamples);
+        }
+        options.check()?;
+        let mut solution = self.algebraic()?;
+        let (free, (low, high)) = (solution.sphere.radius * self.unit, options.radius_bounds());
+        if low == high || free < low || high < free {
+            solution.radius = options.fixed_radius();
+            self.fix_radius(&mut solution, self.local_length(options.clamped(free)))?;
+        }
         let frame = self.frame();
         let mut principal = Powers::with_zero(T::zero());
         let map = frame.axes.map(|axis| [-axis.dot(frame.mean), axis.x, axis.y, axis.z]);
         principal.push_mapped(&self.powers, &map);
         // Turning the sums cancels most of their size, but none of their rounding.
         let size = self.powers.mean_square();
-        self.judged(&solution, &frame, &principal, size * size * eps(8), self.count)
+        let mut result =
+            self.judged(&solution, &frame, &principal, size * size * eps(8), self.count);
+        if let Ok(fit) = &mut result {
+            fit.sphere.radius = options.clamped(free);
+            // A hemisphere's least standard deviation is 0.29 of its radius. A short log of one can show a fifth less.
+            let is_thin = sqrt(principal.mean(3, 3)) * int(30) < solution.sphere.radius * int(7);
+            fit.doubt = fit.doubt.or(is_thin.then_some(Doubt::PoorCoverage));
+        }
+        options.accepted(result)
+    }
+
+    /// Replaces an algebraic fit by the best one with this local `radius`, by Gauss-Newton steps on the centre.
+    #[inline(never)]
+    fn fix_radius(&self, solution: &mut Solution<T>, radius: T) -> Result<(), Error> {
+        let mut center = self.center_towards(solution.sphere.center, radius);
+        for _ in 0..MAX_STEPS {
+            // Moving the centre by `s` changes a sample's power by `-2 s · (p - center)`.
+            let (residual, offset) = (power(center, radius * radius), self.mean() - center);
+            let mean_residual = self.variance() + offset.length_squared() - radius * radius;
+            let gradient = Vec3::new(1, 2, 3).map(|k| self.powers.covariance_with(k, &residual))
+                + offset * mean_residual;
+            let along = |k: usize| *offset.to_array().at(k - 1);
+            // This is the rest of Newton's matrix. Without it, a radius that is far too small makes the steps overshoot.
+            let curvature = |i: usize, j: usize| {
+                if i == j { non_negative(mean_residual) * half() } else { T::zero() }
+            };
+            let size = self.powers.mean_square() + offset.length_squared();
+            let spread = Spread::new(
+                &|i, j| self.powers.covariance(i, j) + along(i) * along(j) + curvature(i, j),
+                size,
+            );
+            let step = spread.solve(gradient) * half::<T>();
+            center += step;
+            if step.dot(gradient) <= size * size * eps(1) * eps(64) {
+                solution.sphere = Sphere::new(center, radius);
+                solution.rms = sqrt(non_negative(self.powers.mean_of(&residual, &residual)))
+                    / (radius + radius);
+                solution.directions = spread.in_unit(radius);
+                return Ok(());
+            }
+        }
+        Err(Error::NoConvergence)
     }
 
     /// Judges a solution for `points`, which are the samples again, picked from `total`. The fitter is then spent.
@@ -252,7 +320,8 @@ impl<T: Float> SphereFitter<T> {
             rms: sqrt(non_negative(self.powers.mean_of(&residual, &residual))) / sphere.diameter(),
             rms_floor: sqrt(self.powers.mean_square() * T::epsilon()),
             directions: spread.in_unit(sphere.radius),
-            mean_direction: Some(to_mean / sphere.radius),
+            mean_direction: to_mean / sphere.radius,
+            radius: Radius::Free,
         })
     }
 
@@ -319,11 +388,11 @@ impl<T: Float> SphereFitter<T> {
                 rms: solution.scatter(),
                 blur,
             },
-            variety: &self.variety,
-            radius: sphere.radius,
+            places: &self.places,
+            unit: self.unit,
             coverage: frame.coverage,
             center_error: solution.worst_error(principal.count()) / radius,
-            has_fixed_radius: solution.mean_direction.is_none(),
+            radius: solution.radius,
             were_picked: self.count < total,
         };
         let mut fit = Fit {

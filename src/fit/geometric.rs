@@ -18,12 +18,11 @@ impl<T: Float> Sphere<T> {
     /// The sphere with the least sum of squared distances from the points to its surface.
     ///
     /// It starts from the answer of a [`SphereFitter`] and descends until the slope is zero, in
-    /// constant memory. Points that are far from any sphere can have several such places, and then
-    /// give a [doubt](Fit::doubt). To leave out outliers, use [`fit_with`](Self::fit_with).
+    /// constant memory. To leave out outliers, use [`fit_with`](Self::fit_with).
     ///
     /// # Errors
     ///
-    /// [`Error::Degenerate`] with fewer than four points, or if they are
+    /// [`Error::Doubtful`] if the points do not show a sphere, or do not fix it well. [`Error::Degenerate`] with fewer than four points, or if they are
     /// [flat to within rounding](SphereFitter::fit). [`Error::NoConvergence`] if the descent does
     /// not settle, or a plane fits better than the sphere that it finds. Also [`Error::NonFinite`], and
     /// [`Error::OutOfRange`] near overflow.
@@ -33,15 +32,16 @@ impl<T: Float> Sphere<T> {
     /// ```
     /// use spherule::{Sphere, Vec3};
     ///
-    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z * 1.3, Vec3::Z * -1.3];
-    /// let fit = Sphere::<f64>::fit(&points)?;
-    /// assert!(fit.sphere.approx_eq(&Sphere::new(Vec3::ZERO, 1.1)));
+    /// let touches = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
+    /// assert!(Sphere::<f64>::fit(&touches)?.sphere.approx_eq(&Sphere::UNIT));
+    /// assert!(Sphere::<f64>::fit(&touches[1..]).is_err()); // Five could agree by chance.
     /// # Ok::<(), spherule::Error>(())
     /// ```
     #[doc(alias = "least_squares", alias = "best_fit")]
     pub fn fit<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Fit<T>, Error> {
         Self::check_points(points)?;
-        least_squares(points.iter().map(|&p| Vec3::of(p)), points.len(), &FitOptions::new())
+        let options = &FitOptions::new();
+        options.accepted(least_squares(points.iter().map(|&p| Vec3::of(p)), points.len(), options))
     }
 }
 
@@ -73,6 +73,7 @@ pub(super) fn least_squares<T: Float>(
     }
     if let Some(radius) = fixed.map(|radius| fitter.local_length(radius)) {
         solution.sphere.center = fitter.center_towards(start, radius);
+        solution.radius = options.fixed_radius();
         if !descend(local, Some(radius), &fitter, &mut solution) {
             return Err(Error::NoConvergence);
         }
@@ -140,7 +141,7 @@ fn descend<T: Float>(
         if step.dot(gradient) <= noise * noise {
             solution.rms_floor = rounding * half();
             solution.directions = spread;
-            solution.mean_direction = radius.is_none().then_some(direction);
+            solution.mean_direction = direction;
             return true;
         }
     }

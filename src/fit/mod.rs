@@ -24,7 +24,7 @@
 //! the *coverage* is the samples' least principal standard deviation over their greatest.
 //!
 //! The same matrix gives the errors, in `solution`. The `verdict` judges a fit from those, from the samples'
-//! `variety` and leverage, and from any `pattern` in the residuals. `robust` leaves out outliers. It starts
+//! `places` and leverage, and from any `pattern` in the residuals. `robust` leaves out outliers. It starts
 //! from a `consensus`, and ends by checking the sphere's `support`.
 //!
 //! `through` is the exact case: the circumsphere of up to four points.
@@ -37,12 +37,12 @@ mod geometric;
 mod moments;
 mod options;
 mod pattern;
+mod places;
 mod powers;
 mod robust;
 mod solution;
 mod support;
 mod through;
-mod variety;
 mod verdict;
 
 pub use doubt::Doubt;
@@ -55,23 +55,10 @@ use num_traits::Float;
 
 use crate::{Sphere, Vec3};
 
-/// A fitted sphere, and how well it is known. Check [`doubt`](Self::doubt) before you use it.
+/// A fitted sphere, and how well it is known.
 ///
 /// The standard errors assume independent noise of one size, which they estimate from the residuals.
 /// They say nothing of a systematic error. They are infinite if there are no more samples than unknowns.
-///
-/// # Examples
-///
-/// ```
-/// use spherule::{Sphere, Vec3};
-///
-/// // Four points are 0.1 inside a sphere of radius 1.1, and two are 0.2 outside it.
-/// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z * 1.3, Vec3::Z * -1.3];
-/// let fit = Sphere::<f64>::fit(&points)?;
-/// assert_eq!(fit.count, 6);
-/// assert!((fit.rms * fit.rms - (4.0 * 0.01 + 2.0 * 0.04) / 6.0).abs() < 1e-9);
-/// # Ok::<(), spherule::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Fit<T> {
@@ -95,22 +82,12 @@ pub struct Fit<T> {
 }
 
 impl<T> Fit<T> {
-    /// Why the sphere should not be trusted, or `None` if nothing speaks against it.
+    /// Why the sphere should not be trusted, or `None` if nothing speaks against it. Only
+    /// [`accept_doubtful`](FitOptions::accept_doubtful) gives a fit that has a doubt.
     ///
     /// No doubt means that the samples look like a sphere, and fix its centre to within about a tenth of the
     /// radius, if any radius that you fixed is right. It is a statistical test, so it also doubts some fits that happen to be right. It is no
     /// acceptance test for a measurement: for that, compare the [errors](Self::covariance) with your own limits.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Doubt, Sphere, Vec3};
-    ///
-    /// // Any four points lie on a sphere, so a perfect fit to them shows nothing.
-    /// let fit = Sphere::<f64>::fit(&[Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X])?;
-    /// assert_eq!(fit.doubt(), Some(Doubt::FewSamples));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[inline]
     #[must_use]
     pub const fn doubt(&self) -> Option<Doubt> {

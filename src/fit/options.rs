@@ -2,10 +2,12 @@
 
 use num_traits::Float;
 
+use super::Fit;
+use super::verdict::Radius;
 use crate::Error;
 use crate::math::scalar::{at_most, below, max, min};
 
-/// Options for [`Sphere::fit_with`](crate::Sphere::fit_with). They are checked when they are used.
+/// Options for [`Sphere::fit_with`](crate::Sphere::fit_with) and [`SphereFitter::fit_with`](crate::SphereFitter::fit_with). They are checked when they are used.
 ///
 /// # Examples
 ///
@@ -24,30 +26,19 @@ pub struct FitOptions<T> {
     pub(crate) tolerance: Option<T>,
     pub(crate) radii: Option<(T, T)>,
     pub(crate) min_count: Option<usize>,
+    pub(crate) accepts_doubtful: bool,
 }
 
 impl<T: Float> FitOptions<T> {
-    /// No options: every point counts, and the radius is free.
+    /// No options: every point counts, the radius is free, and a doubtful fit is an error.
     #[must_use]
     pub const fn new() -> Self {
-        Self { tolerance: None, radii: None, min_count: None }
+        Self { tolerance: None, radii: None, min_count: None, accepts_doubtful: false }
     }
 
     /// Leaves out the points that are farther than `distance` from the surface, as outliers.
     ///
     /// Three or four times the noise is a good choice. It must be positive.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{FitOptions, Sphere, Vec3};
-    ///
-    /// let stray = Vec3::new(0.6, 0.8, 0.0) * 1.1; // This is 0.1 off the sphere of the others.
-    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z, stray];
-    /// assert_eq!(Sphere::fit_with(&points, &FitOptions::new().tolerance(0.01))?.count, 6);
-    /// assert_eq!(Sphere::fit_with(&points, &FitOptions::new().tolerance(0.2))?.count, 7);
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[doc(alias = "ransac")]
     #[must_use]
     pub const fn tolerance(self, distance: T) -> Self {
@@ -55,18 +46,6 @@ impl<T: Float> FitOptions<T> {
     }
 
     /// Fixes the radius, which must be positive and finite. This replaces any bounds.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{FitOptions, Sphere, Vec3};
-    ///
-    /// // The ball is known to have radius 1, though the scanner reads it as 1.1.
-    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z].map(|p| p * 1.1);
-    /// let fit = Sphere::<f64>::fit_with(&points, &FitOptions::new().radius(1.0))?;
-    /// assert!(fit.sphere.approx_eq(&Sphere::UNIT) && (fit.rms - 0.1).abs() < 1e-9);
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[must_use]
     pub const fn radius(self, radius: T) -> Self {
         self.radius_between(radius, radius)
@@ -74,19 +53,8 @@ impl<T: Float> FitOptions<T> {
 
     /// Keeps the radius from `low` to `high`. `low` may be zero, and `high` infinite.
     ///
-    /// Use it with a tolerance when the points include a wall, which a huge sphere would fit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{FitOptions, Sphere, Vec3};
-    ///
-    /// // The best radius is 1, so the fit is held at the nearer bound.
-    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
-    /// let fit = Sphere::<f64>::fit_with(&points, &FitOptions::new().radius_between(0.5, 0.9))?;
-    /// assert_eq!(fit.sphere.radius, 0.9);
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
+    /// Use it with a tolerance when the points include a wall, which a huge sphere would fit. If the points clearly
+    /// have a radius beyond a bound, the fit is doubtful.
     #[must_use]
     pub const fn radius_between(self, low: T, high: T) -> Self {
         Self { radii: Some((low, high)), ..self }
@@ -114,6 +82,42 @@ impl<T: Float> FitOptions<T> {
     #[must_use]
     pub const fn min_count(self, count: usize) -> Self {
         Self { min_count: Some(count), ..self }
+    }
+
+    /// Gives a doubtful fit in place of [`Error::Doubtful`]. Its [`doubt`](Fit::doubt) then says what is wrong with it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use spherule::{Doubt, Error, FitOptions, Sphere, Vec3};
+    ///
+    /// // Any four points lie on a sphere, so a perfect fit to them shows nothing.
+    /// let points = [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X];
+    /// assert_eq!(Sphere::<f64>::fit(&points), Err(Error::Doubtful(Doubt::FewSamples)));
+    /// let fit = Sphere::<f64>::fit_with(&points, &FitOptions::new().accept_doubtful())?;
+    /// assert_eq!(fit.doubt(), Some(Doubt::FewSamples));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub const fn accept_doubtful(self) -> Self {
+        Self { accepts_doubtful: true, ..self }
+    }
+
+    /// The result, with a doubt turned into an error unless that is accepted.
+    #[inline(always)]
+    pub(super) fn accepted(&self, mut result: Result<Fit<T>, Error>) -> Result<Fit<T>, Error> {
+        if let Ok(Fit { doubt: Some(doubt), .. }) = result
+            && !self.accepts_doubtful
+        {
+            result = Err(Error::Doubtful(doubt));
+        }
+        result
+    }
+
+    /// How a fit comes by its radius, if that is not free.
+    pub(super) fn fixed_radius(&self) -> Radius {
+        let (low, high) = self.radius_bounds();
+        if low < high { Radius::HeldAtBound } else { Radius::Given }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

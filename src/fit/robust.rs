@@ -33,13 +33,22 @@ impl<T: Float> Sphere<T> {
     /// ```
     /// use spherule::{FitOptions, Sphere, Vec3};
     ///
-    /// let points = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z, Vec3::splat(7.0)];
-    /// let fit = Sphere::<f64>::fit_with(&points, &FitOptions::new().tolerance(0.01))?;
-    /// assert!(fit.count == 6 && fit.sphere.approx_eq(&Sphere::UNIT));
+    /// let on_ball = |k: u8| Vec3::new(f64::from(k).cos(), f64::from(k).sin(), (0.37 * f64::from(k)).sin()).try_normalize();
+    /// let points: Vec<_> = (0..50).filter_map(on_ball).chain([Vec3::splat(7.0)]).collect();
+    /// let fit = Sphere::fit_with(&points, &FitOptions::new().tolerance(0.01))?;
+    /// assert!(fit.count == 50 && fit.sphere.approx_eq(&Sphere::UNIT));
     /// # Ok::<(), spherule::Error>(())
     /// ```
     #[doc(alias = "ransac", alias = "robust_fit")]
     pub fn fit_with<P: Copy + Into<[T; 3]>>(
+        points: &[P],
+        options: &FitOptions<T>,
+    ) -> Result<Fit<T>, Error> {
+        options.accepted(Self::fit_despite_doubt(points, options))
+    }
+
+    #[inline(always)]
+    fn fit_despite_doubt<P: Copy + Into<[T; 3]>>(
         points: &[P],
         options: &FitOptions<T>,
     ) -> Result<Fit<T>, Error> {

@@ -10,6 +10,7 @@ use num_traits::Float;
 
 use super::Fit;
 use super::eigen::Spread;
+use super::verdict::Radius;
 use crate::math::scalar::{int, max, sqrt};
 use crate::{Sphere, Vec3};
 
@@ -21,8 +22,9 @@ pub(super) struct Solution<T> {
     pub rms_floor: T,
     /// The spread of the directions to the samples. With a fixed radius it is taken about zero.
     pub directions: Spread<T>,
-    /// The mean of those directions, or `None` if the radius was fixed.
-    pub mean_direction: Option<Vec3<T>>,
+    /// The mean of those directions. It is used only if the radius is free.
+    pub mean_direction: Vec3<T>,
+    pub radius: Radius,
 }
 
 impl<T: Float> Solution<T> {
@@ -44,7 +46,8 @@ impl<T: Float> Solution<T> {
         let deviations = Vec3::new(x.x, y.y, z.z).map(sqrt);
         fit.center_error = deviations * error_of_mean;
         let mut with_radius = Vec3::zero();
-        if let Some(mean) = self.mean_direction {
+        if self.radius == Radius::Free {
+            let mean = self.mean_direction;
             let product = self.directions.solve(mean);
             let deviation = sqrt(T::one() + mean.dot(product));
             fit.radius_error = deviation * error_of_mean;
@@ -58,7 +61,7 @@ impl<T: Float> Solution<T> {
     /// `σ / √N`. Each unknown takes one degree of freedom from the residuals, which makes them smaller than
     /// the noise.
     fn error_of_mean(&self, count: T) -> T {
-        let freedom = count - int(3 + u8::from(self.mean_direction.is_some()));
+        let freedom = count - int(3 + u8::from(self.radius == Radius::Free));
         if freedom > T::zero() { self.scatter() / sqrt(freedom) } else { T::infinity() }
     }
 }

@@ -6,24 +6,32 @@ use num_traits::Float;
 
 use super::Doubt;
 use super::pattern::{Pattern, Residuals};
+use super::places::{MANY, Places};
 use super::powers::{Quadratic, product};
-use super::variety::Variety;
 use crate::Vec3;
-use crate::math::scalar::{at_most, int, larger, ln, non_negative, smaller, sqrt};
+use crate::math::scalar::{at_most, convert, int, larger, ln, non_negative, smaller, sqrt};
 
 /// What is known of a fit and its samples.
 pub(super) struct Evidence<'a, T> {
     /// The samples and the sphere, in the samples' principal frame.
     pub residuals: Residuals<'a, T>,
-    pub variety: &'a Variety<T>,
-    /// The radius, in the unit that `variety` has.
-    pub radius: T,
+    pub places: &'a Places<T>,
+    /// The residuals' unit of length, in the unit that `places` has.
+    pub unit: T,
     pub coverage: T,
     /// The centre's standard error in its worst direction, over the radius.
     pub center_error: T,
-    pub has_fixed_radius: bool,
+    pub radius: Radius,
     /// Whether the samples were picked out from others for being near this sphere.
     pub were_picked: bool,
+}
+
+/// How a fit came by its radius.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Radius {
+    Free,
+    Given,
+    HeldAtBound,
 }
 
 fn percent<T: Float>(n: u8) -> T {
@@ -35,21 +43,43 @@ impl<T: Float> Evidence<'_, T> {
     #[inline(never)]
     pub(super) fn doubt(&self) -> Option<Doubt> {
         let unevenness = self.unevenness();
-        if !self.variety.is_enough_for(self.radius) {
+        if self.places.distinct() < 6
+            || self.places.is_flicker(self.residuals.sphere.radius * self.unit)
+        {
             Some(Doubt::FewSamples)
         } else if !self.shares_leverage(unevenness) {
             Some(Doubt::UnevenSamples)
+        } else if self.has_other_radius() {
+            Some(Doubt::WrongRadius)
         } else if !(self.has_small_residual(unevenness) && self.has_small_error()) {
             Some(if self.coverage < percent(30) {
                 Doubt::PoorCoverage
             } else {
                 Doubt::LargeResidual
             })
-        } else if self.has_fixed_radius && self.has_other_radius() {
-            Some(Doubt::WrongRadius)
+        } else if self.may_agree_by_chance() {
+            Some(Doubt::FewSamples)
         } else {
             self.doubt_of_shape()
         }
+    }
+
+    /// Whether the samples are from so few places that those could lie this close to a sphere by chance.
+    ///
+    /// Four places define a sphere. On a surface that is only roughly round, each further one misses it by up to about a
+    /// fifth of the samples' thickness. The chance that all miss by as little as they do must be under one in a thousand.
+    /// With [`MANY`] places, a quadric is determined, and the test of shape takes over.
+    #[inline(never)]
+    fn may_agree_by_chance(&self) -> bool {
+        let Residuals { powers, sphere, rms, .. } = self.residuals;
+        let separation = larger(sqrt(powers.mean_square()) / int(4), rms * int(6));
+        let places = self.places.count(separation * self.unit);
+        // A quadric passes through so few places. So it explains how they miss, but not the noise within each.
+        // Many quadrics do, so rounding can make that anything, but it is never more than the whole residual.
+        let miss = smaller(rms, sqrt(self.residuals.quadric().explained) * sphere.radius);
+        let share = miss / (self.thickness() / int(5));
+        let chance = (4..places).fold(T::one(), |chance, _| chance * share);
+        places < 6 || places < MANY && !at_most(chance * convert(1000_u16), T::one())
     }
 
     /// Whether the residuals have a pattern, or the samples could not show one.
@@ -127,7 +157,7 @@ impl<T: Float> Evidence<'_, T> {
     fn has_small_residual(&self, unevenness: T) -> bool {
         // With the radius fixed, the curve has only to show which side the centre is on.
         let of_thickness =
-            if self.has_fixed_radius { percent(50) } else { percent::<T>(22) / unevenness };
+            if self.radius != Radius::Free { percent(50) } else { percent::<T>(22) / unevenness };
         let of_radius = smaller(percent(7), percent::<T>(9) / (unevenness * unevenness));
         let Residuals { sphere, rms, .. } = self.residuals;
         at_most(rms, smaller(self.thickness() * of_thickness, sphere.radius * of_radius))
@@ -141,11 +171,16 @@ impl<T: Float> Evidence<'_, T> {
         at_most(self.center_error, smaller(percent(3), self.coverage * percent(7)))
     }
 
-    /// Whether a sphere whose radius differs by a twentieth fits clearly better. It has one more unknown, and
-    /// chi-squared with one degree of freedom passes 9 three times in 1,000.
+    /// Whether a sphere of another radius fits clearly better. It has one more unknown, and chi-squared with one degree
+    /// of freedom passes 9 three times in 1,000. A radius that was given may be off by a twentieth, as a scanner's is.
     fn has_other_radius(&self) -> bool {
+        let allowed = match self.radius {
+            Radius::Free => return false,
+            Radius::Given => percent(5),
+            Radius::HeldAtBound => T::zero(),
+        };
         let pattern = self.residuals.other_sphere();
-        pattern.size > percent(5) && self.likelihood_ratio(&pattern, 4) > int(9)
+        pattern.size > allowed && self.likelihood_ratio(&pattern, 4) > int(9)
     }
 
     /// Whether a quadric fits clearly better. It has five more unknowns, for which that limit is 18.

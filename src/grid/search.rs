@@ -114,9 +114,11 @@ impl<T: Float> Grid<T> {
     }
 
     /// Calls `visit(place, other, counts)` wherever the sphere at `other` touches the one at `place` after it is
-    /// moved by a lattice vector that is not zero. Of such a pair and its reverse, only one comes.
+    /// moved by a lattice vector that is not zero. Of such a pair and its reverse, only one comes, and only if it is found from
+    /// one of `places`.
     pub(crate) fn pairs_of_images(
         &self,
+        places: Range<usize>,
         images: &Images<T>,
         mut visit: impl FnMut(usize, usize, Counts),
     ) {
@@ -124,7 +126,9 @@ impl<T: Float> Grid<T> {
             #[inline(always)]
             || {
                 for (rank, tier) in self.tiers.iter().enumerate() {
-                    for place in tier.places.clone() {
+                    for place in
+                        places.start.max(tier.places.start)..places.end.min(tier.places.end)
+                    {
                         self.through_every_image(place, rank, images, &mut visit);
                     }
                 }

@@ -23,7 +23,8 @@ for_each_shape!(by_parts);
 by_parts!(Vec3 "({},{},{})" [x, y, z]);
 by_parts!(Contact "Contact[Distance={}, Point={}, Normal={}, Part={}]" [distance, point, normal, part]);
 by_parts!(Hit "Hit[T={}, Point={}, Normal={}, Part={}]" [t, point, normal, part]);
-by_parts!(FitOptions "FitOptions[Tolerance={}, Radii={}, MinCount={}]" [tolerance, radii, min_count]);
+by_parts!(FitOptions "FitOptions[Tolerance={}, Radii={}, MinCount={}, AcceptsDoubtful={}]"
+    [tolerance, radii, min_count, accepts_doubtful]);
 
 impl<T: Format> Format for crate::Fit<T> {
     fn format(&self, f: Formatter<'_>) {

@@ -19,6 +19,7 @@ use crate::grid::Grid;
 use crate::math::limits::max_length;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, half, larger};
+use crate::pairs::limit::check_count;
 use crate::periodic::{Cell, Counts, Images, for_each_in, is_forward};
 use crate::util::simd::vectorised;
 use crate::{Error, Sphere, Vec3};
@@ -211,6 +212,19 @@ impl<T: Float> View<T> {
     }
 }
 
+impl<T: Float> Search<'_, T> {
+    /// Fails if the search has too many pairs to store.
+    pub(crate) fn check_count(&self) -> Result<(), Error> {
+        let (len, images) =
+            (self.sites.len(), self.images.cells_searched(self.reach).to_u64().unwrap_or(u64::MAX));
+        check_count(len, images, len, &mut |places| {
+            let mut count = 0;
+            self.for_each_candidate(places, |_, _| count += 1);
+            count
+        })
+    }
+}
+
 /// A search of [`points`].
 impl<T: Float> Search<'_, T> {
     /// Calls `visit` with each neighbour.
@@ -305,7 +319,7 @@ impl<T: Float> Search<'_, T> {
         spheres: &[Sphere<T>],
         mut visit: impl FnMut(Neighbor<T>),
     ) {
-        self.for_each_candidate(|view, other| {
+        self.for_each_candidate(0..spheres.len(), |view, other| {
             let neighbor = self.neighbor(view, other);
             let both =
                 Sphere::new(neighbor.step, spheres[neighbor.i].radius + spheres[neighbor.j].radius);
@@ -315,16 +329,20 @@ impl<T: Float> Search<'_, T> {
         });
     }
 
-    /// Calls `visit(view, other)` for each two spheres that may touch.
+    /// Calls `visit(view, other)` for each two spheres that may touch, and are found from one of `places`.
     #[inline(always)]
-    pub(crate) fn for_each_candidate(&self, mut visit: impl FnMut(&View<T>, usize)) {
+    pub(crate) fn for_each_candidate(
+        &self,
+        places: Range<usize>,
+        mut visit: impl FnMut(&View<T>, usize),
+    ) {
         self.grid.pairs_of_places(
-            0..self.sites.len(),
+            places.clone(),
             None,
             #[inline(always)]
             |place, other| visit(&View::own(place), other),
         );
-        self.grid.pairs_of_images(&self.images, |place, other, counts| {
+        self.grid.pairs_of_images(places, &self.images, |place, other, counts| {
             visit(&View::across(place, &self.images.cell, counts), other);
         });
     }

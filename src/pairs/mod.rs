@@ -3,6 +3,8 @@
 
 #[cfg(feature = "alloc")]
 mod finder;
+#[cfg(feature = "alloc")]
+pub(crate) mod limit;
 mod sweep_and_prune;
 
 #[cfg(feature = "alloc")]

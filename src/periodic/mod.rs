@@ -182,6 +182,8 @@ impl<T: Float> PeriodicBox<T> {
     /// to within rounding in any other. A point that is already there comes back unchanged, except that in a tilted
     /// box, one within rounding of a far face goes to the opposite face.
     ///
+    /// A neighbour's `shift` is for the points as they were given, so wrapping a point changes the shifts of its contacts.
+    ///
     /// # Examples
     ///
     /// ```
@@ -223,6 +225,19 @@ impl<T: Float> PeriodicBox<T> {
             Form::Aligned(aligned) => aligned.folded(aligned.wrapped(to) - aligned.wrapped(from)),
             Form::Oblique(cell) => cell.displacement(from, to),
         }
+    }
+
+    /// The length of the shortest lattice vector. It is infinite if space does not repeat.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn shortest_period(&self) -> T {
+        let lengths = match &self.form {
+            Form::Aligned(_) => self.lengths.to_array(),
+            Form::Oblique(cell) => cell.edges.map(|edge| edge.vector.rounded.length()),
+        };
+        lengths
+            .into_iter()
+            .filter(|&length| length > T::zero())
+            .fold(T::infinity(), crate::math::scalar::smaller)
     }
 
     /// The reduced cell, for a box of either form.

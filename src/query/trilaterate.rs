@@ -9,7 +9,7 @@ use crate::{Sphere, Vec3};
 impl<T: Float> Sphere<T> {
     /// The two points that are on all three surfaces: a position from three ranges, or a delta robot's hand.
     ///
-    /// The first is on the side from which the centres of `self`, `b` and `c` run anticlockwise. Spheres that
+    /// The first is on the side from which the centres of `self`, `b` and `c` run anticlockwise. Their order changes nothing else. Spheres that
     /// just touch, to within rounding, give one point twice. It is `None` if they do not meet, if the centres are
     /// on one line to within rounding, or if a sphere is not [valid](Self::is_valid).
     ///
@@ -29,14 +29,27 @@ impl<T: Float> Sphere<T> {
         if !(self.is_valid() && b.is_valid() && c.is_valid()) {
             return None;
         }
-        // Measuring from the smallest sphere keeps a large one's square out of the last difference.
-        let (a, b, c) = if self.radius <= b.radius && self.radius <= c.radius {
-            (self, b, c)
-        } else if b.radius <= c.radius {
-            (b, c, self)
-        } else {
-            (c, self, b)
-        };
+        // Sorting makes the answer the same in any order. Each exchange mirrors it.
+        let key = |sphere: &Self| (sphere.radius, sphere.center.to_array());
+        let (mut sorted, mut is_mirrored) = ([self, b, c], false);
+        for k in [0, 1, 0] {
+            if key(sorted[k + 1]) < key(sorted[k]) {
+                sorted.swap(k, k + 1);
+                is_mirrored = !is_mirrored;
+            }
+        }
+        let [a, b, c] = sorted;
+        let mirrored = |[first, second]: [Vec3<T>; 2]| [second, first];
+        // Spheres that only just touch can seem apart in one frame, and not in the other.
+        let points =
+            Self::trilaterate(a, b, c).or_else(|| Self::trilaterate(a, c, b).map(mirrored))?;
+        Some(if is_mirrored { mirrored(points) } else { points })
+    }
+
+    /// [`intersection_points`](Self::intersection_points), where `a` is the smallest sphere. Measuring from that keeps a
+    /// large one's square out of the last difference.
+    #[inline(never)]
+    fn trilaterate(a: &Self, b: &Self, c: &Self) -> Option<[Vec3<T>; 2]> {
         // In this frame, `a` is at the origin, `b` at (d, 0) and `c` at (i, j).
         let (to_b, to_c) = (b.center - a.center, c.center - a.center);
         let (d, first) = (to_b.length(), to_b.try_normalize()?);

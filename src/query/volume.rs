@@ -3,7 +3,7 @@
 use num_traits::Float;
 
 use super::clipped_ball::{Chord, Face, Sums};
-use crate::math::scalar::{int, larger, min, non_negative, pi, smaller};
+use crate::math::scalar::{eps, half, int, larger, min, non_negative, pi, smaller};
 use crate::{Aabb, Sphere, Vec3};
 
 /// Overlap.
@@ -42,8 +42,8 @@ impl<T: Float> Sphere<T> {
 
     /// The volume inside both the sphere and a box, as for the porosity of a voxel.
     ///
-    /// It comes from a closed form, and is within a few epsilons of the sphere's whole volume. The box may be
-    /// infinite on any side. A NaN gives NaN.
+    /// It is within a few epsilons of the sphere's volume. For a voxel of any size, it is also within 0.3% of the voxel's in `f32`,
+    /// or a few millionths in `f64`, apart from the rounding of its position. The box may be infinite on any side. A NaN gives NaN.
     ///
     /// # Examples
     ///
@@ -75,11 +75,56 @@ impl<T: Float> Sphere<T> {
             larger(T::zero(), of_box)
         } else if unit_box.contains_sphere(&ball) {
             self.volume()
+        } else if let Some(share) = share_of_small_box(&unit_box, sides / radius) {
+            share * of_box
         } else {
             // A thin, endless box may have a NaN for its volume, which this drops.
             smaller(unit_volume_in([low, high]) * radius * radius * radius, of_box)
         }
     }
+}
+
+/// The share of a box that is in the unit ball, if the box is so small that the surface is better taken as flat.
+///
+/// For sides `s`, the closed form loses about `2 eps s` of the ball to cancellation. A plane misplaces the surface by
+/// under `s² / 32`, once it is moved to the surface's mean depth across the box.
+#[inline(never)]
+fn share_of_small_box<T: Float>(aabb: &Aabb<T>, sides: Vec3<T>) -> Option<T> {
+    let (distance, longest) = (aabb.center().length(), sides.max_abs());
+    let depths = (aabb.center() / distance).abs() * sides;
+    let thickness = depths.sum_abs();
+    let is_flat = longest * (sides.x * sides.y * sides.z) < thickness * eps(64)
+        && longest * int(16) < T::one();
+    let sag = (sides.length_squared() - depths.length_squared()) / int(24);
+    is_flat.then(|| {
+        share_below(depths / thickness, half::<T>() + (T::one() - distance - sag) / thickness)
+    })
+}
+
+/// The share of the unit cube in which `normal · p <= height`, for a normal whose parts are positive and add up to 1.
+/// This is the formula of Scardovelli and Zaleski (2000), arranged so that no terms cancel.
+fn share_below<T: Float>(Vec3 { x, y, z }: Vec3<T>, height: T) -> T {
+    let (least, middle, most) = (
+        smaller(smaller(x, y), z),
+        larger(smaller(x, y), smaller(larger(x, y), z)),
+        larger(larger(x, y), z),
+    );
+    let near = smaller(height, T::one() - height);
+    let corner =
+        |depth: T| if depth > T::zero() { depth * depth * (depth / least) } else { T::zero() };
+    let share = if near <= T::zero() {
+        T::zero()
+    } else if near >= least + middle {
+        (near - (least + middle) * half()) / most
+    } else {
+        let wedge = if near < least {
+            corner(near)
+        } else {
+            near * (near - least) * int(3) + least * least
+        };
+        (wedge - corner(near - middle) - corner(near - most)) / (middle * most * int(6))
+    };
+    if height <= half() { share } else { T::one() - share }
 }
 
 /// The volume of the unit ball in the box with these least and greatest corners.

@@ -14,7 +14,7 @@ use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle};
 /// use spherule::{Aabb, AnyShape, HalfSpace, Sphere, Vec3};
 ///
 /// static ROOM: [AnyShape<f32>; 2] = [
-///     AnyShape::HalfSpace(HalfSpace::new(Vec3::Z, 0.0)),
+///     AnyShape::HalfSpace(HalfSpace { normal: Vec3::Z, offset: 0.0 }),
 ///     AnyShape::Aabb(Aabb::new(Vec3::ZERO, Vec3::ONE)),
 /// ];
 /// let ball = Sphere::new(Vec3::splat(1.5), 1.0);

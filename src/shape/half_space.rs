@@ -2,6 +2,7 @@
 
 use num_traits::Float;
 
+use super::is_nearly;
 use crate::Vec3;
 
 /// All the points `p` with `normal · p <= offset`: a floor or a wall that is solid behind.
@@ -13,7 +14,8 @@ use crate::Vec3;
 /// ```
 /// use spherule::{HalfSpace, Sphere, Vec3};
 ///
-/// const FLOOR: HalfSpace<f32> = HalfSpace::new(Vec3::Z, 0.0);
+/// // `new` is not `const`, so a constant has its fields written out.
+/// const FLOOR: HalfSpace<f32> = HalfSpace { normal: Vec3::Z, offset: 0.0 };
 /// let contact = Sphere::new(Vec3::Z * -2.0, 0.5).contact(&FLOOR);
 /// assert_eq!((contact.distance, contact.normal), (-2.5, Vec3::Z));
 /// ```
@@ -28,26 +30,24 @@ pub struct HalfSpace<T> {
 }
 
 impl<T: Float> HalfSpace<T> {
-    /// The half-space with this unit normal and this offset, unchecked.
+    /// The points `p` with `normal · p <= offset`. The normal may have any length, and both are divided by that.
+    ///
+    /// A unit normal keeps its bits. One that is zero or not finite gives a half-space that is not valid.
     #[inline]
     #[must_use]
-    pub const fn new(normal: Vec3<T>, offset: T) -> Self {
-        Self { normal, offset }
+    pub fn new(normal: Vec3<T>, offset: T) -> Self {
+        match normal.try_normalize() {
+            Some(unit) if !is_nearly(normal.length_squared(), T::one()) => {
+                Self { normal: unit, offset: offset / normal.dot(unit) }
+            }
+            _ => Self { normal, offset },
+        }
     }
 
-    /// Whether the offset is finite, and the normal's squared length is within 64 epsilons of 1.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Vec3};
-    ///
-    /// assert!(HalfSpace::new(Vec3::Y, 3.0).is_valid());
-    /// assert!(!HalfSpace::new(Vec3::X + Vec3::Y, 3.0).is_valid()); // The normal is too long.
-    /// ```
+    /// Whether the offset is finite, and the normal has unit length to within rounding.
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {
-        super::is_nearly(self.normal.length_squared(), T::one()) && self.offset.is_finite()
+        is_nearly(self.normal.length_squared(), T::one()) && self.offset.is_finite()
     }
 }

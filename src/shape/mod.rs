@@ -2,6 +2,7 @@
 
 mod aabb;
 mod any;
+mod axes;
 mod capsule;
 mod flat;
 mod frustum;

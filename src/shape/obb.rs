@@ -2,8 +2,9 @@
 
 use num_traits::Float;
 
-use super::is_nearly;
+use super::axes::{are_orthonormal, orthonormalised};
 use crate::Vec3;
+use crate::math::scalar::{eps, int};
 
 /// A solid box in any orientation. It may be flat or a point.
 ///
@@ -28,35 +29,46 @@ pub struct Obb<T> {
 }
 
 impl<T: Float> Obb<T> {
-    /// The box with this centre, these axes and these half sizes, unchecked.
-    #[inline]
-    #[must_use]
-    pub const fn new(center: Vec3<T>, axes: [Vec3<T>; 3], half_extents: Vec3<T>) -> Self {
-        Self { center, axes, half_extents }
-    }
-
-    /// Whether every number is finite, no half extent is negative, and the axes are orthonormal.
+    /// The box that reaches `half_extents[k]` times `axes[k]` to each side of the centre.
     ///
-    /// Each dot product of two axes may be off by 64 epsilons. Either handedness will do.
+    /// The axes may have any lengths, which go into the half extents. They may also be rounded to three digits, or have
+    /// drifted as far, and are then made orthonormal. Axes that are already so keep their bits. Real shear gives a box that
+    /// is not valid.
     ///
     /// # Examples
     ///
     /// ```
     /// use spherule::{Obb, Vec3};
     ///
-    /// let cube = |axes| Obb::<f32>::new(Vec3::ZERO, axes, Vec3::ONE);
-    /// assert!(cube([Vec3::Y, Vec3::X, Vec3::Z]).is_valid());
-    /// // A scale belongs in the half extents, not in the axes.
-    /// assert!(!cube([Vec3::X * 2.0, Vec3::Y, Vec3::Z]).is_valid());
+    /// let plank = Obb::<f32>::new(Vec3::ZERO, [Vec3::X * 4.0, Vec3::Y, Vec3::Z], Vec3::ONE);
+    /// assert_eq!((plank.axes[0], plank.half_extents.x), (Vec3::X, 4.0));
+    /// assert!(!Obb::new(Vec3::ZERO, [Vec3::X, Vec3::X + Vec3::Y, Vec3::Z], Vec3::<f32>::ONE).is_valid());
     /// ```
+    #[must_use]
+    pub fn new(center: Vec3<T>, axes: [Vec3<T>; 3], half_extents: Vec3<T>) -> Self {
+        let units = axes.map(|axis| axis.try_normalize().unwrap_or(axis));
+        if has_valid_axes(&axes) || !are_orthonormal(&units, int::<T>(250).recip()) {
+            return Self { center, axes, half_extents };
+        }
+        let lengths = Vec3::from(axes).zip(Vec3::from(units), Vec3::dot);
+        Self { center, axes: orthonormalised(units), half_extents: half_extents * lengths }
+    }
+
+    /// Whether every number is finite, no half extent is negative, and the axes are orthonormal to within rounding.
+    /// Either handedness will do.
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {
-        let ([x, y, z], half) = (self.axes, self.half_extents);
+        let half = self.half_extents;
         self.center.is_finite()
             && half.is_finite()
             && half == half.abs()
-            && [x, y, z].iter().all(|axis| is_nearly(axis.length_squared(), T::one()))
-            && [x.dot(y), y.dot(z), z.dot(x)].iter().all(|&dot| is_nearly(dot, T::zero()))
+            && has_valid_axes(&self.axes)
     }
+}
+
+/// A long chain of rotations passes.
+#[inline]
+fn has_valid_axes<T: Float>(axes: &[Vec3<T>; 3]) -> bool {
+    are_orthonormal(axes, eps(64))
 }

@@ -2,8 +2,9 @@
 
 use num_traits::Float;
 
+use super::axes::{are_orthonormal, orthonormalised};
 use crate::math::rounding::padded;
-use crate::math::scalar::{at_most, convert, eps, half, int, larger};
+use crate::math::scalar::{convert, eps, int, larger};
 use crate::{Aabb, Contact, Error, Hit, Ray, Shape, Sphere, Vec3};
 
 /// Another shape, turned, mirrored, evenly scaled and moved.
@@ -74,7 +75,9 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
         // Written so, the mean of equal lengths is exact.
         let scale = x.length() + ((y.length() - x.length()) + (z.length() - x.length())) / int(3);
         let axes = [x / scale, y / scale, z / scale];
-        if !((scale * scale).is_normal() && are_nearly_orthonormal(&axes)) {
+        // A drift of 1/10,000 in every entry moves a dot product by up to 1/2900. A stretch of 1/1000 is refused.
+        if !((scale * scale).is_normal() && are_orthonormal(&axes, convert::<T>(1600_u16).recip()))
+        {
             return Err(Error::InvalidPlacement);
         }
         Ok(Self { shape, axes: orthonormalised(axes), scale, origin })
@@ -84,12 +87,9 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
     #[cfg(feature = "serde")]
     pub(crate) fn check(&self) -> Result<(), Error> {
         let Self { shape, axes, scale, origin } = self;
-        let is_unit = |(k, axis): (usize, &Vec3<T>)| {
-            at_most((axis.along(axes) - Vec3::axis(k)).max_abs(), eps(16))
-        };
         if !shape.is_valid() {
             Err(Error::InvalidShape { index: 0 })
-        } else if axes.iter().enumerate().all(is_unit)
+        } else if are_orthonormal(axes, eps(16))
             && *scale > T::zero()
             && (*scale * *scale).is_normal()
             && origin.is_finite()
@@ -136,30 +136,6 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
     fn placed_hit(&self, hit: Hit<T>) -> Hit<T> {
         Hit { point: self.placed_point(hit.point), normal: hit.normal.combining(&self.axes), ..hit }
     }
-}
-
-/// Whether the dot products of the axes are within 1/1600 of those of a rotation. A drift of 1/10,000 in
-/// every entry moves one by up to 2√3 times that, which is 1/2900. A stretch of 1/1000 is refused.
-fn are_nearly_orthonormal<T: Float>(axes: &[Vec3<T>; 3]) -> bool {
-    let limit = T::one() / convert(1600_u16);
-    axes.iter()
-        .enumerate()
-        .all(|(k, axis)| at_most((axis.along(axes) - Vec3::axis(k)).max_abs(), limit))
-}
-
-/// The nearest orthonormal axes, by the Newton–Schulz iteration `A ← A - A (AᵀA - I) / 2`. Each step
-/// squares the error, so three take the most that is accepted to below the epsilon of `f64`.
-fn orthonormalised<T: Float>(mut axes: [Vec3<T>; 3]) -> [Vec3<T>; 3] {
-    for _ in 0..3 {
-        let corrected = |axis: Vec3<T>, unit: Vec3<T>| {
-            axis - (axis.along(&axes) - unit).combining(&axes) * half::<T>()
-        };
-        let [x, y, z] = axes;
-        axes =
-            [corrected(x, Vec3::axis(0)), corrected(y, Vec3::axis(1)), corrected(z, Vec3::axis(2))];
-    }
-    // This makes an axis that is along a coordinate exact, so a level floor stays level.
-    axes.map(|axis| axis / axis.length())
 }
 
 impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {

@@ -7,9 +7,10 @@ use num_traits::Float;
 use super::nearest::comes_before;
 use super::probe::{Along, Probe, swept};
 use super::queue::Rank;
+use super::range::check_path;
 use super::{Storage, Tree};
 use crate::math::scalar::{at_most, min};
-use crate::{Hit, Ray, Shape, Sphere, Vec3};
+use crate::{Error, Hit, Ray, Shape, Sphere, Vec3};
 
 /// Whether a path has a NaN. It hits nothing, but a walk might visit most of the tree to find that out.
 #[inline(always)]
@@ -90,8 +91,14 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         )
     }
 
-    /// Whether `sphere` touches any shape as it moves by `motion`. It stops at the first that it finds,
-    /// which need not be the earliest. With radius 0, this is a test of a line of sight.
+    /// Whether `sphere` can move by `motion` without touching any shape. With radius 0, this tests a line of sight.
+    ///
+    /// It is quicker than [`sweep`](Self::sweep), since it stops at any hit.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the sphere, [`Error::InvalidMotion`], or
+    /// [`Error::OutOfRange`] near overflow. So bad input never reads as clear.
     ///
     /// # Examples
     ///
@@ -100,29 +107,30 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// let posts = [4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
     /// let mut nodes = [tree::Node::EMPTY; 1];
     /// let (tree, eye) = (Tree::in_place(&posts, &mut nodes)?, Sphere::new(Vec3::ZERO, 0.0));
-    /// assert!(tree.any_hit(&eye, Vec3::X * 6.0, |_| true));
-    /// assert!(!tree.any_hit(&eye, Vec3::X * 6.0, |post| post != 0));
+    /// assert!(!tree.is_path_clear(&eye, Vec3::X * 6.0, |_| true)?);
+    /// assert!(tree.is_path_clear(&eye, Vec3::X * 6.0, |post| post != 0)?);
     /// # Ok::<(), spherule::Error>(())
     /// ```
-    #[doc(alias = "occluded", alias = "line_of_sight")]
-    #[must_use]
-    pub fn any_hit(
+    #[doc(alias = "occluded", alias = "line_of_sight", alias = "any_hit")]
+    pub fn is_path_clear(
         &self,
         sphere: &Sphere<T>,
         motion: Vec3<T>,
         mut filter: impl FnMut(usize) -> bool,
-    ) -> bool {
-        let mut found = false;
+    ) -> Result<bool, Error> {
+        check_path(sphere, motion)?;
+        self.check_range(core::slice::from_ref(sphere), motion.sum_abs(), &mut filter)?;
+        let mut is_hit = false;
         self.walk_path(
             sphere,
             motion,
             #[inline(always)]
             |index, shape| {
-                found = filter(index) && sphere.sweep(motion, shape).is_some();
-                if found { Break(()) } else { Continue(()) }
+                is_hit = filter(index) && sphere.sweep(motion, shape).is_some();
+                if is_hit { Break(()) } else { Continue(()) }
             },
         );
-        found
+        Ok(!is_hit)
     }
 
     /// Calls `visit` with the index and the first hit of each shape that `sphere` touches as it moves

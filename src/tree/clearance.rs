@@ -78,7 +78,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     ///
     /// # Errors
     ///
-    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the first invalid sphere, so that a bad
+    /// [`Error::Empty`] with no spheres, and [`Error::NonFinite`] or [`Error::NegativeRadius`] for the first invalid sphere, so that a bad
     /// pose never reads as safe. [`Error::OutOfRange`] for one so far out that a gap could overflow,
     /// or for a shape so large that its gap does.
     ///

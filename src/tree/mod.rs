@@ -87,7 +87,7 @@ pub use crate::slide::Slide;
 /// | Find what is nearest | [`nearest`](Self::nearest), [`k_nearest`](Self::k_nearest) |
 /// | Check a whole robot | [`is_clear`](Self::is_clear), [`clearance`](Self::clearance) |
 /// | Find what is hit first | [`sweep`](Self::sweep), [`cast_ray`](Self::cast_ray) |
-/// | Find whether anything is hit, or all that is | [`any_hit`](Self::any_hit), [`for_each_hit`](Self::for_each_hit) |
+/// | Test a line of sight, or list every hit | [`is_path_clear`](Self::is_path_clear), [`for_each_hit`](Self::for_each_hit) |
 /// | Move along surfaces | [`slide`](Self::slide), [`slide_all`](Self::slide_all) |
 /// | Use one mesh many times | A tree of [`Placed`](crate::Placed) [`Mesh`](crate::Mesh)es |
 /// | Cull, or pair spheres | [`for_each_visible`](Self::for_each_visible), [`for_each_pair`](Self::for_each_pair) |

@@ -40,13 +40,15 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     }
 }
 
-/// Checks that spheres are valid, and near enough to the origin for no gap to overflow on their account.
+/// Checks that there are spheres, and that they are valid, and near enough to the origin for no gap to overflow on their account.
 pub(super) fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
     let limit = max_length();
     let is_usable = |sphere: &Sphere<T>| {
         at_most(T::zero(), sphere.radius) && at_most(sphere.center.sum_abs() + sphere.radius, limit)
     };
-    if spheres.iter().all(is_usable) {
+    if spheres.is_empty() {
+        Err(Error::Empty)
+    } else if spheres.iter().all(is_usable) {
         Ok(())
     } else {
         Sphere::check_all(spheres.iter().copied()).and(Err(Error::OutOfRange))

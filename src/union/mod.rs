@@ -6,8 +6,10 @@
 //! planes with the spheres that it touches. The surface that is left of it is just what no other sphere covers.
 //! See Edelsbrunner, "The union of balls and its dual shape" (1995).
 //!
-//! The planes bound a `polyhedron`, and `query::clipped_ball` measures the ball inside that.
+//! The planes bound a `polyhedron`, and `query::clipped_ball` measures the ball inside that. A sphere with
+//! very many planes is first cut into `cells`.
 
+mod cells;
 mod polyhedron;
 
 use alloc::vec::Vec;
@@ -136,6 +138,7 @@ impl<T: Float> Union<T> {
         self.vectors.reset();
         let indices = search.grid.indices();
         search.for_each_candidate(
+            0..indices.len(),
             #[inline(always)]
             |&View { place, vector, .. }, other| {
                 let (a, b) = (self.spheres[place], self.spheres[other]);
@@ -201,11 +204,11 @@ impl<T: Float> Union<T> {
         if self.planes.len() > 8 {
             self.planes.sort_unstable_by(|a, b| ascending(&a.1, &b.1));
         }
-        self.polyhedron.reset();
-        for &(normal, height) in &self.planes {
-            self.polyhedron.clip(normal, height);
-        }
-        let (area, volume) = self.polyhedron.area_and_volume();
+        let (area, volume) = if self.planes.len() > cells::MANY_PLANES {
+            cells::measure(&mut self.polyhedron, &self.planes)
+        } else {
+            self.polyhedron.measure(self.planes.iter().copied())
+        };
         let radius = sphere.radius;
         Share { area: area * radius * radius, volume: volume * radius * radius * radius }
     }

@@ -82,9 +82,19 @@ impl<T: Float> Polyhedron<T> {
         Self { blocks: Vec::new(), faces: Vec::new(), crossings: Vec::new(), entries: Vec::new() }
     }
 
+    /// The area of the unit sphere and the volume of the unit ball that are inside all the planes. Each is a normal and a height.
+    #[inline(always)]
+    pub(super) fn measure(&mut self, planes: impl Iterator<Item = (Vec3<T>, T)>) -> (T, T) {
+        self.reset();
+        for (normal, height) in planes {
+            self.clip(normal, height);
+        }
+        self.area_and_volume()
+    }
+
     /// Starts again from a tetrahedron whose faces are just clear of the ball. Face `k` is opposite corner `k`.
     #[inline(always)]
-    pub(super) fn reset(&mut self) {
+    fn reset(&mut self) {
         let (two, root) = (int::<T>(2), sqrt(int::<T>(3)));
         let corners = [[two, two, two], [two, -two, -two], [-two, two, -two], [-two, -two, two]]
             .map(Vec3::from);
@@ -104,7 +114,7 @@ impl<T: Float> Polyhedron<T> {
 
     /// Cuts off what is beyond the plane `normal · p = height`.
     #[inline(always)]
-    pub(super) fn clip(&mut self, normal: Vec3<T>, height: T) {
+    fn clip(&mut self, normal: Vec3<T>, height: T) {
         self.crossings.clear();
         for block in &mut self.blocks {
             let [first, second] = block.beyond(normal, height);
@@ -177,7 +187,7 @@ impl<T: Float> Polyhedron<T> {
 
     /// The area of the unit sphere that is inside, and the volume of the unit ball.
     #[inline(always)]
-    pub(super) fn area_and_volume(&mut self) -> (T, T) {
+    fn area_and_volume(&mut self) -> (T, T) {
         let mut sums = Sums::new();
         for block in &self.blocks {
             let mut columns = [[T::zero(); BLOCK]; 12];

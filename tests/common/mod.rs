@@ -24,7 +24,7 @@ use std::fmt::{Debug, Display};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use spherule::{ConstOne, ConstZero, Float, Sphere, SphereFitter, Vec3};
+use spherule::{ConstOne, ConstZero, Error, Fit, FitOptions, Float, Sphere, SphereFitter, Vec3};
 #[allow(unused_imports, reason = "each test file uses a part")]
 pub use support::{level, reader, shapes, targets, walker};
 
@@ -167,6 +167,23 @@ pub fn assert_encloses<T: Real>(outer: &Sphere<T>, inner: &Sphere<T>) {
 
 pub fn point<T: Real>(p: impl Into<Vec3<T>>) -> Sphere<T> {
     Sphere::new(p.into(), T::ZERO)
+}
+
+/// The geometric fit, with any doubt in it.
+pub fn any_fit<T: Real>(points: &[impl Copy + Into<[T; 3]>]) -> Result<Fit<T>, Error> {
+    any_fit_with(points, &FitOptions::new())
+}
+
+pub fn any_fit_with<T: Real>(
+    points: &[impl Copy + Into<[T; 3]>],
+    options: &FitOptions<T>,
+) -> Result<Fit<T>, Error> {
+    Sphere::fit_with(points, &options.accept_doubtful())
+}
+
+/// The streaming fit, with any doubt in it.
+pub fn streamed<T: Real>(fitter: &SphereFitter<T>) -> Result<Fit<T>, Error> {
+    fitter.fit_with(&FitOptions::new().accept_doubtful())
 }
 
 /// A fitter that has seen the points.

@@ -48,10 +48,15 @@ pub fn assert_placed_copies_agree<T: Real>(meshes: &[Vec<Triangle<f64>>], count:
         if let Some((_, hit)) = nested.sweep(&ball, motion, |_| true).filter(|_| gap > rounding) {
             let moved = ball.translated(motion * hit.t);
             assert_near(flat.nearest(&moved, T::ONE, |_| true).unwrap().1.distance, 0.0, rounding);
-            assert!(!flat.any_hit(&ball.inflated(T::of(-rounding)), motion * hit.t, |_| true));
+            assert!(
+                flat.is_path_clear(&ball.inflated(T::of(-rounding)), motion * hit.t, |_| true)
+                    .unwrap()
+            );
             hits += 1;
         } else if gap > rounding {
-            assert!(!flat.any_hit(&ball.inflated(T::of(-rounding)), motion, |_| true));
+            assert!(
+                flat.is_path_clear(&ball.inflated(T::of(-rounding)), motion, |_| true).unwrap()
+            );
         }
 
         let skin = T::of(0.002);
@@ -86,11 +91,15 @@ pub fn assert_placed_copies_agree<T: Real>(meshes: &[Vec<Triangle<f64>>], count:
                     .cast_ray(&Ray::new(start.cast(), through.cast()), T::infinity(), is_copy)
                     .is_some()
             );
-            assert!(nested.any_hit(
-                &Sphere::new(start.cast(), T::of(T::EPS)),
-                through.cast(),
-                is_copy
-            ));
+            assert!(
+                !nested
+                    .is_path_clear(
+                        &Sphere::new(start.cast(), T::of(T::EPS)),
+                        through.cast(),
+                        is_copy
+                    )
+                    .unwrap()
+            );
             seams += 1;
         }
     }

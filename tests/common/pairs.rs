@@ -1,7 +1,7 @@
 //! Every search for pairs, against a loop over all of them.
 
-use spherule::Sphere;
 use spherule::broad_phase::{self, Neighbor, PairFinder, PeriodicBox};
+use spherule::{Error, Sphere, Vec3};
 
 use super::Real;
 
@@ -16,16 +16,35 @@ fn sorted(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     pairs
 }
 
+/// The spheres, with the largest shrunk until the cell is not refused as too thin for them. A refusal must be right.
+fn thin_enough<T: Real>(spheres: &[Sphere<T>], finder: &mut PairFinder<T>) -> Vec<Sphere<T>> {
+    let mut spheres = spheres.to_vec();
+    while finder.pairs(&spheres) == Err(Error::ThinCell) {
+        let mut radii: Vec<_> = spheres.iter().map(|sphere| sphere.radius).collect();
+        radii.sort_by(|a, b| b.wide().total_cmp(&a.wide()));
+        // Two images are then near enough for one sphere to touch both. Far more than two give an error.
+        let (mut images, reach) =
+            (0, (radii[0] + *radii.get(1).unwrap_or(&T::ZERO)) * T::of(2.001));
+        if finder.for_each_neighbor(&[Vec3::<T>::ZERO], reach, erased(&mut |_| images += 1)).is_ok()
+        {
+            assert!(images > 0, "the cell is not thin for radii of {radii:?}");
+        }
+        spheres.iter_mut().for_each(|s| s.radius = s.radius.min(radii[0] * T::of(0.25)));
+    }
+    spheres
+}
+
 /// Holds each search to the pairs that `touch`.
 pub fn assert_found<T: Real>(
     spheres: &[Sphere<T>],
     cell: Option<PeriodicBox<T>>,
     touch: impl Fn(&Sphere<T>, &Sphere<T>) -> bool,
 ) {
+    let mut finder = cell.map_or(PairFinder::new(), PairFinder::periodic);
+    let spheres = &thin_enough(spheres, &mut finder)[..];
     let all = (0..spheres.len()).flat_map(|i| (i + 1..spheres.len()).map(move |j| (i, j)));
     let expected: Vec<_> = all.filter(|&(i, j)| touch(&spheres[i], &spheres[j])).collect();
 
-    let mut finder = cell.map_or(PairFinder::new(), PairFinder::periodic);
     for middle in [1, 3, 5].map(|sixths| spheres.len() * sixths / 6) {
         let (a, b) = spheres.split_at(middle);
         let across = expected.iter().filter(|&&(i, j)| i < middle && j >= middle);

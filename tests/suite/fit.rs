@@ -53,7 +53,7 @@ fn noisy_caps_reach_the_least_squares<T: Real>() {
             let mean = distances().sum::<f64>() / 200.0;
             (distances().map(|d| (d - mean).powi(2)).sum::<f64>() / 200.0).sqrt()
         };
-        let fit = Sphere::<T>::fit(&points).unwrap();
+        let fit = any_fit::<T>(&points).unwrap();
         let (center, radius) = (fit.sphere.center.cast::<f64>(), fit.sphere.radius.wide());
         let tolerance = 8.0 * T::EPS * (radius + magnitude(center));
         assert_near(fit.rms, rms(center), tolerance);
@@ -106,7 +106,7 @@ fn merged_fitters_agree_with_one<T: Real>() {
         let parts = [&points[..i.min(j)], &points[i.min(j)..i.max(j)], &points[i.max(j)..]];
         let mut merged = SphereFitter::new();
         parts.iter().for_each(|part| merged.merge(&fitter(part)));
-        let (one, merged) = (fitter(&points).fit().unwrap(), merged.fit().unwrap());
+        let (one, merged) = (streamed(&fitter(&points)).unwrap(), streamed(&merged).unwrap());
         assert_eq!((merged.count, merged.doubt()), (200, one.doubt()));
 
         let errors = |parts| rounding_errors(parts, truth.radius, one.coverage.wide());
@@ -124,7 +124,7 @@ fn merged_fitters_agree_with_one<T: Real>() {
 
         // The algebraic residual of a sample at distance `d` from the surface is `d (1 + d / 2)`, and
         // `d` is below 0.03 here. That is 3% of the square, and the two radii differ by far less.
-        let geometric = squared(Sphere::<T>::fit(&points).unwrap().rms);
+        let geometric = squared(any_fit::<T>(&points).unwrap().rms);
         assert_near(squared(one.rms), geometric, 0.04 * geometric + of_one[2]);
     });
 }
@@ -146,7 +146,7 @@ fn a_long_stream_far_from_the_origin_does_not_drift() {
             let direction = on_cap([Vec3::X, Vec3::Y, Vec3::Z], 180.0, down, around);
             fitter.push((truth.center + direction * truth.radius).cast()).unwrap();
         }
-        let found = fitter.fit().unwrap().sphere;
+        let found = streamed(&fitter).unwrap().sphere;
         assert_near(found.center.cast().distance(truth.center), 0.0, 1e-4 * truth.radius);
         assert_near(found.radius, truth.radius, 1e-4 * truth.radius);
     }
@@ -161,9 +161,9 @@ fn flat_samples_are_refused<T: Real>() {
         (0..count).map(|_| draw().cast::<T>()).collect::<Vec<_>>()
     });
     check(2000, flat, |points| {
-        assert_eq!([Sphere::fit(&points), fitter(&points).fit()], [Err(Error::Degenerate); 2]);
+        assert_eq!([any_fit(&points), streamed(&fitter(&points))], [Err(Error::Degenerate); 2]);
     });
-    assert_eq!(Sphere::<T>::fit(&[Vec3::X, Vec3::Y, Vec3::Z]), Err(Error::Degenerate));
+    assert_eq!(any_fit::<T>(&[Vec3::X, Vec3::Y, Vec3::Z]), Err(Error::Degenerate));
     assert_eq!(SphereFitter::<T>::new().coverage(), T::ZERO);
 }
 
@@ -184,7 +184,7 @@ fn shallow_caps_are_fitted<T: Real>() {
         let wide: Vec<_> = points.iter().map(|p| p.cast::<f64>()).collect();
         let squares = wide.iter().map(|&p| truth.signed_distance(p).powi(2));
         let true_rms = (squares.sum::<f64>() / wide.len() as f64).sqrt();
-        let result = Sphere::<T>::fit(&points);
+        let result = any_fit::<T>(&points);
         // The best plane's residual is about a quarter of the coverage times the width.
         let coverage = fitter(&wide).coverage();
         let width = wide.iter().map(|p| p.distance(wide[0])).fold(0.0, f64::max);
@@ -200,7 +200,7 @@ fn shallow_caps_are_fitted<T: Real>() {
         [300.0, 400.0, 9984.0],
         [200.0, -500.0, 9986.0],
     ];
-    assert_near(Sphere::<T>::fit(&shapes::cast::<T>(&narrow)).unwrap().sphere.radius, 9755.6, 5.0);
+    assert_near(any_fit::<T>(&shapes::cast::<T>(&narrow)).unwrap().sphere.radius, 9755.6, 5.0);
     let wide = [
         [0.0, 0.0, -4e-6],
         [1.0, 0.0, 169e-6],
@@ -209,16 +209,13 @@ fn shallow_caps_are_fitted<T: Real>() {
         [0.0, -1.0, 167e-6],
         [1.0, 1.0, 335e-6],
     ];
-    assert_near(Sphere::<f64>::fit(&wide).unwrap().sphere.radius, 2928.258, 1e-3);
+    assert_near(any_fit::<f64>(&wide).unwrap().sphere.radius, 2928.258, 1e-3);
 }
 
 /// By symmetry the slope is zero at the middle of a slab, yet a plane fits seven times better.
 fn a_saddle_is_not_a_fit<T: Real>() {
     let point = |n: i32| v::<T>((n % 5).into(), (n / 5 % 5).into(), 0.2 * f64::from(n / 25));
-    assert_eq!(
-        Sphere::<T>::fit(&(0..50).map(point).collect::<Vec<_>>()),
-        Err(Error::NoConvergence)
-    );
+    assert_eq!(any_fit::<T>(&(0..50).map(point).collect::<Vec<_>>()), Err(Error::NoConvergence));
 }
 
 fn any_bits_give_a_valid_fit_or_an_error<T: Real>() {
@@ -229,17 +226,15 @@ fn any_bits_give_a_valid_fit_or_an_error<T: Real>() {
             assert!(fitter.push(point.into()).is_ok() || format!("{fitter:?}") == before);
         }
         if let Some(bad) = points.iter().position(|&p| !Vec3::from(p).is_finite()) {
-            assert!(
-                matches!(Sphere::fit(points), Err(Error::NonFinite { index, .. }) if index == bad)
-            );
+            assert!(matches!(any_fit(points), Err(Error::NonFinite { index, .. }) if index == bad));
         }
         let options = FitOptions::new().tolerance(numbers[0].abs());
         let bounded = FitOptions::new().radius_between(numbers[1].abs(), numbers[2].abs());
         for fit in [
-            Sphere::fit(points),
-            fitter.fit(),
-            Sphere::fit_with(points, &options),
-            Sphere::fit_with(points, &bounded),
+            any_fit(points),
+            streamed(&fitter),
+            any_fit_with(points, &options),
+            any_fit_with(points, &bounded),
         ]
         .into_iter()
         .flatten()
@@ -262,11 +257,11 @@ fn the_documented_figures_hold<T: Real>() {
     for (degrees, coverage) in [(180.0, 1.0), (90.0, 0.5), (30.0, 0.15)] {
         let cap =
             samples(&|rng| on_cap([Vec3::X, Vec3::Y, Vec3::Z], degrees, rng.f64(), rng.f64()));
-        assert_near(Sphere::fit(&cap).unwrap().coverage, coverage, 0.05 * coverage);
-        assert_near(fitter(&cap).fit().unwrap().rms, 0.0, 2.0 * T::EPS.sqrt());
+        assert_near(any_fit(&cap).unwrap().coverage, coverage, 0.05 * coverage);
+        assert_near(streamed(&fitter(&cap)).unwrap().rms, 0.0, 2.0 * T::EPS.sqrt());
     }
     let blob = samples(&|rng| (0..12).fold(Vec3::ONE * 500.0, |sum, _| sum + shapes::in_cube(rng)));
-    for fit in [Sphere::fit(&blob).unwrap(), fitter(&blob).fit().unwrap()] {
+    for fit in [any_fit(&blob).unwrap(), streamed(&fitter(&blob)).unwrap()] {
         assert!(fit.coverage.wide() > 0.9);
         assert_near(fit.rms / fit.sphere.radius, 0.4, 0.04);
     }
@@ -279,7 +274,7 @@ fn errors_allow_for_the_unknowns<T: Real>() {
         (FitOptions::new(), 0.12 / 2.0, 0.12 / 2.0 / 6.0),
         (FitOptions::new().radius(T::of(1.1)), 0.12 / 3.0, 0.0),
     ] {
-        let covariance = Sphere::fit_with(&points, &options).unwrap().covariance();
+        let covariance = any_fit_with(&points, &options).unwrap().covariance();
         for (k, &entry) in covariance.as_flattened().iter().enumerate() {
             let expected = if k == 15 {
                 radius
@@ -291,7 +286,7 @@ fn errors_allow_for_the_unknowns<T: Real>() {
             assert_near(entry, expected, 8.0 * T::EPS);
         }
     }
-    let exact = Sphere::fit(&points[1..5]).unwrap().covariance();
+    let exact = any_fit(&points[1..5]).unwrap().covariance();
     assert!(exact[3][3].is_infinite() && !exact.as_flattened().iter().any(|entry| entry.is_nan()));
 }
 
@@ -305,7 +300,7 @@ fn the_covariance_is_that_of_repeated_fits<T: Real>() {
         let noisy: Vec<_> =
             exact.iter().map(|&p| (p + shapes::noise(&mut rng) * 3e-3).cast::<T>()).collect();
         for (method, fit) in
-            [Sphere::fit(&noisy), fitter(&noisy).fit()].map(Result::unwrap).iter().enumerate()
+            [any_fit(&noisy), streamed(&fitter(&noisy))].map(Result::unwrap).iter().enumerate()
         {
             let Vec3 { x, y, z } = fit.sphere.center.cast::<f64>();
             let errors = [x, y, z, fit.sphere.radius.wide() - 1.0];

@@ -48,7 +48,7 @@ fn narrowed<T: Real>(samples: &[V]) -> Vec<Vec3<T>> {
 
 /// The geometric fit and the streaming one.
 fn both_fits<T: Real>(samples: &[V]) -> [Result<Fit<T>, Error>; 2] {
-    [Sphere::fit(&narrowed::<T>(samples)), fitter(&narrowed::<T>(samples)).fit()]
+    [any_fit(&narrowed::<T>(samples)), streamed(&fitter(&narrowed::<T>(samples)))]
 }
 
 /// What can go wrong with a compass log.
@@ -147,7 +147,7 @@ fn known_logs<T: Real>() {
     whole_numbers.push(V::X * 110.0);
     assert!(is_doubted(&whole_numbers));
     let fit =
-        Sphere::fit_with(&narrowed::<T>(&whole_numbers), &FitOptions::new().tolerance(T::of(0.5)))
+        any_fit_with(&narrowed::<T>(&whole_numbers), &FitOptions::new().tolerance(T::of(0.5)))
             .unwrap();
     assert!(
         fit.sphere.approx_eq(&ball(0.0, 0.0, 0.0, 9.0)) && (fit.count, fit.doubt()) == (102, None)
@@ -158,7 +158,7 @@ fn known_logs<T: Real>() {
     let moving = cap(&mut Rng::with_seed(1), &ball(0.0, 0.0, 0.0, 50.0), 180.0, 0.0, 150);
     let rested = fitter(&narrowed::<T>(&still().take(360_000).chain(moving).collect::<Vec<_>>()));
     assert_eq!(
-        (rested.count(), rested.fit().unwrap().doubt()),
+        (rested.count(), streamed(&rested).unwrap().doubt()),
         (360_150, Some(Doubt::UnevenSamples))
     );
 
@@ -184,7 +184,7 @@ fn known_logs<T: Real>() {
 fn a_small_cap_is_judged_by_its_errors<T: Real>() {
     let doubt = |share: f64| {
         let samples = cap(&mut Rng::with_seed(1), &Sphere::UNIT, 12.0, share, 300);
-        Sphere::<T>::fit(&narrowed::<T>(&samples)).unwrap().doubt()
+        any_fit::<T>(&narrowed::<T>(&samples)).unwrap().doubt()
     };
     assert_eq!([doubt(1e-4), doubt(2e-3)], [None, Some(Doubt::PoorCoverage)]);
 }
@@ -198,12 +198,12 @@ fn standard_errors_cover_the_truth<T: Real>() {
     for _ in 0..trials {
         let (truth, degrees) = (truth(&mut rng), between(&mut rng, 60.0, 180.0));
         let samples = cap(&mut rng, &truth, degrees, 2e-3, 100);
-        let with = |options| Sphere::fit_with(&narrowed::<T>(&samples), &options);
-        let [geometric, streamed] = both_fits::<T>(&samples);
+        let with = |options| any_fit_with(&narrowed::<T>(&samples), &options);
+        let [geometric, algebraic] = both_fits::<T>(&samples);
         let robust = with(FitOptions::new().tolerance(T::of(0.01 * truth.radius)));
         let known = with(FitOptions::new().radius(T::of(truth.radius)));
         for (covered, fit) in
-            covered.iter_mut().zip([geometric, streamed, robust, known].map(Result::unwrap))
+            covered.iter_mut().zip([geometric, algebraic, robust, known].map(Result::unwrap))
         {
             let off = (fit.sphere.center.cast() - truth.center).abs();
             (0..3).for_each(|k| {
@@ -239,7 +239,7 @@ fn a_target_is_found_beside_a_wall<T: Real>() {
         for options in
             [options.radius_between(T::of(0.03), T::of(0.08)), options.radius(T::of(0.05))]
         {
-            let fit = Sphere::fit_with(&narrowed::<T>(&scan), &options).unwrap();
+            let fit = any_fit_with(&narrowed::<T>(&scan), &options).unwrap();
             assert_near(fit.sphere.center.cast().distance(truth.center), 0.0, 1e-3);
             assert_near(fit.sphere.radius, truth.radius, 1e-3);
             assert_eq!(fit.doubt(), None);
@@ -259,11 +259,11 @@ fn options_bound_the_radius<T: Real>() {
         let points = narrowed::<T>(&cap(&mut rng, &truth, degrees, 1e-3, 60));
         let with = |low: f64, high: f64| {
             let [low, high] = [low, high].map(|share| T::of(share * truth.radius));
-            Sphere::fit_with(&points, &FitOptions::new().radius_between(low, high)).unwrap()
+            any_fit_with(&points, &FitOptions::new().radius_between(low, high)).unwrap()
         };
         assert_eq!(
-            [Sphere::fit_with(&points, &FitOptions::new()), Ok(with(0.5, 2.0))],
-            [Sphere::fit(&points); 2]
+            [any_fit_with(&points, &FitOptions::new()), Ok(with(0.5, 2.0))],
+            [any_fit(&points); 2]
         );
         for (fit, share) in
             [(with(0.0, 0.9), 0.9), (with(1.1, f64::INFINITY), 1.1), (with(1.0, 1.0), 1.0)]
@@ -289,7 +289,7 @@ fn options_bound_the_radius<T: Real>() {
 
 fn bad_options_and_clutter_are_refused<T: Real>() {
     let clutter = shapes::cast::<T>(&shapes::cloud(2000, in_cube));
-    let error = |options: FitOptions<T>| Sphere::fit_with(&clutter, &options).unwrap_err();
+    let error = |options: FitOptions<T>| any_fit_with(&clutter, &options).unwrap_err();
     for bad in [0.0, -1.0, f64::NAN].map(T::of) {
         assert_eq!(error(FitOptions::new().tolerance(bad)), Error::InvalidTolerance);
         assert_eq!(error(FitOptions::new().radius(bad)), Error::InvalidRadius);
@@ -300,7 +300,7 @@ fn bad_options_and_clutter_are_refused<T: Real>() {
         assert_eq!(error(FitOptions::new().tolerance(tolerance)), Error::NoSupport);
     }
     let options = FitOptions::new().tolerance(T::ONE);
-    assert_eq!(Sphere::fit_with(&clutter[..3], &options), Err(Error::Degenerate));
+    assert_eq!(any_fit_with(&clutter[..3], &options), Err(Error::Degenerate));
     let points = [&clutter[..9], &[[T::nan(); 3]]].concat();
-    assert!(matches!(Sphere::fit_with(&points, &options), Err(Error::NonFinite { index: 9, .. })));
+    assert!(matches!(any_fit_with(&points, &options), Err(Error::NonFinite { index: 9, .. })));
 }

@@ -34,6 +34,11 @@ in_both_scalars!(
     #[ignore = "a long simulation"]
     tori_are_doubted,
     overlapping_spheres_give_one_or_a_doubt,
+    few_poses_beside_soft_iron_are_doubted,
+    six_to_eight_precise_places_are_trusted,
+    flicker_is_doubted,
+    a_compass_is_right_at_its_first_fit,
+    a_radius_held_at_a_bound_is_doubted,
     the_reported_inputs,
     each_rule_decides_some_input,
 );
@@ -101,7 +106,7 @@ fn is_trusted<T: Real>(fit: Result<Fit<T>, Error>) -> bool {
 
 /// How many of the geometric fit and the streaming one have no doubt.
 fn trusting<T: Real>(points: &[Vec3<T>]) -> usize {
-    [Sphere::fit(points), fitter(points).fit()].into_iter().filter(|&fit| is_trusted(fit)).count()
+    [any_fit(points), streamed(&fitter(points))].into_iter().filter(|&fit| is_trusted(fit)).count()
 }
 
 /// Whether a surface gives no trusted sphere. The noise is up to 40% of the tolerance, and the radius may
@@ -112,7 +117,7 @@ fn is_refused<T: Real>(t: &mut Trial, counts: [u32; 2], draw: impl FnMut(&mut Rn
     let points = t.points::<T>(counts, deviation, draw);
     let bounded = t.tolerance(tolerance).radius_between(T::of(0.4 * t.size), T::of(2.4 * t.size));
     let options = [t.tolerance(tolerance), bounded, bounded.min_count(20)][t.rng.usize(..3)];
-    !is_trusted(Sphere::fit_with(&points, &options)) && trusting(&points) == 0
+    !is_trusted(any_fit_with(&points, &options)) && trusting(&points) == 0
 }
 
 fn around(angle: f64, radius: f64, z: f64) -> V {
@@ -187,7 +192,7 @@ fn a_wrong_radius_is_doubted<T: Real>() {
         let deviation = (1.0 - degrees.min(90.0).to_radians().cos()) * t.between(1e-5, 0.01);
         let points = t.points::<T>([100, 1000], deviation, |rng| on_cap(rng, V::Z, degrees));
         let radius = t.between(1.15, 3.0).powi([1, -1][t.rng.usize(..2)]) * t.size;
-        !is_trusted(Sphere::fit_with(&points, &FitOptions::new().radius(T::of(radius))))
+        !is_trusted(any_fit_with(&points, &FitOptions::new().radius(T::of(radius))))
     });
 }
 
@@ -216,15 +221,15 @@ fn good_caps_are_trusted<T: Real>() {
             let (sin, cos) = (degrees.to_radians() * rng.f64()).sin_cos();
             if is_by_area { on_cap(rng, V::Z, degrees) } else { around(TAU * rng.f64(), sin, cos) }
         });
-        trusting(&points) == 2
-            && is_trusted(Sphere::fit_with(&points, &t.tolerance(4.0 * deviation)))
+        is_trusted(any_fit(&points))
+            && is_trusted(any_fit_with(&points, &t.tolerance(4.0 * deviation)))
     });
 }
 
 /// Noise alone often bends these by as much as would matter.
 fn short_logs_are_trusted<T: Real>() {
     assert_seldom_wrong(2000, |t| {
-        trusting(&t.points::<T>([25, 40], 0.015, |rng| on_cap(rng, V::Z, 90.0))) == 2
+        is_trusted(any_fit(&t.points::<T>([25, 40], 0.015, |rng| on_cap(rng, V::Z, 90.0))))
     });
 }
 
@@ -237,7 +242,7 @@ fn probing_in_rings_is_trusted<T: Real>() {
         });
         let count = 2 * each + u32::from(has_pole);
         let touches = t.points::<T>([count; 2], deviation, |_| places.next().unwrap_or(V::Z));
-        trusting(&touches) == 2 && is_trusted(Sphere::fit_with(&touches, &t.tolerance(0.02)))
+        trusting(&touches) == 2 && is_trusted(any_fit_with(&touches, &t.tolerance(0.02)))
     });
 }
 
@@ -245,7 +250,7 @@ fn probing_is_trusted<T: Real>() {
     assert_seldom_wrong(2000, |t| {
         let deviation = t.between(1e-6, 2e-4);
         let touches = t.points::<T>([9, 19], deviation, |rng| on_cap(rng, V::Z, 90.0));
-        trusting(&touches) == 2 && is_trusted(Sphere::fit_with(&touches, &t.tolerance(1e-3)))
+        is_trusted(any_fit(&touches)) && is_trusted(any_fit_with(&touches, &t.tolerance(1e-3)))
     });
 }
 
@@ -262,7 +267,7 @@ fn one_of_many_targets_is_found<T: Real>() {
                 t.points::<T>([each, each], deviation, |rng| center + on_cap(rng, V::Z, degrees)),
             );
         }
-        let fit = Sphere::fit_with(&scan, &t.tolerance(0.02).min_count(each as usize * 3 / 5));
+        let fit = any_fit_with(&scan, &t.tolerance(0.02).min_count(each as usize * 3 / 5));
         let is_at = |center: V| {
             fit.unwrap().sphere.center.cast().distance(t.placed(center)) < 0.02 * t.size
         };
@@ -307,14 +312,91 @@ fn overlapping_spheres_give_one_or_a_doubt<T: Real>() {
             }
         });
         let fits = [
-            Sphere::fit(&points),
-            fitter(&points).fit(),
-            Sphere::fit_with(&points, &t.tolerance(tolerance)),
+            any_fit(&points),
+            streamed(&fitter(&points)),
+            any_fit_with(&points, &t.tolerance(tolerance)),
         ];
         fits.into_iter().filter(|&fit| is_trusted(fit)).flatten().all(|fit| {
             let off = |ball: &Sphere<f64>| fit.sphere.center.cast().distance(t.placed(ball.center));
             pair.iter().any(|ball| off(ball) < 0.1 * ball.radius * t.size)
         })
+    });
+}
+
+/// `count` directions, of which no two are within a radian.
+fn spread_out(rng: &mut Rng, count: usize) -> Vec<V> {
+    loop {
+        let places: Vec<_> = (0..count).map(|_| on_sphere(rng)).collect();
+        if (0..count).all(|k| places[..k].iter().all(|other| other.distance(places[k]) > 0.96)) {
+            return places;
+        }
+    }
+}
+
+fn few_poses_beside_soft_iron_are_doubted<T: Real>() {
+    assert_seldom_wrong(2000, |t| {
+        let (count, gain, deviation) =
+            (t.rng.usize(4..6), t.between(0.1, 0.3), t.between(1e-4, 0.02));
+        let (poses, gains) = (spread_out(&mut t.rng, count), V::new(1.0 + gain, 1.0, 1.0 - gain));
+        trusting(&t.points::<T>([12, 1000], deviation, |rng| poses[rng.usize(..count)] * gains))
+            == 0
+    });
+}
+
+fn six_to_eight_precise_places_are_trusted<T: Real>() {
+    assert_seldom_wrong(1000, |t| {
+        // Each place is a corner of an octahedron or a point of a spiral, moved a little. It may be read many times.
+        let (count, repeats, deviation) =
+            (t.rng.u32(6..9), [1, 1, 30][t.rng.usize(..3)], t.between(1e-6, 2e-4));
+        let even = if t.rng.bool() && count == 6 {
+            vec![V::X, V::Y, V::Z, -V::X, -V::Y, -V::Z]
+        } else {
+            spiral(count, even_cap(180.0))
+        };
+        let moved: Vec<_> = even
+            .iter()
+            .map(|&p| (p + in_cube(&mut t.rng) * 0.15).try_normalize().unwrap())
+            .collect();
+        let mut places = moved.into_iter().cycle();
+        trusting(&t.points::<T>([count * repeats; 2], deviation, |_| places.next().unwrap())) == 2
+    });
+}
+
+/// A calibration has turned the sensor's counts, and given each axis its own gain.
+fn flicker_is_doubted<T: Real>() {
+    assert_seldom_wrong(1000, |t| {
+        let gains = V::from([(); 3].map(|()| t.between(1.0, 2.0)));
+        trusting(&t.points::<T>([40, 500], 0.0, |rng| {
+            V::from([(); 3].map(|()| f64::from(rng.u8(..2)))) * gains
+        })) == 0
+    });
+}
+
+/// The device wanders from pose to pose, and firmware takes the first fit that it is given.
+fn a_compass_is_right_at_its_first_fit<T: Real>() {
+    assert_seldom_wrong(200, |t| {
+        let (gain, deviation, speed) =
+            (t.between(0.01, 0.2), t.between(1e-3, 0.02), t.between(0.03, 0.3));
+        let (mut at, mut heading) = (on_sphere(&mut t.rng), on_sphere(&mut t.rng));
+        let log = t.points::<T>([400; 2], deviation, |rng| {
+            heading = (heading - at * at.dot(heading) + noise(rng) * 0.3).try_normalize().unwrap();
+            at = (at + heading * speed).try_normalize().unwrap();
+            at * V::new(1.0 + gain, 1.0, 1.0 - gain)
+        });
+        let mut fitter = spherule::SphereFitter::new();
+        let first =
+            log.iter().find_map(|&sample| fitter.push(sample).and_then(|()| fitter.fit()).ok());
+        first.is_none_or(|fit| fit.sphere.center.cast().distance(t.origin) < 0.15 * t.size)
+    });
+}
+
+fn a_radius_held_at_a_bound_is_doubted<T: Real>() {
+    assert_seldom_wrong(500, |t| {
+        let (degrees, off) = (t.between(50.0, 180.0), t.between(0.003, 0.1));
+        let points = t.points::<T>([100, 1000], off / 300.0, |rng| on_cap(rng, V::Z, degrees));
+        let [low, high] = if t.rng.bool() { [0.5, 1.0 - off] } else { [1.0 + off, 2.0] };
+        let options = FitOptions::new().radius_between(T::of(low * t.size), T::of(high * t.size));
+        Sphere::fit_with(&points, &options) == Err(Error::Doubtful(Doubt::WrongRadius))
     });
 }
 
@@ -332,7 +414,7 @@ fn even_cap(degrees: f64) -> impl Fn(f64, f64) -> V {
 }
 
 fn the_reported_inputs<T: Real>() {
-    let doubt = |points: &[Vec3<T>], options| Sphere::fit_with(points, &options).unwrap().doubt();
+    let doubt = |points: &[Vec3<T>], options| any_fit_with(points, &options).unwrap().doubt();
     let (plain, tolerance) = (FitOptions::new(), |x| FitOptions::new().tolerance(T::of(x)));
 
     let pipe = spiral::<T>(1000, |angle, fraction| around(angle, 1.0, 2.0 * fraction - 1.001));
@@ -344,7 +426,7 @@ fn the_reported_inputs<T: Real>() {
             .collect();
         ring.push(v::<T>(0.0, 0.0, 1.5));
         assert_eq!(
-            [doubt(&ring, plain), fitter(&ring).fit().unwrap().doubt()],
+            [doubt(&ring, plain), streamed(&fitter(&ring)).unwrap().doubt()],
             [Some(Doubt::UnevenSamples); 2]
         );
     }
@@ -358,12 +440,12 @@ fn the_reported_inputs<T: Real>() {
         even_cap(180.0)(angle, fraction) * V::new(1.12, 1.0, 0.88)
     });
     assert_eq!(
-        [doubt(&iron, plain), fitter(&iron).fit().unwrap().doubt()],
+        [doubt(&iron, plain), streamed(&fitter(&iron)).unwrap().doubt()],
         [Some(Doubt::NotSpherical); 2]
     );
 
     let cap = shapes::cloud(5000, |rng| on_cap(rng, V::Z, 45.0) + noise(rng) * 0.01);
-    assert!(is_trusted(Sphere::fit(&shapes::cast::<T>(&cap))));
+    assert!(is_trusted(any_fit(&shapes::cast::<T>(&cap))));
 
     for count in 9..=19 {
         assert_eq!(doubt(&spiral(count, even_cap(90.0)), tolerance(1e-3)), None);
@@ -372,15 +454,15 @@ fn the_reported_inputs<T: Real>() {
     let target =
         |k: u8| spiral::<T>(500, move |a, f| V::X * f64::from(k) + even_cap(180.0)(a, f) * 0.05);
     let targets: Vec<_> = (0..11).flat_map(target).collect();
-    assert_eq!(Sphere::fit_with(&targets, &tolerance(0.001)), Err(Error::NoSupport));
-    let fit = Sphere::fit_with(&targets, &tolerance(0.001).min_count(300)).unwrap();
+    assert_eq!(any_fit_with(&targets, &tolerance(0.001)), Err(Error::NoSupport));
+    let fit = any_fit_with(&targets, &tolerance(0.001).min_count(300)).unwrap();
     assert_eq!((fit.count, fit.doubt()), (500, None));
     assert_near(fit.sphere.center.distance(Vec3::X * fit.sphere.center.x.round()), 0.0, 1e-5);
 }
 
 /// Each of these inputs passes every rule but one.
 fn each_rule_decides_some_input<T: Real>() {
-    let doubt = |points: &[Vec3<T>], options| Sphere::fit_with(points, &options).unwrap().doubt();
+    let doubt = |points: &[Vec3<T>], options| any_fit_with(points, &options).unwrap().doubt();
     let (plain, tolerance) = (FitOptions::new(), |x| FitOptions::new().tolerance(T::of(x)));
     let cap = |degrees: f64, deviation: f64, count: usize| -> Vec<Vec3<T>> {
         let points =
@@ -388,18 +470,18 @@ fn each_rule_decides_some_input<T: Real>() {
         points.into_iter().map(|point| V::from(point).cast()).collect()
     };
 
-    // Nine distinct samples, however they are repeated or shared between fitters.
-    let nine = spiral::<T>(9, even_cap(180.0));
-    assert_eq!(doubt(&nine[1..].repeat(50), plain), Some(Doubt::FewSamples));
+    // Six places, however they are repeated or shared between fitters.
+    let (six, nine) = (spiral::<T>(6, even_cap(180.0)), spiral::<T>(9, even_cap(180.0)));
+    assert_eq!(doubt(&six[1..].repeat(50), plain), Some(Doubt::FewSamples));
     for (first, expected) in [(0, None), (1, Some(Doubt::FewSamples))] {
-        let mut merged = fitter(&nine[first..7].repeat(5));
-        merged.merge(&fitter(&nine[3..].repeat(5)));
-        assert_eq!(merged.fit().unwrap().doubt(), expected);
+        let mut merged = fitter(&six[first..5].repeat(5));
+        merged.merge(&fitter(&six[3..].repeat(5)));
+        assert_eq!(streamed(&merged).unwrap().doubt(), expected);
     }
 
     let mut empty = fitter(&nine[..1]);
     empty.merge(&fitter(&nine));
-    assert_eq!(empty.fit().unwrap().doubt(), None);
+    assert_eq!(streamed(&empty).unwrap().doubt(), None);
 
     // The faces of a cube are a tenth of the radius from their sphere, and no quadric does better.
     let cube = spiral::<T>(2000, |a, f| even_cap(180.0)(a, f) / magnitude(even_cap(180.0)(a, f)));
@@ -434,20 +516,16 @@ fn each_rule_decides_some_input<T: Real>() {
     let mut rng = Rng::with_seed(2);
     sparse.extend((0..40).map(|_| (on_sphere(&mut rng) * (0.85 + 0.3 * rng.f64())).cast()));
     assert_eq!(doubt(&sparse, tolerance(0.01)), Some(Doubt::ChanceSupport));
-    assert_eq!(Sphere::fit_with(&cap(180.0, 0.02, 5000), &tolerance(0.005)), Err(Error::NoSupport));
-    assert_eq!(Sphere::fit_with(&cap(180.0, 0.3, 6), &tolerance(1e-4)), Err(Error::NoSupport));
+    assert_eq!(any_fit_with(&cap(180.0, 0.02, 5000), &tolerance(0.005)), Err(Error::NoSupport));
+    assert_eq!(any_fit_with(&cap(180.0, 0.3, 6), &tolerance(1e-4)), Err(Error::NoSupport));
 
     // The skin of a solid ball has nothing outside it, but as much inside.
     let solid = shapes::cloud(3000, |rng| on_sphere(rng) * rng.f64().cbrt());
-    assert_eq!(
-        Sphere::fit_with(&shapes::cast::<T>(&solid), &tolerance(0.05)),
-        Err(Error::NoSupport)
-    );
+    assert_eq!(any_fit_with(&shapes::cast::<T>(&solid), &tolerance(0.05)), Err(Error::NoSupport));
 
     // The least count.
-    assert_eq!(Sphere::fit_with(&nine, &plain.min_count(10)), Err(Error::NoSupport));
-    let with_count =
-        |count: usize| Sphere::fit_with(&sparse[..15], &tolerance(1e-3).min_count(count));
+    assert_eq!(any_fit_with(&nine, &plain.min_count(10)), Err(Error::NoSupport));
+    let with_count = |count: usize| any_fit_with(&sparse[..15], &tolerance(1e-3).min_count(count));
     assert!(matches!(with_count(3), Err(Error::CountTooLow { least: 4, .. })));
     assert_eq!([14, 15, 16].map(|count| with_count(count).is_ok()), [true, false, false]);
 }

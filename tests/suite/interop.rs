@@ -3,7 +3,7 @@
 //! nalgebra is slow to build, so `.ci/consumer` tests its points.
 
 use ordered_float::OrderedFloat;
-use spherule::{Float, Sphere};
+use spherule::{FitOptions, Float, Sphere};
 
 use crate::common::shapes;
 
@@ -32,7 +32,7 @@ fn answers<T: Float, P: Copy + Into<[T; 3]>>(
     let spheres = [
         minimum,
         Sphere::from_points(&points),
-        Sphere::fit(&points).unwrap().sphere,
+        Sphere::fit_with(&points, &FitOptions::new().accept_doubtful()).unwrap().sphere,
         Sphere::through(&points[..4]).unwrap(),
     ];
     (spheres.iter().map(Sphere::cast).collect(), indices)

@@ -77,11 +77,10 @@ fn whatever_was_saved_loads_again<T: Real + Serialize + DeserializeOwned>() {
             postcard::to_allocvec(&postcard::from_bytes::<Shapes<T>>(&bytes).unwrap()).unwrap(),
             bytes
         );
-        if n.iter().all(|x| x.is_finite()) {
-            let loaded: Shapes<T> =
-                serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap();
-            assert_eq!(postcard::to_allocvec(&loaded).unwrap(), bytes);
-        }
+        // Every NaN prints alike, and every other number prints all its digits.
+        let loaded: Shapes<T> =
+            serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap();
+        assert_eq!(format!("{loaded:?}"), format!("{saved:?}"));
     });
 }
 
@@ -149,6 +148,15 @@ mod trees {
             let mut loaded = postcard::from_bytes(&postcard::to_allocvec(&tree).unwrap()).unwrap();
             assert_eq!(play(&mut loaded, &mut scene.clone()), play(&mut tree, &mut scene));
         });
+    }
+
+    #[test]
+    fn an_infinite_box_survives_text() {
+        let floor =
+            Aabb::new(Vec3::splat(f32::NEG_INFINITY), Vec3::new(f32::INFINITY, 0.5, f32::INFINITY));
+        let json = include_str!("../fixtures/infinite.json");
+        assert_eq!(serde_json::to_string(&Tree::new(vec![floor]).unwrap()).unwrap(), json.trim());
+        assert_eq!(serde_json::from_str::<Tree<f32, Aabb<f32>>>(json).unwrap()[0], floor);
     }
 
     #[test]

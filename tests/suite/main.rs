@@ -11,12 +11,15 @@ mod bound_spheres;
 mod contact_and_sweep;
 #[cfg(feature = "alloc")]
 mod cover;
+mod defaults;
 mod fit;
 mod fit_doubts;
 mod fit_lookalikes;
 mod interop;
 #[cfg(feature = "serde")]
 mod interop_serde;
+#[cfg(feature = "alloc")]
+mod limits;
 mod math;
 #[cfg(feature = "alloc")]
 mod mesh;

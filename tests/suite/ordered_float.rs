@@ -89,9 +89,15 @@ fn answers<T: Float + std::fmt::Debug>(s: &mut Scene) -> Vec<String> {
         Frustum::from_view_projection(&matrix, DepthRange::ZeroToOne),
         (Sphere::<T>::from_points(&points), Sphere::<T>::minimum_enclosing_with_support(&points)),
         Sphere::minimum_enclosing_spheres(&spheres),
-        Sphere::<T>::fit(&points[..count.min(40)]),
-        Sphere::fit_with(&points[..count.min(9)], &FitOptions::new().tolerance(ball.radius)),
-        Sphere::fit_with(&points[..count.min(12)], &FitOptions::new().radius(ball.radius)),
+        Sphere::<T>::fit_with(&points[..count.min(40)], &FitOptions::new().accept_doubtful()),
+        Sphere::fit_with(
+            &points[..count.min(9)],
+            &FitOptions::new().tolerance(ball.radius).accept_doubtful()
+        ),
+        Sphere::fit_with(
+            &points[..count.min(12)],
+            &FitOptions::new().radius(ball.radius).accept_doubtful()
+        ),
         (set.cast_ray(&ray), set.any_intersects_sphere(&ball)),
         hits(&|hits| set.containing_point(a, hits)),
         hits(&|hits| set.intersecting_aabb(&aabb, hits)),

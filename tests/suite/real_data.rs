@@ -127,7 +127,7 @@ fn the_protein_is_bounded_tightly() {
 /// The answers are by `numpy` and `scipy`.
 fn assert_compass_fits<T: Real>(tolerance: f64) {
     let samples = shapes::cast::<T>(&data("magnetometer.xyz").points().unwrap());
-    let (algebraic, geometric) = (fitter(&samples).fit().unwrap(), Sphere::fit(&samples).unwrap());
+    let (algebraic, geometric) = (streamed(&fitter(&samples)).unwrap(), any_fit(&samples).unwrap());
     for (fit, expected) in [
         (algebraic, ball::<f64>(39.586_094_556, -89.931_257_611, 582.707_077_858, 189.586_977_622)),
         (geometric, ball(39.557_736_7, -89.948_073_8, 583.496_118, 189.686_843)),
@@ -167,20 +167,20 @@ fn assert_targets_are_found<T: Real>() {
     for (name, numbers) in table.lines().skip(1).map(|line| line.split_once('\t').unwrap()) {
         let n: Vec<f64> = numbers.split('\t').map(|number| number.parse().unwrap()).collect();
         let scan = shapes::cast::<T>(&data(&format!("scans/{name}")).points().unwrap());
-        assert!(Sphere::<T>::fit(&scan).unwrap().doubt().is_some());
+        assert!(any_fit::<T>(&scan).unwrap().doubt().is_some());
         let free = FitOptions::new().tolerance(T::of(0.001));
         for (options, expected) in [
             (free, ball::<f64>(n[0], n[1], n[2], n[3])),
             (free.radius(T::of(0.05)), ball(n[5], n[6], n[7], 0.05)),
         ] {
-            let fit = Sphere::fit_with(&scan, &options).unwrap();
+            let fit = any_fit_with(&scan, &options).unwrap();
             assert_near(fit.sphere.center.cast().distance(expected.center), 0.0, 4e-4);
             assert_near(fit.sphere.radius, expected.radius, 4e-4);
             assert_eq!(fit.doubt(), None);
         }
         if name == "SPH101.xyz" {
             let trimmed = shapes::cast::<T>(&data("scans/SPH101-trimmed.xyz").points().unwrap());
-            assert_near(Sphere::<T>::fit(&trimmed).unwrap().radius_error, n[4], 0.02 * n[4]);
+            assert_near(any_fit::<T>(&trimmed).unwrap().radius_error, n[4], 0.02 * n[4]);
         }
     }
 }
@@ -203,8 +203,8 @@ fn a_scan_has_the_covariance_that_scipy_gives() {
         [-140.683, 85.998, -37.159, 136.203],
     ];
     let trimmed = data("scans/SPH101-trimmed.xyz").points().unwrap();
-    let narrow = Sphere::fit(&shapes::cast::<f32>(&trimmed)).unwrap().covariance();
-    let wide = Sphere::fit(&trimmed).unwrap().covariance();
+    let narrow = any_fit(&shapes::cast::<f32>(&trimmed)).unwrap().covariance();
+    let wide = any_fit(&trimmed).unwrap().covariance();
     for (k, &expected) in expected.as_flattened().iter().enumerate() {
         assert_near(wide.as_flattened()[k] * 1e12, expected, 0.002);
         assert_near(narrow.as_flattened()[k] * 1e12, expected, 0.2);
@@ -217,7 +217,7 @@ fn a_room_gives_its_four_targets_and_nothing_else() {
     let scans = ["101", "102", "105", "110"]
         .map(|number| data(&format!("scans/SPH{number}.xyz")).points().unwrap());
     let options = FitOptions::new().tolerance(0.001);
-    let alone = scans.each_ref().map(|scan| Sphere::fit_with(scan, &options).unwrap().sphere);
+    let alone = scans.each_ref().map(|scan| any_fit_with(scan, &options).unwrap().sphere);
 
     let mut rng = fastrand::Rng::with_seed(1);
     let mut room: Vec<_> = scans.concat().into_iter().map(Vec3::from).collect();

@@ -72,8 +72,9 @@ fn broken_shapes_are_not_valid<T: Real>() {
         Capsule::new(zero, one, -T::ONE).into(),
         Obb::new(zero, axes, -Vec3::Z).into(),
         Obb::new(zero, [Vec3::X, v(0.6, 0.8, 0.0), Vec3::Z], one).into(),
-        Obb::new(zero, [Vec3::X, v(0.0, 1.001, 0.0), Vec3::Z], one).into(),
-        HalfSpace::new(one, T::ZERO).into(),
+        Obb { center: zero, axes: [Vec3::X, v(0.0, 1.001, 0.0), Vec3::Z], half_extents: one }
+            .into(),
+        HalfSpace { normal: one, offset: T::ZERO }.into(),
     ];
     shapes.iter().for_each(|shape| assert!(!shape.is_valid(), "{shape:?}"));
     assert!(Ray::new(one, zero).is_valid());

@@ -193,7 +193,7 @@ fn assert_matches_loop<T: Real>(
         let hits: Vec<_> = hits.collect();
         let first = ranked(hits.iter(), |x| x.1.t).first().copied();
         assert_same!(tree.sweep(&sphere, motion, filter), first);
-        assert_eq!(tree.any_hit(&sphere, motion, filter), first.is_some());
+        assert_eq!(tree.is_path_clear(&sphere, motion, filter), Ok(first.is_none()));
         let mut each = Vec::new();
         tree.for_each_hit(&sphere, motion, |index, hit| each.push((index, hit)));
         each.retain(|x| filter(x.0));
@@ -381,7 +381,7 @@ fn bad_input_is_named_and_changes_nothing<T: Real>() {
         [None; 2]
     );
     assert_eq!(tree.cast_ray(&Ray::new(Vec3::ZERO, Vec3::X), T::nan(), all), None);
-    assert!(!tree.any_hit(&lost, Vec3::X, all));
+    assert!(tree.is_path_clear(&lost, Vec3::X, all).is_err());
     tree.for_each_hit(&Sphere::UNIT, Vec3::splat(T::nan()), |index, _| panic!("it hit {index}"));
 }
 
@@ -457,7 +457,7 @@ fn memory_is_small_and_no_query_allocates() {
         assert!(count > 9 && tree.sweep(&probe, Vec3::X, all).is_some());
         assert!(tree.cast_ray(&Ray::new(Vec3::ZERO, Vec3::ONE), 9.0, all).is_some());
         tree.for_each_hit(&probe, Vec3::X, |_, _| count += 1);
-        assert!(tree.any_hit(&probe, Vec3::X, all));
+        assert_eq!(tree.is_path_clear(&probe, Vec3::X, all), Ok(false));
         assert!(
             tree.slide(&probe, Vec3::X, 0.0, all).is_ok()
                 && tree.clearance(&[probe], |_, _| true).is_ok()

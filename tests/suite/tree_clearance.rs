@@ -43,7 +43,7 @@ fn cell<T: Real>(rng: &mut Rng, count: usize) -> Vec<AnyShape<T>> {
 /// A chain of spheres with steps from none to long, so that its runs are of every length.
 fn arm<T: Real>(rng: &mut Rng) -> Vec<Sphere<T>> {
     let (mut at, step) = (shapes::in_cube(rng), [0.0, 0.02, 0.1, 1.0][rng.usize(..4)]);
-    let count = rng.usize(..40);
+    let count = rng.usize(1..40);
     let sphere = |_| {
         at += shapes::in_cube(rng) * step;
         Sphere::new(at.cast(), T::of([0.0, 0.01, 0.03][rng.usize(..3)]))

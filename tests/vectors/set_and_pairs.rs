@@ -185,7 +185,7 @@ fn periodic_edges<T: Real>() {
         0.5,
         9.5,
     ];
-    for radius in [0.0, 0.25, 2.5, 30.0] {
+    for radius in [0.0, 0.25, 2.499, 30.0] {
         let spheres: Vec<_> =
             edges.iter().flat_map(|&x| edges.map(|y| ball::<T>(x, y, -x, radius))).collect();
         assert_pairs(&spheres, Some(PeriodicBox::orthorhombic(v(10.0, 10.0, 10.0)).unwrap()));

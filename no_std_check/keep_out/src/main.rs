@@ -25,7 +25,7 @@ const ENVELOPE: Aabb<f32> =
 
 /// The bed, a clamp, a cable and a lamp. These few need only one node, so their tree is built at start-up.
 static OBSTACLES: [AnyShape<f32>; 4] = [
-    AnyShape::HalfSpace(HalfSpace::new(Vec3::Z, 0.0)),
+    AnyShape::HalfSpace(HalfSpace { normal: Vec3::Z, offset: 0.0 }),
     AnyShape::Aabb(Aabb::new(Vec3::new(190.0, -330.0, 0.0), Vec3::new(250.0, -270.0, 60.0))),
     AnyShape::Capsule(Capsule::new(
         Vec3::new(-150.0, -400.0, 200.0),

@@ -34,6 +34,8 @@ use crate::union::Union;
 /// Every search for pairs refuses bad input before it reports a pair, and the finder stays usable:
 /// [`Error::NonFinite`], [`Error::NegativeRadius`], [`Error::TooMany`] beyond `u32::MAX` spheres,
 /// or [`Error::OutOfRange`] for a radius, or a periodic axis in use, far beyond the working range.
+/// [`Error::ThinCell`] if a box repeats within twice the sum of the two largest radii, so that a pair could touch twice.
+/// [`Error::TooManyPairs`] if a list would have over 50 million pairs, and over 1,000 for each sphere.
 ///
 /// # Examples
 ///
@@ -82,8 +84,8 @@ impl<T: Float> PairFinder<T> {
 
     /// A finder for which spheres touch when their [nearest images](PeriodicBox::displacement) do.
     ///
-    /// Coordinates may lie outside the box. However small it is, a pair is reported once, and no
-    /// sphere is paired with itself.
+    /// Coordinates may lie outside the box. In a cell that is under four radii thick, use
+    /// [`for_each_touching`](Self::for_each_touching), since [`pairs`](Self::pairs) refuses it.
     ///
     /// # Examples
     ///

@@ -16,7 +16,7 @@ impl<T: Float> PairFinder<T> {
     /// nearest. So in a small cell, two points may be neighbours many times, and a point may be its
     /// own. Each neighbour comes once, with `i <= j`; of `(i, i, shift)` and `(i, i, -shift)`, only one
     /// comes. For a full list, add `(j, i, -shift)`. Shifts are for the points and the cell vectors
-    /// just as they were given, as in ASE and vesin. Unlike those, a distance equal to the cutoff counts.
+    /// just as they were given, as in ASE and vesin. A neighbour exactly at the cutoff counts here, but not in those.
     ///
     /// Memory follows the number of points, and not of neighbours.
     ///
@@ -63,7 +63,7 @@ impl<T: Float> PairFinder<T> {
     ///
     /// # Errors
     ///
-    /// Those of [`for_each_neighbor`](Self::for_each_neighbor).
+    /// Those of [`for_each_neighbor`](Self::for_each_neighbor), and [`Error::TooManyPairs`].
     ///
     /// # Examples
     ///
@@ -86,6 +86,7 @@ impl<T: Float> PairFinder<T> {
     {
         let (cell, input) = (self.cell()?, neighbors::points(points, cutoff));
         let search = self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, &input)?;
+        search.check_count()?;
         Ok(self.collector.collect(&search, points.len()))
     }
 
@@ -94,7 +95,7 @@ impl<T: Float> PairFinder<T> {
     ///
     /// # Errors
     ///
-    /// Those of [the type](Self#errors), and of [`for_each_neighbor`](Self::for_each_neighbor) with the greatest
+    /// [`Error::NegativeRadius`], and those of [`for_each_neighbor`](Self::for_each_neighbor) with the greatest
     /// diameter for a cutoff.
     ///
     /// # Examples
@@ -133,7 +134,7 @@ impl<T: Float> PairFinder<T> {
     ///
     /// # Errors
     ///
-    /// Those of [`for_each_touching`](Self::for_each_touching), and [`Error::OutOfRange`] if a volume overflows.
+    /// Those of [`for_each_touching`](Self::for_each_touching), [`Error::TooManyPairs`], and [`Error::OutOfRange`] if a volume overflows.
     ///
     /// # Examples
     ///
@@ -155,6 +156,7 @@ impl<T: Float> PairFinder<T> {
             return Err(Error::OutOfRange);
         }
         let search = self.sites.fill(&mut self.grids[0], &mut self.wrapped, &cell, &input)?;
+        search.check_count()?;
         Ok(self.union.measure(&search, spheres))
     }
 

@@ -5,13 +5,16 @@ use alloc::vec::Vec;
 use num_traits::Float;
 
 use super::PairFinder;
+use crate::grid::Grid;
+use crate::math::scalar::{int, larger, smaller};
+use crate::pairs::limit::check_count;
 use crate::periodic::{Lists, PeriodicBox, Tiling};
 use crate::{Error, Sphere};
 
 /// If one list of `pairs_between` is no longer than this, the other is not sorted into a grid.
 const SHORT: usize = 256;
 
-/// Touching pairs. In a box, only the nearest image counts.
+/// Touching pairs. In a box, each pair touches through one image at most.
 impl<T: Float> PairFinder<T> {
     /// Every touching pair `(i, j)` with `i < j`.
     ///
@@ -30,8 +33,10 @@ impl<T: Float> PairFinder<T> {
     /// # Ok::<(), spherule::Error>(())
     /// ```
     pub fn pairs(&mut self, spheres: &[Sphere<T>]) -> Result<&[(usize, usize)], Error> {
-        let (tiling, [spheres, _]) = prepare(&self.periodic, [spheres, &[]], &mut self.wrapped)?;
+        let (tiling, [spheres, _]) =
+            prepare(&self.periodic, [spheres, &[]], || reach_within(spheres), &mut self.wrapped)?;
         self.grids[0].fill(spheres, tiling.as_ref());
+        check_count_within(&self.grids[0], tiling.as_ref())?;
         self.pairs.clear();
         self.grids[0].pairs(0..spheres.len(), tiling.as_ref(), |i, j| self.pairs.push((i, j)));
         Ok(&self.pairs)
@@ -60,7 +65,8 @@ impl<T: Float> PairFinder<T> {
         spheres: &[Sphere<T>],
         visit: impl FnMut(usize, usize),
     ) -> Result<(), Error> {
-        let (tiling, [spheres, _]) = prepare(&self.periodic, [spheres, &[]], &mut self.wrapped)?;
+        let (tiling, [spheres, _]) =
+            prepare(&self.periodic, [spheres, &[]], || reach_within(spheres), &mut self.wrapped)?;
         self.grids[0].fill(spheres, tiling.as_ref());
         self.grids[0].pairs(0..spheres.len(), tiling.as_ref(), visit);
         Ok(())
@@ -90,7 +96,8 @@ impl<T: Float> PairFinder<T> {
         a: &[Sphere<T>],
         b: &[Sphere<T>],
     ) -> Result<&[(usize, usize)], Error> {
-        let (tiling, [a, b]) = prepare(&self.periodic, [a, b], &mut self.wrapped)?;
+        let reach = || two_largest(a)[0] + two_largest(b)[0];
+        let (tiling, [a, b]) = prepare(&self.periodic, [a, b], reach, &mut self.wrapped)?;
         let (tiling, [first, second], pairs) = (tiling.as_ref(), &mut self.grids, &mut self.pairs);
         pairs.clear();
         if a.len().min(b.len()) <= SHORT {
@@ -103,6 +110,20 @@ impl<T: Float> PairFinder<T> {
         } else {
             first.fill(a, tiling);
             second.fill(b, tiling);
+            check_count(a.len() + b.len(), 1, a.len() + b.len(), &mut |places| {
+                let mut count = 0;
+                for place in places {
+                    let is_of_a = place < a.len();
+                    let (grid, sphere) = if is_of_a {
+                        (&*second, first.sphere(place))
+                    } else {
+                        (&*first, second.sphere(place - a.len()))
+                    };
+                    let takes = |own: T, other: T| own < other || own == other && is_of_a;
+                    grid.pairs_with([(0, sphere)].into_iter(), tiling, takes, |_, _| count += 1);
+                }
+                count
+            })?;
             // A pair is found from its smaller sphere, and from the one in `a` if they are equal.
             second.pairs_with(first.spheres(), tiling, |a, b| a <= b, |i, j| pairs.push((i, j)));
             first.pairs_with(second.spheres(), tiling, |b, a| b < a, |j, i| pairs.push((i, j)));
@@ -138,8 +159,10 @@ impl<T: Float> PairFinder<T> {
         /// How many spheres make one task.
         const PART: usize = 8192;
 
-        let (tiling, [spheres, _]) = prepare(&self.periodic, [spheres, &[]], &mut self.wrapped)?;
+        let (tiling, [spheres, _]) =
+            prepare(&self.periodic, [spheres, &[]], || reach_within(spheres), &mut self.wrapped)?;
         self.grids[0].par_fill(spheres, tiling.as_ref());
+        check_count_within(&self.grids[0], tiling.as_ref())?;
         self.parts.resize_with(spheres.len().div_ceil(PART), Vec::new);
         let (grid, tiling) = (&self.grids[0], tiling.as_ref());
         self.parts.par_iter_mut().enumerate().for_each(|(n, part)| {
@@ -155,13 +178,43 @@ impl<T: Float> PairFinder<T> {
     }
 }
 
-/// Checks two lists, and returns the tiling to search in and the lists to search.
+/// Fails if the spheres in a grid have too many pairs to store.
+fn check_count_within<T: Float>(grid: &Grid<T>, tiling: Option<&Tiling<T>>) -> Result<(), Error> {
+    let len = grid.indices().len();
+    check_count(len, 1, len, &mut |places| {
+        let mut count = 0;
+        grid.pairs_of_places(places, tiling, |_, _| count += 1);
+        count
+    })
+}
+
+/// The two largest radii. One that is missing is zero.
+fn two_largest<T: Float>(spheres: &[Sphere<T>]) -> [T; 2] {
+    let with = |[first, second]: [T; 2], s: &Sphere<T>| {
+        [larger(first, s.radius), larger(second, smaller(first, s.radius))]
+    };
+    spheres.iter().fold([T::zero(); 2], with)
+}
+
+/// The greatest distance at which two of the spheres touch.
+fn reach_within<T: Float>(spheres: &[Sphere<T>]) -> T {
+    let [first, second] = two_largest(spheres);
+    first + second
+}
+
+/// Checks two lists, and returns the tiling to search in and the lists to search. `reach` is the greatest distance at which a
+/// pair touches.
 fn prepare<'a, T: Float>(
     periodic: &Option<PeriodicBox<T>>,
     lists: Lists<'a, T>,
+    reach: impl FnOnce() -> T,
     buffer: &'a mut Vec<Sphere<T>>,
 ) -> Result<(Option<Tiling<T>>, Lists<'a, T>), Error> {
     Sphere::check_lists(lists[0], lists[1])?;
     let Some(periodic) = periodic else { return Ok((None, lists)) };
+    // Two images of a sphere are at least the shortest lattice vector apart.
+    if reach() * int(2) >= periodic.shortest_period() {
+        return Err(Error::ThinCell);
+    }
     Tiling::new(periodic, lists, buffer).map(|(tiling, lists)| (Some(tiling), lists))
 }

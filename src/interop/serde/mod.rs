@@ -2,22 +2,25 @@
 //!
 //! Plain shapes are read unchecked, so that whatever was saved loads again.
 
+mod number;
+
 use num_traits::Float;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use self::number::Number;
 use crate::math::scalar::eps;
 use crate::{AnyShape, Placed, Shape, Vec3};
 
 impl<T: Serialize> Serialize for Vec3<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        [&self.x, &self.y, &self.z].serialize(serializer)
+        [&self.x, &self.y, &self.z].map(Number).serialize(serializer)
     }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec3<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <[T; 3]>::deserialize(deserializer).map(Self::from)
+        <[Number<T>; 3]>::deserialize(deserializer).map(|numbers| numbers.map(|x| x.0).into())
     }
 }
 
@@ -35,8 +38,9 @@ macro_rules! stored {
 
             #[derive(Serialize, Deserialize)]
             #[serde(remote = $name, rename = $name)]
+            #[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
             struct Form<T> {
-                $($field: $Type),+
+                $(#[serde(with = "number")] $field: $Type),+
             }
 
             impl<T: Serialize> Serialize for $Shape<T> {

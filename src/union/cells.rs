@@ -1,0 +1,61 @@
+//! Measuring a ball that has very many planes, as one does that is coated with beads.
+//!
+//! A clip tests every edge, so one polyhedron with n faces takes O(n²) time. But each of so many planes cuts off only a
+//! small cap. So the ball is split into the cells of a k-d tree, and each cell is clipped only by the caps that reach it.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use num_traits::Float;
+
+use super::polyhedron::Polyhedron;
+use crate::math::scalar::{eps, int, non_negative, sqrt};
+use crate::{Aabb, Sphere, Vec3};
+
+/// The most planes that one polyhedron takes, if splitting helps.
+pub(super) const MANY_PLANES: usize = 256;
+
+/// The most splits above a cell. Its side is then about a millionth of the radius.
+const MAX_DEPTH: u8 = 60;
+
+/// As [`Polyhedron::measure`].
+#[inline(never)]
+pub(super) fn measure<T: Float>(polyhedron: &mut Polyhedron<T>, planes: &[(Vec3<T>, T)]) -> (T, T) {
+    let whole = Aabb::new(Vec3::splat(-int::<T>(2)), Vec3::splat(int(2)));
+    let (mut pending, mut total) = (vec![(whole, planes.to_vec(), 0)], (T::zero(), T::zero()));
+    while let Some((cell, planes, depth)) = pending.pop() {
+        if planes.len() > MANY_PLANES && depth < MAX_DEPTH {
+            let (axis, mut halves) = (usize::from(depth % 3), [cell; 2]);
+            (halves[0].max[axis], halves[1].min[axis]) = (cell.center()[axis], cell.center()[axis]);
+            let reaching = |half: &Aabb<T>| -> Vec<_> {
+                planes
+                    .iter()
+                    .copied()
+                    .filter(|&plane| around_cap(plane).intersects_aabb(half))
+                    .collect()
+            };
+            let lists = halves.each_ref().map(reaching);
+            // Wide caps reach both halves. They mostly hide each other, and so leave few faces anyway.
+            if 2 * (lists[0].len() + lists[1].len()) <= 3 * planes.len() {
+                pending.extend(
+                    halves.into_iter().zip(lists).map(|(half, list)| (half, list, depth + 1)),
+                );
+                continue;
+            }
+        }
+        let sides =
+            (0..3).flat_map(|k| [(Vec3::axis(k), cell.max[k]), (-Vec3::axis(k), -cell.min[k])]);
+        let (area, volume) = polyhedron.measure(sides.chain(planes));
+        total = (total.0 + area, total.1 + volume);
+    }
+    total
+}
+
+/// A sphere around the part of the unit ball that a plane cuts off.
+fn around_cap<T: Float>((normal, height): (Vec3<T>, T)) -> Sphere<T> {
+    let height = non_negative(height);
+    Sphere::new(
+        normal * height,
+        sqrt(non_negative((T::one() - height) * (T::one() + height)) + eps(16)),
+    )
+}
