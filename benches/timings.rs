@@ -134,6 +134,32 @@ mod tree {
         });
     }
 
+    /// A floor, and two walls that are `width` apart.
+    fn corridor(width: f64) -> Tree<f32, spherule::Mesh<f32>> {
+        let wall = |z: f64| level::block([0.0, 1.5, z * (width / 2.0 + 0.1)], [9.0, 1.5, 0.1]);
+        let mesh = |faces: Vec<_>| {
+            let (vertices, faces) = level::unwelded::<f32>(&level::mapped(&faces, |vertex| vertex));
+            spherule::Mesh::surface(&vertices, &faces).expect("valid faces")
+        };
+        let parts = [level::block([0.0, -0.5, 0.0], [9.0, 0.5, 9.0]), wall(1.0), wall(-1.0)];
+        Tree::new(parts.map(mesh).into()).expect("valid meshes")
+    }
+
+    /// The body is free, rubs on a wall, or is crushed.
+    #[divan::bench(args = [5.0, 0.61, 0.4])]
+    fn walk_in_a_corridor_of_width(bencher: Bencher<'_, '_>, width: f64) {
+        let (tree, person) = (corridor(width), spherule::Character::new(0.3, 1.8));
+        let motion = Vec3::new(0.04, -0.003, 0.03);
+        bencher.bench(|| person.walk(&tree, black_box(Vec3::Z * 0.001), motion, |_| true));
+    }
+
+    #[divan::bench(args = [5.0, 0.61, 0.4])]
+    fn slide_in_a_corridor_of_width(bencher: Bencher<'_, '_>, width: f64) {
+        let (tree, ball) = (corridor(width), Sphere::new(Vec3::Y * 0.303, 0.3));
+        let motion = Vec3::new(0.04, -0.003, 0.03);
+        bencher.bench(|| tree.slide(black_box(&ball), motion, 0.003, |_| true));
+    }
+
     #[divan::bench]
     fn for_each_pair(bencher: Bencher<'_, '_>) {
         let tree = Tree::new(crowd::<f32>(100_000)).expect("valid spheres");

@@ -93,19 +93,12 @@ fn throw(
     let mut moments = vec![Moment { ball, is_touching: false }];
     for frame in 1..=FRAMES {
         velocity.y -= GRAVITY * ball.radius;
-        // A surface deflects the whole of a step, so a long one would fling the ball off the mesh.
-        // End it a radius beyond the first hit, and go on at no more than a radius a frame.
-        let mut motion = velocity;
-        if let Some((_, hit)) = scene.sweep(&ball, velocity, |_| true) {
-            let share = ball.radius / velocity.length();
-            motion *= (hit.t + share).min(1.0);
-            velocity *= share.min(1.0);
-        }
-        let slide = scene.slide(&ball, motion, 0.01 * ball.radius, |_| true)?;
+        let slide = scene.slide(&ball, velocity, 0.01 * ball.radius, |_| true)?;
         (ball.center, velocity) = (slide.center, slide.clip(velocity));
         let is_touching = !slide.normals().is_empty();
         if is_touching {
-            velocity *= FRICTION;
+            // The landing takes most of the throw's speed.
+            velocity *= FRICTION * (ball.radius / velocity.length()).min(1.0);
         }
         moments.push(Moment { ball, is_touching });
 

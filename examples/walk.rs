@@ -1,6 +1,6 @@
-//! Walks a person through a level of placed props, and checks how they behave on each.
+//! Walks a person up some stairs, over a gap, through a low tunnel, down in a lift, and past other people.
 //!
-//! The controller is `support/walker.rs`. Run this with `cargo run --release --example walk`.
+//! `cargo run --release --example walk -- [--svg PICTURE.svg]`
 
 mod support;
 
@@ -9,181 +9,161 @@ use std::io::{Write, stdout};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use spherule::{Mesh, Placed, Tree, Triangle, Vec3};
-use support::level::{block, mapped, placement, unwelded};
+use spherule::{Capsule, Character, Mesh, Placed, Shape, Tree, Triangle, Vec3};
+use support::level::{block, mapped, prism, unwelded};
 use support::program;
-use support::walker::{RADIUS, Walker};
+use support::walk_picture::{self, Moment};
 
-type Level = Tree<f32, Placed<f32, Rc<Mesh<f32>>>>;
+const USAGE: &str = "usage: walk [--svg PICTURE.svg]";
+
+const DT: f32 = 1.0 / 60.0;
+const SPEED: f32 = 3.0;
+const STANDING: f32 = 1.8;
+const CROUCHING: f32 = 1.0;
+
+type Level = Tree<f32, Box<dyn Shape<f32>>>;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-/// Every prop is turned by this many radians, so that none is along the axes.
-const YAW: f64 = 0.4;
-
-/// Each prop has a lane of its own, 10 wide.
-#[derive(Clone, Copy)]
-enum Lane {
-    Slope30,
-    Slope50,
-    Slope70,
-    Stairs,
-    Ledge,
-    Beam,
-    Lift,
+/// What a game keeps for each person.
+struct Player {
+    body: Character<f32>,
+    feet: Vec3<f32>,
+    /// The speed upwards.
+    fall: f32,
+    ground: Option<usize>,
+    /// The index of its own capsule in the level, which other people run into.
+    index: usize,
 }
 
-/// The level's index of a lane's prop. The floor comes after them.
-const LIFT: usize = Lane::Lift as usize;
-
-fn main() -> ExitCode {
-    program::report(run())
+/// The keys that are down.
+#[derive(Default)]
+struct Controls {
+    velocity: Vec3<f32>,
+    jump: bool,
+    crouch: bool,
 }
 
-/// The point that is `ahead` along a lane, and `up` above the floor. A prop starts at 0 ahead.
-fn at(lane: Lane, ahead: f32, up: f32) -> Vec3<f32> {
-    let aside = forward().cross(Vec3::Y) * (10.0 * lane as u8 as f32);
-    aside + forward() * ahead + Vec3::Y * up
-}
-
-fn forward() -> Vec3<f32> {
-    Vec3::new(YAW.cos(), 0.0, -YAW.sin()).cast()
-}
-
-fn level() -> Outcome<Level> {
-    let mesh = |faces: Vec<Triangle<f64>>| {
-        let (vertices, faces) = unwelded::<f32>(&mapped(&faces, |vertex| vertex));
-        Mesh::solid(&vertices, &faces).map(Rc::new)
-    };
-    let slope = |degrees: f64| {
-        let slab = block([4.0, -0.5, 0.0], [4.0, 0.5, 2.0]);
-        mesh(mapped(&slab, |p| Vec3 { y: p.y + p.x * degrees.to_radians().tan(), ..p }))
-    };
-    // Ten steps, each 0.18 high and 0.28 deep, lead to a landing.
-    let step = |k: u8| {
-        block(
-            [3.0 + 0.14 * f64::from(k), 0.09 + 0.18 * f64::from(k), 0.0],
-            [3.0 - 0.14 * f64::from(k), 0.09, 2.0],
-        )
-    };
-    let (stairs, cube) =
-        (mesh((0..10).flat_map(step).collect())?, mesh(block([0.5, -0.5, 0.0], [0.5; 3]))?);
-    let place = |mesh: &Rc<Mesh<f32>>, scale: f64, origin: Vec3<f32>| {
-        Placed::new(Rc::clone(mesh), &placement(YAW, scale, origin.cast()))
-    };
-    Ok(Tree::new(vec![
-        place(&slope(30.0)?, 1.0, at(Lane::Slope30, 0.0, 0.0))?,
-        place(&slope(50.0)?, 1.0, at(Lane::Slope50, 0.0, 0.0))?,
-        place(&slope(70.0)?, 1.0, at(Lane::Slope70, 0.0, 0.0))?,
-        place(&stairs, 1.0, at(Lane::Stairs, 0.0, 0.0))?,
-        // One cube serves four times, at different sizes.
-        place(&cube, 3.0, at(Lane::Ledge, 0.0, 0.6))?,
-        place(&cube, 1.0, at(Lane::Beam, 0.0, 2.4))?,
-        place(&cube, 2.0, at(Lane::Lift, 0.0, 0.1))?,
-        place(&cube, 200.0, at(Lane::Slope30, -100.0, 0.0))?,
-    ])?)
-}
-
-/// A level, and the length of its frames.
-struct Game {
-    level: Level,
-    dt: f32,
-}
-
-impl Game {
-    /// The walker after each frame of a walk along the lane, from a standing start.
-    fn walk(&self, feet: Vec3<f32>, speed: f32, seconds: f32) -> Outcome<Vec<Walker>> {
-        let mut walker = Walker { feet, ..Walker::default() };
-        walker.update(&self.level, Vec3::ZERO, self.dt)?;
-        let frame = |_| {
-            walker.update(&self.level, forward() * speed, self.dt)?;
-            Ok(walker)
-        };
-        (0..(seconds / self.dt).round() as usize).map(frame).collect()
+impl Player {
+    fn spawn(level: &mut Level, feet: Vec3<f32>) -> Outcome<Self> {
+        let body = Character::new(0.3, STANDING);
+        let index = level.insert(capsule(&body, feet))?;
+        Ok(Self { body, feet, fall: 0.0, ground: None, index })
     }
 
-    /// How far ahead in the lane a walk ends, and how high.
-    fn end(&self, feet: Vec3<f32>, speed: f32, seconds: f32) -> Outcome<(f32, f32)> {
-        let feet = self.walk(feet, speed, seconds)?.last().ok_or("no frames")?.feet;
-        Ok((feet.dot(forward()), feet.y))
-    }
+    /// One frame. This is all that a game needs.
+    fn update(&mut self, level: &mut Level, controls: &Controls) -> Outcome {
+        let is_other = |index: usize| index != self.index;
+        let standing = Character { height: STANDING, ..self.body };
+        let can_stand = !controls.crouch && standing.fits(level, self.feet, is_other)?;
+        self.body.height = if can_stand { STANDING } else { CROUCHING };
 
-    /// Moves the lift up, down and along for 4 seconds. Returns the most that a rider strays on it.
-    fn ride(&mut self) -> Outcome<f32> {
-        let (mut origin, mut worst) = (at(Lane::Lift, 0.0, 0.1), 0_f32);
-        let mut walker = Walker { feet: origin + forward(), ground: Some(LIFT), fall_speed: 0.0 };
-        for frame in 0..(4.0 / self.dt) as usize {
-            let velocity =
-                Vec3::new(0.5, if frame as f32 * self.dt < 2.5 { 2.0 } else { -3.0 }, 0.0);
-            origin += velocity * self.dt;
-            let lift = Rc::clone(self.level[LIFT].shape());
-            self.level.set(LIFT, Placed::new(lift, &placement(YAW, 2.0, origin.cast()))?)?;
-            let carried = if walker.ground == Some(LIFT) { velocity } else { Vec3::ZERO };
-            walker.update(&self.level, carried, self.dt)?;
-            worst = worst.max(walker.feet.distance(origin + forward()));
+        self.fall = if controls.jump && self.ground.is_some() { 4.0 } else { self.fall - 9.8 * DT };
+        let motion = (controls.velocity + Vec3::Y * self.fall) * DT;
+        let step = self.body.walk(level, self.feet, motion, is_other)?;
+        if step.is_crushed {
+            return Err("a person was crushed".into());
+        } else if step.ground.is_some() || step.hit_ceiling {
+            self.fall = 0.0;
         }
-        Ok(worst)
+        (self.feet, self.ground) = (step.feet, step.ground.map(|(index, _)| index));
+        level.set(self.index, capsule(&self.body, self.feet))?;
+        Ok(())
     }
 }
 
-fn check(holds: bool, what: String) -> Outcome {
-    if holds { Ok(writeln!(stdout(), "  {what}")?) } else { Err(format!("wrong: {what}").into()) }
+fn capsule(body: &Character<f32>, feet: Vec3<f32>) -> Box<dyn Shape<f32>> {
+    let [low, high] = [body.radius, body.height - body.radius].map(|y| feet + Vec3::Y * y);
+    Box::new(Capsule::new(low, high, body.radius))
+}
+
+/// The fixed parts of the level, which runs along x.
+fn scenery() -> Vec<Triangle<f32>> {
+    let stair = |k: u8| {
+        let (x, y) = (1.0 + 0.28 * f64::from(k), 0.18 * f64::from(k));
+        prism(&[[x, y], [x + 0.025, y + 0.18], [5.0, y + 0.18], [5.0, y]], 2.0)
+    };
+    let mut faces: Vec<_> = (0..10).flat_map(stair).collect();
+    faces.extend(block([9.0, -0.3, 0.0], [10.0, 0.3, 2.0])); // The floor.
+    faces.extend(block([8.75, 0.9, 0.0], [2.25, 0.9, 2.0])); // The far side of the gap.
+    faces.extend(block([9.0, 3.4, 0.0], [0.75, 0.5, 2.0])); // The tunnel's roof.
+    mapped(&faces, |vertex| vertex)
+}
+
+fn solid(faces: &[Triangle<f32>]) -> Outcome<Mesh<f32>> {
+    let (vertices, faces) = unwelded(faces);
+    Ok(Mesh::solid(&vertices, &faces)?)
 }
 
 fn run() -> Outcome {
-    for rate in [30.0, 60.0, 240.0] {
-        writeln!(stdout(), "At {rate} frames a second, the walker")?;
-        let mut game = Game { level: level()?, dt: 1.0 / rate };
-        let rise = 30_f32.to_radians().tan();
-
-        let start = at(Lane::Slope30, 4.0, 4.0 * rise);
-        let crept = game
-            .walk(start, 0.0, 2.0)?
-            .iter()
-            .fold(0_f32, |most, w| most.max(w.feet.distance(start)));
-        check(crept < 1e-4, format!("stands on a slope of 30 degrees, and creeps by {crept:.4}"))?;
-
-        let (ahead, up) = game.end(at(Lane::Slope30, -1.0, 0.0), 3.0, 2.0)?;
-        let is_up = (ahead - 5.0).abs() < 0.01 && (up - 5.0 * rise).abs() < 0.01;
-        check(is_up, format!("walks up it, to a height of {up:.2}"))?;
-
-        for (lane, name) in [(Lane::Slope30, "that slope"), (Lane::Stairs, "the stairs")] {
-            let top = at(lane, 5.0, game.end(at(lane, 5.0, 4.0), 0.0, 1.0)?.1);
-            let frames = game.walk(top, -4.0, 2.0)?;
-            let in_air = frames.iter().filter(|walker| walker.ground.is_none()).count();
-            let is_down = frames.last().is_some_and(|walker| walker.feet.y.abs() < 0.001);
-            check(
-                in_air == 0 && is_down,
-                format!("runs down {name}, with {in_air} frames in the air"),
-            )?;
+    let mut arguments = std::env::args_os().skip(1);
+    let picture = match arguments.next() {
+        None => None,
+        Some(option) if option == "--svg" && arguments.len() <= 1 => {
+            Some(program::svg_path(arguments.next(), USAGE)?)
         }
+        Some(_) => return Err(USAGE.into()),
+    };
 
-        for (lane, degrees) in [(Lane::Slope50, 50_f32), (Lane::Slope70, 70.0)] {
-            let frames = game.walk(at(lane, -1.0, 0.0), 3.0, 2.0)?;
-            let highest = frames.iter().fold(0_f32, |most, walker| most.max(walker.feet.y));
-            check(highest < 0.01, format!("refuses {degrees} degrees, and gets {highest:.2} up"))?;
-            let (_, up) = game.end(at(lane, 1.0, 1.0 + degrees.to_radians().tan()), 0.0, 3.0)?;
-            check(
-                up.abs() < 0.01,
-                format!("slips off it when dropped there, to a height of {up:.2}"),
-            )?;
-        }
-
-        for speed in [2.0, 10.0] {
-            let (ahead, up) = game.end(at(Lane::Stairs, -1.0, 0.0), speed, 6.0 / speed)?;
-            let is_up = (ahead - 5.0).abs() < 0.01 && (up - 1.8).abs() < 0.001;
-            check(is_up, format!("climbs the stairs at {speed} m/s, to a height of {up:.2}"))?;
-        }
-
-        for (lane, name) in
-            [(Lane::Ledge, "a ledge 0.6 high"), (Lane::Beam, "a beam at head height")]
-        {
-            let (ahead, up) = game.end(at(lane, -2.0, 0.0), 3.0, 2.0)?;
-            let is_stopped = (ahead + RADIUS).abs() < 0.11 && up.abs() < 0.001;
-            check(is_stopped, format!("stops {:.2} before {name}", -ahead))?;
-        }
-
-        let strayed = game.ride()?;
-        check(strayed < 0.005, format!("rides the lift, and strays by {strayed:.4}"))?;
+    let deck = mapped(&block([12.0, -0.05, 0.0], [0.95, 0.05, 1.0]), |vertex| vertex);
+    let (lift_mesh, mut lift_height) = (Rc::new(solid(&deck)?), 1.8);
+    let lift_at = |y: f32| -> Outcome<Box<dyn Shape<f32>>> {
+        let matrix = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::Y * y].map(Vec3::to_array);
+        Ok(Box::new(Placed::new(Rc::clone(&lift_mesh), &matrix)?))
+    };
+    let mut level: Level = Tree::new(vec![Box::new(solid(&scenery())?) as _])?;
+    let lift = level.insert(lift_at(lift_height)?)?;
+    let mut player = Player::spawn(&mut level, Vec3::ZERO)?;
+    let mut others = Vec::new();
+    for (x, z) in [(15.0, 0.25), (16.5, -0.7)] {
+        others.push(Player::spawn(&mut level, Vec3::new(x, 0.0, z))?);
     }
-    Ok(())
+
+    let mut moments: Vec<Moment> = Vec::new();
+    for frame in 0..1200_u16 {
+        // Move the lift first. Its rider keeps to it, with no help.
+        let Vec3 { x, .. } = player.feet;
+        let is_riding = player.ground == Some(lift) && x > 12.0 && lift_height > 0.1;
+        if is_riding {
+            lift_height -= DT;
+            level.set(lift, lift_at(lift_height)?)?;
+        }
+        let controls = Controls {
+            velocity: if is_riding { Vec3::ZERO } else { Vec3::X * SPEED },
+            jump: (4.7..5.0).contains(&x),
+            crouch: (7.6..8.5).contains(&x),
+        };
+        player.update(&mut level, &controls)?;
+        for other in &mut others {
+            other.update(&mut level, &Controls::default())?;
+        }
+
+        let action = match player.ground {
+            None => "jumps",
+            Some(_) if is_riding => "rides",
+            Some(_) if player.body.height < STANDING => "crouches",
+            Some(_) => "walks",
+        };
+        if moments.last().is_none_or(|last| last.action != action) {
+            writeln!(
+                stdout(),
+                "{:5.2} s: {action:8} from {:6.2}",
+                f32::from(frame) * DT,
+                player.feet
+            )?;
+        }
+        moments.push(Moment { feet: player.feet, height: player.body.height, action });
+        if player.feet.x > 18.0 {
+            writeln!(stdout(), "it passed two people, and arrived at {:.2}", player.feet)?;
+            let others: Vec<_> = others.iter().map(|other| other.feet).collect();
+            let lifts = [1.8, 0.1].map(|y| mapped(&deck, |vertex| vertex + Vec3::Y * y));
+            let faces = [scenery(), lifts.concat()].concat();
+            return picture
+                .map_or(Ok(()), |path| walk_picture::save(&path, &faces, &moments, &others));
+        }
+    }
+    Err(format!("it got no farther than {:.2}", player.feet).into())
+}
+
+fn main() -> ExitCode {
+    program::report(run())
 }

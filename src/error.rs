@@ -119,6 +119,8 @@ pub enum Error {
     NoInside,
     /// A fit should not be trusted. [`FitOptions::accept_doubtful`](crate::FitOptions::accept_doubtful) gives it anyway.
     Doubtful(Doubt),
+    /// A character's fields make no body.
+    InvalidCharacter,
     /// A streaming fit was given a tolerance or a least count, which need the samples themselves.
     NeedsSamples,
     /// A periodic box is so thin that two spheres could touch through more than one image.
@@ -126,7 +128,7 @@ pub enum Error {
     /// A search would store more pairs than its limit, which usually shows a mistake in units.
     #[non_exhaustive]
     TooManyPairs {
-        /// The limit for this input: 50 million, or 1,000 for each sphere if that is more.
+        /// The limit for this input: 50 million, or 1,000 for each sphere if that is more. It is less if memory is short.
         most: u64,
     },
 }
@@ -180,6 +182,11 @@ macro_rules! describe {
                 "the fit is doubtful: {}; sample more of it, or leave out outliers with a tolerance",
                 doubt
             ),
+            Error::Doubtful(doubt @ Doubt::UnevenSamples) => $write!(
+                $f,
+                "the fit is doubtful: {}; sample more places near those, or if they are glitches, give fit_with a tolerance",
+                doubt
+            ),
             Error::Doubtful(doubt @ Doubt::WrongRadius) => {
                 $write!($f, "the fit is doubtful: {}; check the radius or widen its bounds", doubt)
             }
@@ -190,6 +197,10 @@ macro_rules! describe {
                 $f,
                 "the fit is doubtful: {}; leave out outliers with a tolerance in fit_with, or use accept_doubtful",
                 doubt
+            ),
+            Error::InvalidCharacter => $write!(
+                $f,
+                "a character needs a positive radius, a height of 2 to 100 radii, a finite step of 0 or more, a slope of 0 to pi/2 radians, and an up that is not zero"
             ),
             Error::NeedsSamples => {
                 $write!($f, "a tolerance or a min_count needs the samples; use Sphere::fit_with")

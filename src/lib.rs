@@ -26,7 +26,8 @@
 //! | Ask many shapes at once | [`Tree`], over meshes, [`AnyShape`]s or your own [`Shape`] |
 //! | Use one mesh in many places | [`Placed`] |
 //! | Know whether a point is inside a mesh | [`Mesh::contains_point`] |
-//! | Move a ball or a person along floors and walls | [`Tree::slide`], [`Tree::slide_all`] |
+//! | Move a ball along floors and walls | [`Tree::slide`] |
+//! | Walk a person through a level | [`Character`] |
 //! | Keep a tool clear of obstacles, with no allocator | [`Tree::in_place`] or [`Tree::from_nodes`], then [`Tree::is_clear`] |
 //! | Stand a few spheres in for a robot's link | [`Sphere::cover`] |
 //! | Find a position from three ranges | [`Sphere::intersection_points`] |
@@ -114,11 +115,14 @@ mod source;
 mod cover;
 mod slide;
 
+mod character;
+
 mod interop;
 
 #[cfg(feature = "alloc")]
 pub use batch::SphereSet;
 pub use bound::Support;
+pub use character::{Character, Step};
 #[cfg(feature = "alloc")]
 pub use cover::Cover;
 pub use error::Error;

@@ -38,6 +38,21 @@ pub fn block(center: [f64; 3], half: [f64; 3]) -> Vec<Triangle<f64>> {
     cuboid(center.into(), [V::X * half[0], V::Y * half[1], V::Z * half[2]])
 }
 
+/// A closed prism that reaches `half_width` to each side of z = 0, from a convex outline in x and y.
+pub fn prism(outline: &[[f64; 2]], half_width: f64) -> Vec<Triangle<f64>> {
+    let at = |k: usize, side: f64| {
+        let [x, y] = outline[k % outline.len()];
+        V::new(x, y, side * half_width)
+    };
+    let mut faces =
+        sheet([outline.len() as u32, 1], |k, side| at(k as usize, 2.0 * f64::from(side) - 1.0));
+    for k in 2..outline.len() {
+        faces.push(Triangle::new(at(0, -1.0), at(k - 1, -1.0), at(k, -1.0)));
+        faces.push(Triangle::new(at(0, 1.0), at(k, 1.0), at(k - 1, 1.0)));
+    }
+    faces
+}
+
 /// A closed, lumpy ring about the z axis, with two triangles for each of `steps`.
 pub fn ring(steps: [u32; 2]) -> Vec<Triangle<f64>> {
     sheet(steps, |i, j| {

@@ -11,4 +11,4 @@ pub mod reader;
 pub mod shapes;
 pub mod slide_picture;
 pub mod targets;
-pub mod walker;
+pub mod walk_picture;

@@ -6,7 +6,7 @@ use spherule::broad_phase::{PeriodicBox, for_each_pair};
 use spherule::mesh::{Baked, BakedFaces};
 use spherule::tree::{Borrowed, nodes_for};
 use spherule::{
-    Aabb, Contact, DepthRange, FitOptions, Frustum, HalfSpace, Hit, Mesh, Obb, Placed, Plane, Ray, Shape, Sphere,
+    Aabb, Character, Contact, DepthRange, FitOptions, Frustum, HalfSpace, Hit, Mesh, Obb, Placed, Plane, Ray, Shape, Sphere,
     SphereFitter, Tree, Triangle, Vec3, exact,
 };
 
@@ -268,6 +268,13 @@ operations! { i;
             (slide.center, slide.resting_normals().len(), slide.indices().iter().copied().fold(0, traced))
         })
     }),
+    tree_character_walk: i.trees.of_obstacles.as_ref().map(|tree| {
+        let step = Character::new(i.ball.radius, i.ball.radius * six()).walk(tree, i.ball.center, i.q * i.ball.radius, |_| true);
+        step.map(|step| (step.feet, step.ground, [step.hit_ceiling, step.is_crushed]))
+    }),
+    tree_character_fits: i.trees.of_obstacles.as_ref().map(|tree| {
+        Character { up: i.p, ..Character::new(i.ball.radius, i.ball.radius * six()) }.fits(tree, i.ball.center, |_| true)
+    }),
     mesh_from_baked: i.trees.baked.map(|baked| Mesh::from_baked(baked).map(|mesh| mesh.bounds())),
     mesh_contains_point: i.trees.mesh.as_ref().map(|mesh| mesh.contains_point(i.p * i.x)),
     mesh_signed_distance: i.trees.mesh.as_ref().map(|mesh| mesh.signed_distance(i.p * i.x)),
@@ -296,6 +303,11 @@ operations! { i;
         }
         trace
     }),
+}
+
+/// A person's height, in radii.
+fn six<T: Scalar>() -> T {
+    T::from(6).unwrap_or(T::one())
 }
 
 /// Adds an index to a record of those that a callback saw, and of their order.

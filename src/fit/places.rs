@@ -73,19 +73,41 @@ impl<T: Float> Places<T> {
         if self.finest_step * int(19) >= radius * int(20) {
             return true;
         }
-        // A sensor's calibration may have turned the box, or stretched it.
+        self.distinct() < MANY && (self.is_on_box(radius) || self.is_on_fine_lattice(radius))
+    }
+
+    /// Whether all the places are corners of one box. A sensor's calibration may have turned that, or stretched it.
+    fn is_on_box(&self, radius: T) -> bool {
         let is_corner = |&corner: &Vec3<T>| {
-            let is_square = |&a: &Vec3<T>, &b: &Vec3<T>| {
-                let (a, b) = ((a - corner) / radius, (b - corner) / radius);
+            let chords = || self.kept().iter().map(move |&point| (point - corner) / radius);
+            let is_square = |a: Vec3<T>, b: Vec3<T>| {
                 a.dot(b) * a.dot(b) * int(100) * int(100) < a.length_squared() * b.length_squared()
             };
-            let kept = || self.kept().iter();
-            kept().any(|a| {
-                kept()
-                    .any(|b| is_square(a, b) && kept().any(|c| is_square(a, c) && is_square(b, c)))
+            // Along an edge of the box, every corner is level with one of its ends.
+            let is_edge = |edge: &Vec3<T>| {
+                let is_at_end =
+                    |share: T| smaller(share.abs(), (share - T::one()).abs()) * int(50) < T::one();
+                chords().all(|chord| is_at_end(chord.dot(*edge) / edge.length_squared()))
+            };
+            let edges = || chords().filter(is_edge);
+            edges().any(|a| {
+                edges()
+                    .any(|b| is_square(a, b) && edges().any(|c| is_square(a, c) && is_square(b, c)))
             })
         };
-        self.distinct() < MANY && self.kept().iter().any(is_corner)
+        self.kept().iter().any(is_corner)
+    }
+
+    /// Whether the places are whole counts apart, on a sphere of under three counts. Such points often lie exactly on one.
+    fn is_on_fine_lattice(&self, radius: T) -> bool {
+        let (step, first) = (self.finest_step, *self.kept.at(0));
+        let is_whole =
+            |counts: T| (0..6).any(|n| (counts.abs() - int(n)).abs() * int(100) < T::one());
+        (step * int(21) / int(20)..step * int(29) / int(10)).contains(&radius)
+            && self
+                .kept()
+                .iter()
+                .all(|&point| ((point - first) / step).to_array().into_iter().all(is_whole))
     }
 
     fn kept(&self) -> &[Vec3<T>] {

@@ -23,6 +23,9 @@ for_each_shape!(by_parts);
 by_parts!(Vec3 "({},{},{})" [x, y, z]);
 by_parts!(Contact "Contact[Distance={}, Point={}, Normal={}, Part={}]" [distance, point, normal, part]);
 by_parts!(Hit "Hit[T={}, Point={}, Normal={}, Part={}]" [t, point, normal, part]);
+by_parts!(Character "Character[Radius={}, Height={}, StepHeight={}, MaxSlope={}, Up={}]"
+    [radius, height, step_height, max_slope, up]);
+by_parts!(Step "Step[Feet={}, Ground={}, HitCeiling={}, Crushed={}]" [feet, ground, hit_ceiling, is_crushed]);
 by_parts!(FitOptions "FitOptions[Tolerance={}, Radii={}, MinCount={}, AcceptsDoubtful={}]"
     [tolerance, radii, min_count, accepts_doubtful]);
 

@@ -19,7 +19,7 @@ use crate::grid::Grid;
 use crate::math::limits::max_length;
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, convert, half, larger};
-use crate::pairs::limit::check_count;
+use crate::pairs::limit::Job;
 use crate::periodic::{Cell, Counts, Images, for_each_in, is_forward};
 use crate::util::simd::vectorised;
 use crate::{Error, Sphere, Vec3};
@@ -217,7 +217,7 @@ impl<T: Float> Search<'_, T> {
     pub(crate) fn check_count(&self) -> Result<(), Error> {
         let (len, images) =
             (self.sites.len(), self.images.cells_searched(self.reach).to_u64().unwrap_or(u64::MAX));
-        check_count(len, images, len, &mut |places| {
+        Job::within(len, images, size_of::<Neighbor<T>>()).check(&mut |places| {
             let mut count = 0;
             self.for_each_candidate(places, |_, _| count += 1);
             count

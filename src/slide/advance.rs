@@ -1,108 +1,128 @@
-//! Moving a body that touches nothing.
+//! Moving a body that touches nothing, in substeps.
 //!
 //! # Why it comes to rest
 //!
-//! A step is taken only if it is nearer to the motion than standing still is. Each step therefore gains
-//! ground along the motion, so a body that is pushed in a fixed way cannot go round in a cycle, unless its
-//! gains are lost when its centre is [rounded](super::rounded). When it is resting on surfaces that leave no way
-//! forward, their constraints all pass through the origin, and the step is exactly zero.
+//! A step is taken only if it makes [progress](Constraints::progress_towards) along the motion, unless that is lost when the
+//! centre is [rounded](super::rounded). When the body is resting on surfaces that leave no way forward, their constraints all
+//! pass through the origin, and the step is exactly zero.
 //!
-//! Only making room can lose ground, and the limits in [`surface`](super::surface) keep a resting body from
-//! needing that. One that slides round a curve may lose half a rounding of its gap in a frame, and is pushed
-//! out when that has come to a quarter of the skin. But it is not at rest then.
+//! Only depenetration can undo progress, and the limits in [`surface`](super::surface) keep a resting body from needing that.
 
 use num_traits::Float;
 
 use super::body::Body;
-use super::constraints::{Constraint, Constraints, normal_error};
+use super::constraints::{Constraint, Constraints, Outcome, normal_error};
 use super::resting::Met;
 use super::rounded::{is_rocking, pull_for, touches_when_rounded};
-use super::search::{Outcome, Policy, search};
 use super::surface::{Surface, eighths};
-use super::world::Among;
 use crate::Vec3;
-use crate::math::scalar::{half, smaller};
+use crate::math::scalar::{convert, half, larger, smaller};
 
-/// The most times that a move starts again with another goal. It then stands still.
+/// The most steps that one search tries. A floor takes two and a corner four, since a flat surface is
+/// met only once. This leaves room for the list of constraints to be renewed three times on curved ones.
+pub(super) const MAX_ROUNDS: u8 = 24;
+
+/// The most times that a substep starts again with another goal. It then stands still.
 const MAX_RESTARTS: usize = 4;
 
-/// Moves the body by the free step that is nearest to `motion`, and says in `met` what it met.
+/// The most substeps along surfaces. A motion of over 128 radii has longer ones.
+const MAX_SUBSTEPS: u16 = 256;
+
+/// Moves the body as far as it can towards `motion`, and says in `met` what it met.
 ///
+/// A tangent plane stands for its surface only nearby. So each substep goes to the first hit, and half a radius on.
 /// `skin_share` is the body's [share](Body::skin_share) where it starts, which must be above zero.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn advance<T: Float>(
     body: &mut Body<'_, T>,
+    constraints: &mut Constraints<T>,
+    motion: Vec3<T>,
+    mut skin_share: T,
+    met: &mut Met<T>,
+) {
+    let radius = body.spheres.iter().fold(T::infinity(), |least, s| smaller(least, s.radius));
+    // These two are fractions of the motion.
+    let substep = larger(radius * half() / motion.length(), convert::<T>(MAX_SUBSTEPS).recip());
+    let (mut left, mut first) = (T::one(), None);
+    while left > T::zero() && skin_share > T::zero() {
+        let (rest, mut part) = (motion * left, left);
+        if left * half() > substep
+            && let Some(hit) = body.first_hit(rest, margin_of(body, skin_share))
+        {
+            let to_hit = (hit.gap - hit.start_gap) / hit.normal.dot(motion);
+            part = smaller(left, larger(T::zero(), to_hit) + substep);
+        }
+        let start = body.shift;
+        take_step(body, constraints, motion * part, skin_share, met);
+        first = first.or(met.first());
+        left = if body.shift == start { T::zero() } else { left - part };
+        if left > T::zero() {
+            skin_share = body.skin_share();
+        }
+    }
+    if let Some((index, normal)) = first {
+        met.add(index, normal);
+    }
+}
+
+/// Moves the body by the straight step that is nearest to `motion`, crosses nothing, and keeps the skin.
+///
+/// A body that starts with only a share of its skin, as in a tight passage, need keep only that.
+#[inline(never)]
+fn take_step<T: Float>(
+    body: &mut Body<'_, T>,
+    constraints: &mut Constraints<T>,
     motion: Vec3<T>,
     skin_share: T,
     met: &mut Met<T>,
 ) {
     debug_assert!(skin_share > T::zero());
-    let mut policy = Advance { goal: motion, skin_share, met };
+    let (mut goal, margin) = (motion, margin_of(body, skin_share));
     for attempt in 0..=MAX_RESTARTS {
-        match search(body, &mut policy) {
-            Outcome::Found(step)
-                if !touches_when_rounded(body, step, margin_of(body, skin_share)) =>
-            {
+        let test = |step| match body.first_hit(step, margin) {
+            Some(surface) => Err(constraint_of(&surface, skin_share)),
+            None => met.list_resting(body, step, &|surface| {
+                violation(surface, skin_share, step, step != goal)
+            }),
+        };
+        match constraints.search(MAX_ROUNDS, |planes| planes.progress_towards(goal), test) {
+            Outcome::Found(step, ()) if !touches_when_rounded(body, step, margin) => {
                 if attempt == 0
-                    && let Some(pull) = pull_for(step, body.rounding(step), policy.met)
+                    && let Some(pull) = pull_for(step, body.rounding(step), met)
                 {
-                    policy.goal += pull;
+                    goal += pull;
                     continue;
                 }
-                policy.met.add_deflecting(body.constraints, motion, step);
-                if is_rocking(body, motion, step, policy.met) {
+                met.add_deflecting(constraints, motion, step);
+                if is_rocking(body, motion, step, met) {
                     break;
                 }
                 body.shift += step;
                 return;
             }
-            // Tangent planes stand for curved surfaces only nearby, so a shorter step is an easier one.
-            // A shorter step also rounds differently, and so may no longer touch.
-            Outcome::Found(tried) | Outcome::Undecided(tried) if tried != Vec3::zero() => {
-                policy.goal *= tried.length() / policy.goal.length() * half();
+            // A shorter step is an easier one. It also rounds differently, and so may no longer touch.
+            Outcome::Found(tried, ()) | Outcome::Undecided(tried) if tried != Vec3::zero() => {
+                goal *= tried.length() / goal.length() * half();
             }
             _ => break,
         }
     }
-    policy.met.list_standing(body);
+    met.list_standing(body);
 }
 
-/// The policy of a move: get near to the goal, cross nothing, and keep the skin.
-struct Advance<'a, T> {
-    goal: Vec3<T>,
-    /// A body that starts with only a share of its skin, as in a tight passage, need keep only that.
+/// The constraint of a surface near the end of `step`, if the step violates it.
+#[inline]
+fn violation<T: Float>(
+    surface: &Surface<T>,
     skin_share: T,
-    met: &'a mut Met<T>,
-}
-
-impl<T: Float> Policy<T> for Advance<'_, T> {
-    #[inline(never)]
-    fn propose(&self, constraints: &mut Constraints<T>) -> Option<Vec3<T>> {
-        // This is |step - goal| < |goal|, in a form that a long goal does not swamp.
-        let gains_ground = |step: &Vec3<T>| step.length_squared() * half() < step.dot(self.goal);
-        constraints.nearest_to(self.goal).filter(gains_ground).or_else(|| {
-            // Once standing still is allowed, the nearest step is at least as good as that.
-            constraints.allow_standing_still();
-            constraints.nearest_to(self.goal)
-        })
-    }
-
-    #[inline(always)]
-    fn object(&mut self, body: &mut Body<'_, T>, step: Vec3<T>) -> Option<Constraint<T>> {
-        let margin = margin_of(body, self.skin_share);
-        if let Some(surface) = &body.first_hit(step, margin, Among::All) {
-            return Some(constraint_of(surface, self.skin_share));
-        }
-        let (share, is_deflected) = (self.skin_share, step != self.goal);
-        self.met.list_resting(body, step, &move |surface| {
-            let constraint = constraint_of(surface, share);
-            let graze = if is_deflected { step.sum_abs() * normal_error() } else { T::zero() };
-            let tolerance = tolerance_of(surface, share, graze);
-            let is_too_near =
-                constraint.is_broken_by(step) && constraint.shortfall(step) > tolerance;
-            (is_too_near || surface.gap <= T::zero()).then_some(constraint)
-        })
-    }
+    step: Vec3<T>,
+    is_deflected: bool,
+) -> Option<Constraint<T>> {
+    let constraint = constraint_of(surface, skin_share);
+    let graze = if is_deflected { step.sum_abs() * normal_error() } else { T::zero() };
+    let is_too_near = constraint.is_broken_by(step)
+        && constraint.shortfall(step) > tolerance_of(surface, skin_share, graze);
+    (is_too_near || surface.gap <= T::zero()).then_some(constraint)
 }
 
 /// The gap that a body keeps in passing, which is half of the least that it can have where it stands. So a sweep

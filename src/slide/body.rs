@@ -1,12 +1,9 @@
 //! The spheres that move as one, and the surfaces that they find around them.
 
-use core::ops::Range;
-
 use num_traits::Float;
 
-use super::constraints::Constraints;
 use super::surface::{Surface, resting_gap, skin_for};
-use super::world::{Among, World};
+use super::world::World;
 use crate::math::rounding::padded;
 use crate::math::scalar::{eps, larger, non_negative, smaller};
 use crate::{Contact, Sphere, Vec3};
@@ -22,8 +19,6 @@ pub(super) struct Body<'a, T> {
     pub wanted_skin: T,
     /// The [`extent`] of `spheres`.
     extent: T,
-    /// The objections in the latest search. Every search uses this one list, to spare a firmware's stack.
-    pub constraints: &'a mut Constraints<T>,
 }
 
 /// The largest absolute coordinate of any point of the spheres.
@@ -36,26 +31,8 @@ pub(super) fn extent<T: Float>(spheres: &[Sphere<T>]) -> T {
 
 impl<'a, T: Float> Body<'a, T> {
     #[inline]
-    pub(super) fn new(
-        world: &'a mut dyn World<T>,
-        spheres: &'a [Sphere<T>],
-        skin: T,
-        constraints: &'a mut Constraints<T>,
-    ) -> Self {
-        Self {
-            world,
-            spheres,
-            shift: Vec3::zero(),
-            wanted_skin: skin,
-            extent: extent(spheres),
-            constraints,
-        }
-    }
-
-    /// The diameter of the largest sphere.
-    #[inline]
-    pub(super) fn width(&self) -> T {
-        self.spheres.iter().fold(T::zero(), |most, sphere| larger(most, sphere.diameter()))
+    pub(super) fn new(world: &'a mut dyn World<T>, spheres: &'a [Sphere<T>], skin: T) -> Self {
+        Self { world, spheres, shift: Vec3::zero(), wanted_skin: skin, extent: extent(spheres) }
     }
 
     /// The rounding that every gap has after `step`. Placing a centre costs up to √3/2 eps of its
@@ -70,12 +47,6 @@ impl<'a, T: Float> Body<'a, T> {
     #[inline]
     pub(super) fn least_skin(&self) -> T {
         skin_for(self.wanted_skin, self.rounding(Vec3::zero()))
-    }
-
-    /// The positions of the spheres in the body.
-    #[inline]
-    pub(super) fn members(&self) -> Range<usize> {
-        0..self.spheres.len()
     }
 
     /// One sphere after `step`, grown by `margin`. A negative margin shrinks it, but not below a point.
@@ -107,7 +78,7 @@ impl<'a, T: Float> Body<'a, T> {
         // A shape's own error adds up to 5/4 × 4 + 2 = 7 times itself to this. Its tolerance is 8.
         let max_gap = resting_gap(skin_for(wanted_skin, own_rounding), own_rounding);
         let mut least: Option<(T, Surface<T>)> = None;
-        for member in self.members() {
+        for member in 0..self.spheres.len() {
             let sphere = self.member(member, step, T::zero());
             let mut consider = |index, Contact { distance: gap, normal, .. }, error| {
                 let rounding = own_rounding + error;
@@ -124,25 +95,20 @@ impl<'a, T: Float> Body<'a, T> {
                     least = Some((score, surface));
                 }
             };
-            self.world.for_each_part_near(&sphere, max_gap, Among::All, &mut consider);
+            self.world.for_each_part_near(&sphere, max_gap, &mut consider);
         }
         least.map(|(_, surface)| surface)
     }
 
     /// The first surface that comes within `margin` of the body along `step`.
     #[inline(always)]
-    pub(super) fn first_hit(
-        &mut self,
-        step: Vec3<T>,
-        margin: T,
-        among: Among,
-    ) -> Option<Surface<T>> {
+    pub(super) fn first_hit(&mut self, step: Vec3<T>, margin: T) -> Option<Surface<T>> {
         // Each sphere need go only as far as those before it got.
         let (mut free, mut first) = (step, None);
-        for member in self.members() {
+        for member in 0..self.spheres.len() {
             if free != Vec3::zero()
                 && let Some((index, hit)) =
-                    self.world.sweep(&self.member(member, Vec3::zero(), margin), free, among)
+                    self.world.sweep(&self.member(member, Vec3::zero(), margin), free)
             {
                 first = Some((member, index, hit.normal));
                 free *= hit.t;
@@ -155,7 +121,7 @@ impl<'a, T: Float> Body<'a, T> {
     /// The surface that a sphere hits after `step`, when it is swept with `margin`.
     #[inline(never)]
     fn surface_of_hit(
-        &self,
+        &mut self,
         member: usize,
         index: usize,
         normal: Vec3<T>,
@@ -166,7 +132,14 @@ impl<'a, T: Float> Body<'a, T> {
         let (radius, own_rounding) = (sphere.radius, self.rounding(step));
         let gap = larger(margin, -radius);
         let max_gap = resting_gap(non_negative(gap), own_rounding);
-        let rounding = own_rounding + self.world.error_at(index, &sphere, max_gap);
+        // The error bound is that of the shape's nearest part. A tie goes to the smaller, whatever the order of the parts.
+        let mut nearest = (T::infinity(), T::zero());
+        self.world.for_each_part_near(&sphere, max_gap, &mut |other, contact, error| {
+            if other == index && (contact.distance, error) < nearest {
+                nearest = (contact.distance, error);
+            }
+        });
+        let rounding = own_rounding + nearest.1;
         let (start_gap, skin) = (gap - normal.dot(step), skin_for(self.wanted_skin, rounding));
         Surface { index, member, radius, normal, gap, start_gap, rounding, skin }
     }

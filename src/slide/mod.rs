@@ -1,45 +1,34 @@
-//! Moving a body of spheres along surfaces.
+//! Moving a body of spheres along surfaces: collide and slide.
 //!
-//! Sliding along one surface at a time stalls in a crease, and loses speed at every seam. This finds the
-//! whole step at once, by a cutting-plane method. Each surface that is met gives a *constraint* on the
-//! step `s`, from its normal `n`:
+//! Sliding along one surface at a time stalls in a crease, and loses speed at every seam. This solves for all the
+//! surfaces at once. Each one that is met gives a constraint on the step `s`, from its normal `n`:
 //!
 //! ```text
 //! n · s >= least        where `least` leaves the skin clear of the surface's tangent plane
 //! ```
 //!
-//! 1. Propose the step that is nearest to the goal and meets every constraint so far.
-//! 2. Sweep the body from its start along that step. If it hits a surface, that *objects*.
-//! 3. Otherwise look at the surfaces around the end of the step. One that is too near objects.
-//! 4. If anything objected, add its constraint and go to 1.
-//!
-//! A convex shape lies wholly behind its tangent plane, so one constraint deals with it. And whatever the
-//! constraints say, the result is one straight step that has passed 2 and 3, so it is safe.
-//!
-//! A slide runs this search under two policies. It first makes room for the body, if that overlaps
-//! something or has lost its skin, and then it advances.
+//! A step is accepted only if a sweep along it hits nothing, and no surface is too near its end. So it is safe,
+//! whatever the constraints say.
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `search` | The loop above |
-//! | `advance` | The policy of moving, and why a body comes to rest |
+//! | `depenetrate` | First, the push out of an overlap |
+//! | `advance` | Then the move, and why a body comes to rest |
 //! | `rounded` | What the rounding of the centre does to a move |
-//! | `escape` | The policy of making room |
-//! | `constraints` | Step 1 |
-//! | `world`, `body` | Steps 2 and 3: asking the tree, for every sphere of the body |
+//! | `constraints` | The plane solver |
+//! | `world`, `body` | Asking the tree, for every sphere of the body |
 //! | `surface` | What they find, and the skin |
 //! | `resting`, `result` | What the caller is told |
 
 mod advance;
 mod body;
-mod constraints;
-mod escape;
+pub(crate) mod constraints;
+mod depenetrate;
 mod resting;
 mod result;
 mod rounded;
-mod search;
 mod surface;
-mod world;
+pub(crate) mod world;
 
 use num_traits::Float;
 
@@ -57,24 +46,14 @@ use crate::{Error, Shape, Sphere, Vec3};
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// Moves `sphere` as far towards `center + motion` as it can go, along surfaces and creases.
     ///
-    /// It is first pushed out of anything that it overlaps, by about the shortest way. It then takes one
-    /// straight step, which crosses no shape, and ends about `skin` clear of them all. Unless it
-    /// [is stuck](Slide::is_stuck), it ends touching none. With nothing near, the centre is exactly
-    /// `center + motion`. If surfaces leave it nowhere to go, it comes to rest and stays there. There is no
-    /// friction and no bounce, and the work is bounded.
+    /// It is first pushed out of anything that it overlaps, if about a radius is enough. Otherwise it
+    /// [is stuck](Slide::is_stuck). It then moves without crossing any shape, and ends about `skin` clear of them all.
+    /// With nothing near, the centre is exactly `center + motion`. One long motion ends near where many short ones
+    /// would. If surfaces leave it nowhere to go, it comes to rest and stays there. There is no friction and no
+    /// bounce, and the work is bounded. For a person, use [`Character`](crate::Character).
     ///
-    /// A surface that is met deflects the whole step, even beyond that surface's end. To follow a
-    /// curve or to drop off a ledge, keep each motion to about a radius, and slide several times.
-    ///
-    /// A hundredth of the radius is a good skin. The sphere enters no gap without room for the skin on
-    /// both sides. It moves freely in one where it already is, unless rounding its centre would take it
-    /// into a side. A skin too thin for rounding, such as 0, is raised to 16 epsilons of the centre's
-    /// coordinates, the radius and the step, plus 8 epsilons of the size of a curved or sloping shape that
-    /// is met. So that it does not hover just outside its skin, a sphere whose whole step is under 4
-    /// epsilons of its coordinates may go that much farther towards a surface.
-    ///
-    /// With almost no skin, a step that runs along a slope and is many times as long as the coordinates
-    /// may be cut short, or end nearer than that raised skin.
+    /// A hundredth of the radius is a good skin. The sphere enters no gap without room for the skin on both sides. A skin
+    /// that is too thin for rounding, such as 0, is raised: in `f32`, to 0.01 at 5,000 from the origin.
     ///
     /// # Errors
     ///
@@ -95,7 +74,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// assert!(slide.resting_normals().iter().any(|normal| normal.y > 0.7)); // It is on the ground.
     /// # Ok::<(), spherule::Error>(())
     /// ```
-    #[doc(alias = "move_and_slide", alias = "collide_and_slide", alias = "character_controller")]
+    #[doc(alias = "move_and_slide", alias = "collide_and_slide")]
     #[inline]
     pub fn slide(
         &self,
@@ -107,7 +86,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         self.slide_all(core::slice::from_ref(sphere), motion, skin, filter)
     }
 
-    /// [`slide`](Self::slide) for spheres that move as one rigid body, such as a stack for a person.
+    /// [`slide`](Self::slide) for spheres that move as one rigid body.
     ///
     /// The result's `center` is that of the first sphere. Move the others by the change in it, since the body
     /// does not turn. Let its spheres overlap well, since an edge can catch in the groove between two of them.
@@ -155,10 +134,10 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         let (shift, is_stuck) = {
             let mut world = Filtered { tree: self, filter: &mut filter };
             let mut constraints = Constraints::new();
-            let mut body = Body::new(&mut world, spheres, skin, &mut constraints);
-            let skin_share = escape::make_room(&mut body, &mut met);
+            let mut body = Body::new(&mut world, spheres, skin);
+            let skin_share = depenetrate::depenetrate(&mut body, &mut constraints);
             if skin_share > T::zero() {
-                advance::advance(&mut body, motion, skin_share, &mut met);
+                advance::advance(&mut body, &mut constraints, motion, skin_share, &mut met);
             } else {
                 met.list_standing(&mut body);
             }

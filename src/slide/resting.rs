@@ -79,11 +79,11 @@ impl<T: Float> Met<T> {
     /// Lists the surfaces that the body rests on where it stands.
     #[inline(never)]
     pub(super) fn list_standing(&mut self, body: &mut Body<'_, T>) {
-        self.list_resting(body, Vec3::zero(), &|_| None);
+        _ = self.list_resting(body, Vec3::zero(), &|_| None);
     }
 
-    /// Lists the surfaces that the body rests on after `step`, leaving out ghosts. It stops at the first
-    /// that has an `objection` to the step, and returns that.
+    /// Lists the surfaces that the body rests on after `step`, leaving out ghost contacts. It stops at the first
+    /// for which `violation` gives a constraint, and returns that.
     ///
     /// A ghost is known only from a nearer surface, so each is found in a pass of its own, in order of
     /// gap. That needs no memory but the list, however many triangles are near.
@@ -92,8 +92,8 @@ impl<T: Float> Met<T> {
         &mut self,
         body: &mut Body<'_, T>,
         step: Vec3<T>,
-        objection: &dyn Fn(&Surface<T>) -> Option<Constraint<T>>,
-    ) -> Option<Constraint<T>> {
+        violation: &dyn Fn(&Surface<T>) -> Option<Constraint<T>>,
+    ) -> Result<(), Constraint<T>> {
         self.clear();
         // For each listed surface, the sphere that rests on it and the gap.
         let mut rests = [(0, T::zero()); CAPACITY];
@@ -106,18 +106,32 @@ impl<T: Float> Met<T> {
                     surface.is_hidden_by(normal, nearer_by)
                 })
             };
-            // Once the list is full, one more pass looks for an objection from any of the rest.
+            // Once the list is full, one more pass looks for a violation from any of the rest.
             let is_full = self.len() == CAPACITY;
-            let is_wanted = |surface: &Surface<T>| !is_full || objection(surface).is_some();
+            let is_wanted = |surface: &Surface<T>| !is_full || violation(surface).is_some();
             let nearest = body.least_by(step, &|s| (is_new(s) && is_wanted(s)).then_some(s.gap));
-            let surface = nearest.as_ref()?;
-            let verdict = objection(surface);
+            let Some(surface) = &nearest else { return Ok(()) };
+            let verdict = violation(surface);
             if is_full || verdict.is_some() {
-                return verdict;
+                return verdict.map_or(Ok(()), Err);
             }
             *rests.at_mut(self.len()) = (surface.member, surface.gap);
             self.set(self.len(), surface.index, surface.normal);
             self.resting += 1;
+        }
+    }
+
+    /// The index and the normal of the first surface.
+    #[inline]
+    pub(super) fn first(&self) -> Option<(usize, Vec3<T>)> {
+        self.indices().first().copied().zip(self.normals().first().copied())
+    }
+
+    /// Adds a surface that is not rested on, if it is new and there is room.
+    #[inline(never)]
+    pub(super) fn add(&mut self, index: usize, normal: Vec3<T>) {
+        if self.len() < CAPACITY && !self.normals().iter().any(|&old| is_one_surface(old, normal)) {
+            self.set(self.len(), index, normal);
         }
     }
 
@@ -132,9 +146,7 @@ impl<T: Float> Met<T> {
         for k in 0..constraints.len() {
             let surface = Constraint { least: T::zero(), ..constraints.get(k) };
             if self.len() < CAPACITY {
-                if !self.normals().iter().any(|&listed| is_one_surface(listed, surface.normal)) {
-                    self.set(self.len(), surface.index, surface.normal);
-                }
+                self.add(surface.index, surface.normal);
             } else if step == Vec3::zero() {
                 // The body sits in a pit with more sides than the list holds. It must have the sides that
                 // stopped the body, or `clip` would let the velocity build up against them.

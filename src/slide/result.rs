@@ -26,14 +26,14 @@ use crate::Vec3;
 pub struct Slide<T> {
     /// The new centre of the sphere, or of the first sphere of a body.
     pub center: Vec3<T>,
-    /// Whether the body started in an overlap and no room was found for it. It has then not moved.
+    /// Whether the body started in an overlap that no short push gets it out of. It has then not moved.
     pub is_stuck: bool,
     pub(super) met: Met<T>,
 }
 
 impl<T> Slide<T> {
     /// The unit normals of the surfaces that the body ends [resting on](Self::resting_normals), and then
-    /// of those that only deflected its step. They point towards the body.
+    /// of those that only deflected it: at its first hit, and near its end. They point towards the body.
     ///
     /// There are at most six, and none if it moved freely. Surfaces with the same normal count as one,
     /// and so do the tiles of a flat floor.

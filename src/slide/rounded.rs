@@ -14,7 +14,6 @@ use num_traits::Float;
 use super::body::Body;
 use super::constraints::normal_error;
 use super::resting::Met;
-use super::world::Among;
 use crate::Vec3;
 
 /// How far `step` moves the first sphere's centre, once that is rounded.
@@ -37,12 +36,12 @@ pub(super) fn touches_when_rounded<T: Float>(
     if margin >= body.rounding(step) {
         return false;
     }
-    // The result does not say where `make_room` left the body. So a caller knows the way only if there was no such push.
+    // The result does not say where a push or an earlier substep left the body. So a caller knows the way only if there was none.
     if body.shift == Vec3::zero() {
         let way = rounded(body, step);
-        for member in body.members() {
+        for member in 0..body.spheres.len() {
             let sphere = body.member(member, Vec3::zero(), T::zero());
-            if body.world.sweep(&sphere, way, Among::All).is_some() {
+            if body.world.sweep(&sphere, way).is_some() {
                 return true;
             }
         }
@@ -57,7 +56,7 @@ fn ends_touching<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> bool {
     let (change, mut touches) = (body.member(0, step, T::zero()).center - first.center, false);
     for sphere in body.spheres {
         let end = sphere.translated(change);
-        body.world.for_each_part_near(&end, T::zero(), Among::All, &mut |_, contact, _| {
+        body.world.for_each_part_near(&end, T::zero(), &mut |_, contact, _| {
             touches |= contact.distance <= T::zero();
         });
     }

@@ -24,24 +24,24 @@ pub(super) fn measure<T: Float>(polyhedron: &mut Polyhedron<T>, planes: &[(Vec3<
     let whole = Aabb::new(Vec3::splat(-int::<T>(2)), Vec3::splat(int(2)));
     let (mut pending, mut total) = (vec![(whole, planes.to_vec(), 0)], (T::zero(), T::zero()));
     while let Some((cell, planes, depth)) = pending.pop() {
-        if planes.len() > MANY_PLANES && depth < MAX_DEPTH {
-            let (axis, mut halves) = (usize::from(depth % 3), [cell; 2]);
+        let split = |axis: usize| {
+            let mut halves = [cell; 2];
             (halves[0].max[axis], halves[1].min[axis]) = (cell.center()[axis], cell.center()[axis]);
-            let reaching = |half: &Aabb<T>| -> Vec<_> {
-                planes
-                    .iter()
-                    .copied()
-                    .filter(|&plane| around_cap(plane).intersects_aabb(half))
-                    .collect()
+            let reaching = |half: Aabb<T>| {
+                let reaches = |plane: &_| around_cap(*plane).intersects_aabb(&half);
+                (half, planes.iter().copied().filter(reaches).collect::<Vec<_>>(), depth + 1)
             };
-            let lists = halves.each_ref().map(reaching);
+            let [low, high] = halves.map(reaching);
             // Wide caps reach both halves. They mostly hide each other, and so leave few faces anyway.
-            if 2 * (lists[0].len() + lists[1].len()) <= 3 * planes.len() {
-                pending.extend(
-                    halves.into_iter().zip(lists).map(|(half, list)| (half, list, depth + 1)),
-                );
-                continue;
-            }
+            (2 * (low.1.len() + high.1.len()) <= 3 * planes.len()).then_some([low, high])
+        };
+        // A ring of caps can lie in the plane of one split, so the other two are tried as well.
+        if planes.len() > MANY_PLANES
+            && depth < MAX_DEPTH
+            && let Some(halves) = (depth..depth + 3).find_map(|k| split(usize::from(k % 3)))
+        {
+            pending.extend(halves);
+            continue;
         }
         let sides =
             (0..3).flat_map(|k| [(Vec3::axis(k), cell.max[k]), (-Vec3::axis(k), -cell.min[k])]);

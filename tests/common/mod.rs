@@ -2,6 +2,8 @@
 
 #![allow(dead_code, unused_macros, reason = "each test file uses a part")]
 
+#[cfg(feature = "alloc")]
+pub mod course;
 pub mod covering;
 mod crowds;
 pub mod crystal;
@@ -26,7 +28,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use spherule::{ConstOne, ConstZero, Error, Fit, FitOptions, Float, Sphere, SphereFitter, Vec3};
 #[allow(unused_imports, reason = "each test file uses a part")]
-pub use support::{level, reader, shapes, targets, walker};
+pub use support::{level, reader, shapes, targets};
 
 /// `f32` or `f64`.
 pub trait Real: Float + ConstZero + ConstOne + Debug + Display + Send + Sync + 'static {

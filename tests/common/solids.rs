@@ -1,10 +1,9 @@
 //! Meshes from lists of triangles, and an independent test of their insides.
 
-use std::f64::consts::TAU;
-
 use fastrand::Rng;
 use spherule::{Mesh, Sphere, Triangle, Vec3};
 
+pub use super::wander::winding_number;
 use super::{Real, level, shapes};
 
 type V = Vec3<f64>;
@@ -17,15 +16,6 @@ pub fn solid<T: Real>(triangles: &[Triangle<T>]) -> Mesh<T> {
 pub fn surface<T: Real>(triangles: &[Triangle<T>]) -> Mesh<T> {
     let (vertices, faces) = level::unwelded(triangles);
     Mesh::surface(&vertices, &faces).unwrap()
-}
-
-/// The sum of the faces' solid angles at a point, in whole turns, by Van Oosterom and Strackee's formula.
-pub fn winding_number(mesh: &[Triangle<f64>], point: V) -> f64 {
-    let half_angle = |face: &Triangle<f64>| {
-        let [a, b, c] = [face.a, face.b, face.c].map(|p| (p - point) / p.distance(point));
-        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-    };
-    mesh.iter().map(half_angle).sum::<f64>() / TAU
 }
 
 /// Holds `contains_point` to the winding number, at points anywhere, and in line with vertices and edges.

@@ -1,17 +1,28 @@
 //! A ball's random walk over a mesh, checked by tests that share nothing with the tree.
 
+use std::f64::consts::TAU;
+
 use spherule::tree::{Node, nodes_for};
 use spherule::{Sphere, Tree, Triangle, Vec3};
 
-use super::{Real, shapes};
+use super::{Real, level, shapes};
 
 type V = Vec3<f64>;
 
 /// Whether the segment passes through the triangle, by the signs of five volumes.
-fn crosses(from: V, to: V, [a, b, c]: [V; 3]) -> bool {
+pub fn crosses(from: V, to: V, [a, b, c]: [V; 3]) -> bool {
     let is_above = |p: V, q: V, r: V, x: V| (q - p).cross(r - p).dot(x - p) > 0.0;
     let sides = [(a, b), (b, c), (c, a)].map(|(p, q)| is_above(from, to, p, q));
     is_above(a, b, c, from) != is_above(a, b, c, to) && sides == [sides[0]; 3]
+}
+
+/// The sum of the faces' solid angles at a point, in whole turns, by Van Oosterom and Strackee's formula.
+pub fn winding_number(mesh: &[Triangle<f64>], point: V) -> f64 {
+    let half_angle = |face: &Triangle<f64>| {
+        let [a, b, c] = [face.a, face.b, face.c].map(|p| (p - point) / p.distance(point));
+        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    };
+    mesh.iter().map(half_angle).sum::<f64>() / TAU
 }
 
 /// Slides a ball about `moves` times, pulled towards the mesh. It must never end touching a triangle,
@@ -20,6 +31,7 @@ pub fn assert_stays_outside<T: Real>(mesh: &[Triangle<T>], moves: usize, seed: u
     let mut nodes = vec![Node::EMPTY; nodes_for(mesh.len())];
     let tree = Tree::in_place(mesh, &mut nodes).unwrap();
     let corners: Vec<_> = mesh.iter().map(|t| [t.a, t.b, t.c].map(Vec3::cast::<f64>)).collect();
+    let faces = level::mapped::<T, f64>(mesh, |vertex| vertex);
     let bounds: Vec<_> = corners.iter().map(|c| Sphere::<f64>::from_points(c)).collect();
     let whole = Sphere::<f64>::minimum_enclosing(corners.as_flattened()).unwrap();
     let (mut rng, mut met) = (fastrand::Rng::with_seed(seed), 0);
@@ -41,9 +53,14 @@ pub fn assert_stays_outside<T: Real>(mesh: &[Triangle<T>], moves: usize, seed: u
             (ball.center, met) = (slide.center, met + usize::from(!slide.normals().is_empty()));
             let to = ball.center.cast();
             let reach = Sphere::new(to, from.distance(to) + 1.01 * radius);
+            let mut crossings = 0;
             for k in (0..mesh.len()).filter(|&k| bounds[k].intersects_sphere(&reach)) {
-                assert!(!crosses(from, to, corners[k]) && !ball.intersects_triangle(&mesh[k]));
+                assert!(!ball.intersects_triangle(&mesh[k]));
+                crossings += usize::from(crosses(from, to, corners[k]));
             }
+            // A long motion may go round a corner, which the straight line cuts. Going through a face would change the winding number by 1.
+            let change = || winding_number(&faces, to) - winding_number(&faces, from);
+            assert!(crossings == 0 || length > radius / 2.0 && change().abs() < 0.5);
         }
     }
     met as f64 / moves as f64

@@ -43,6 +43,14 @@ fn a_doubtful_fit_is_an_error_that_says_what_to_do<T: Real>() {
         assert!(fit.unwrap().sphere.approx_eq(&Sphere::UNIT));
     }
 
+    let (sin, cos) = (0.5, 0.5_f64.sqrt());
+    let staggered = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [sin, sin, cos], [sin, -sin, cos]];
+    let staggered = staggered.map(|[x, y, z]| [v::<T>(x, y, z), v(-x, -y, z)]).concat();
+    assert!(Sphere::fit(&staggered).unwrap().sphere.approx_eq(&Sphere::UNIT));
+    let counts = [[8, 1, 3], [9, 4, 3], [8, 3, 1], [7, 2, 2], [9, 1, 3], [8, 3, 4]];
+    let still = fitter::<T>(&counts.map(|reading: [u8; 3]| reading.map(|n| T::of(n.into()))));
+    assert_eq!(still.fit(), Err(Error::Doubtful(Doubt::FewSamples)));
+
     let (patch, bounded) =
         (cap::<T>(60.0, 1.0, 300), FitOptions::new().radius_between(T::of(0.5), T::of(0.96)));
     for result in [Sphere::fit_with(&patch, &bounded), fitter(&patch).fit_with(&bounded)] {

@@ -44,6 +44,27 @@ fn a_mistake_in_units_is_refused_before_it_takes_memory() {
     assert!(usage.bytes_max < 50 << 20, "{usage:?}");
 }
 
+/// These jobs are within the limit, but need more memory than the shell allows this test's second run.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_job_that_the_allocator_cannot_hold_is_refused() {
+    if std::env::var_os("SPHERULE_CAPPED").is_none() {
+        let script = r#"ulimit -v 1500000 && SPHERULE_CAPPED=1 exec "$0" a_job_that_the_allocator"#;
+        let mut shell = std::process::Command::new("sh");
+        let output =
+            shell.args(["-c", script]).arg(std::env::current_exe().unwrap()).output().unwrap();
+        return assert!(
+            output.status.success() && String::from_utf8_lossy(&output.stdout).contains("1 passed")
+        );
+    }
+    let points = shapes::cloud(400_000, |rng| shapes::in_cube(rng) * 0.5);
+    let spheres =
+        |radius| points.iter().map(|&p| Sphere::new(p.into(), radius)).collect::<Vec<_>>();
+    let (mut finder, huge) = (PairFinder::new(), spheres(10.0));
+    assert!(matches!(finder.pairs(&spheres(0.04)), Err(Error::TooManyPairs { .. })));
+    assert!(matches!(finder.pairs_between(&huge[..256], &huge), Err(Error::TooManyPairs { .. })));
+}
+
 /// Each bead takes a cap from the large sphere, and adds its own outer part.
 #[test]
 fn a_coated_sphere_matches_its_closed_form() {

@@ -8,6 +8,10 @@ mod common;
 
 mod bound_grow;
 mod bound_spheres;
+#[cfg(feature = "alloc")]
+mod character;
+#[cfg(feature = "alloc")]
+mod character_crushed;
 mod contact_and_sweep;
 #[cfg(feature = "alloc")]
 mod cover;
@@ -38,7 +42,7 @@ mod real_data;
 mod real_data_meshes;
 mod shape;
 mod slide;
-mod slide_escape;
+mod slide_depenetration;
 mod slide_rest;
 mod sweep_watertight;
 #[cfg(feature = "alloc")]
@@ -48,4 +52,3 @@ mod tree_clearance;
 mod tree_edit;
 #[cfg(feature = "alloc")]
 mod union;
-mod walker;

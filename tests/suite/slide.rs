@@ -17,6 +17,7 @@ in_both_scalars!(
     a_free_move_is_exact,
     huge_shapes_raise_a_thin_skin,
     long_motions_keep_the_skin,
+    a_long_motion_ends_as_many_short_ones_do,
     a_rough_mesh_is_never_crossed,
     any_scene_ends_clear_or_stuck,
     clipping_is_the_nearest_allowed_velocity,
@@ -192,6 +193,25 @@ fn long_motions_keep_the_skin<T: Real>() {
     }
 }
 
+fn a_long_motion_ends_as_many_short_ones_do<T: Real>() {
+    let start = ball::<T>(0.0, 0.505, 0.0, 0.5);
+    let distance = |shapes: &[AnyShape<T>], motion: Vec3<T>| {
+        let short = end(shapes, start, motion / T::of(400.0), SKIN, 400);
+        end(shapes, start, motion, SKIN, 1).center.distance(short.center).wide()
+    };
+    assert!(distance(&[ball(1.0, 0.505, 0.45, 0.05).into()], v(10.0, 0.0, 0.0)) < 0.05);
+    assert!(distance(&[cuboid([-9.0; 3], [1.0, 0.0, 9.0])], v(10.0, -5.0, 0.0)) < 0.05);
+
+    // A hit that is almost head on can go either way, so a few may differ.
+    let (rng, mut close) = (&mut fastrand::Rng::with_seed(1), 0);
+    for _ in 0..200 {
+        let place = |k: u8| (Vec3::X * f64::from(3 * k) + shapes::in_cube(rng)).cast();
+        let posts = [1, 2, 3].map(place).map(|center| Sphere::new(center, T::of(0.4)).into());
+        close += usize::from(distance(&posts, v(12.0, 0.0, 0.0)) < 0.5);
+    }
+    assert!(close > 180, "{close}");
+}
+
 fn a_rough_mesh_is_never_crossed<T: Real>() {
     check(2, scenes::<T, _>(|s| (s.rng.u64(..), s.size)), |(seed, size)| {
         let mesh = level::mapped::<f64, T>(&level::ring([24, 16]), |vertex| vertex * size);
@@ -322,10 +342,10 @@ fn a_wedged_body_ends_clear_and_crosses_nothing<T: Real>() {
     });
 }
 
-/// With no skin, the whole of each motion would leave the second sphere touching the slope once it is rounded. The
+/// With no skin, the whole of each motion in one step would leave the second sphere touching the slope once it is rounded. The
 /// first body starts in the slope, and the second rests on it.
 #[test]
-fn a_step_that_would_end_touching_is_shortened() {
+fn a_long_motion_with_no_skin_ends_clear() {
     let cases = [
         (
             [[-0.9619732, 0.7333968, -0.87069136], [-0.91528946, 0.7173034, -0.8071311]],
@@ -342,8 +362,7 @@ fn a_step_that_would_end_touching_is_shortened() {
         let body = centers.map(|center| Sphere::new(center.into(), 0.5));
         let along = motion - slope.normal * slope.normal.dot(motion);
         let step = sound_step(&[slope.into()], &body, motion, 0.0);
-        // The goal is cut to half the step's length, and the slope then deflects it again.
-        assert_near(step.distance(along * (along.length() / motion.length() / 2.0)), 0.0, 0.1);
+        assert_near(step.distance(along), 0.0, 0.05 * along.length().wide());
     }
 }
 
@@ -364,8 +383,12 @@ fn sound_step<T: Real>(
     } else {
         assert!(pairs().all(|(sphere, shape)| !sphere.translated(step).intersects(shape)));
     }
-    // With no push first, the body went straight.
-    if !slide.is_stuck && slide_of(shapes, body, Vec3::ZERO, skin).center == body[0].center {
+    // With no push first, a motion of one substep went straight.
+    let is_short = body.iter().all(|sphere| motion.length() <= sphere.radius);
+    if is_short
+        && !slide.is_stuck
+        && slide_of(shapes, body, Vec3::ZERO, skin).center == body[0].center
+    {
         assert!(pairs().all(|(sphere, shape)| sphere.sweep(step, shape).is_none()));
     }
     step

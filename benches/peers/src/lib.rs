@@ -3,4 +3,4 @@
 #[path = "../../../examples/support/mod.rs"]
 mod support;
 
-pub use support::{level, reader, shapes, walker};
+pub use support::{level, reader, shapes};

@@ -1,21 +1,22 @@
-//! Sliding on fine meshes, and the example's walker against rapier's character controller.
+//! Sliding on fine meshes, and `Character` against rapier's character controller.
 
 use std::cell::RefCell;
 
 use fastrand::Rng;
-use peers::walker::{RADIUS, STEP, Walker};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld, Pose, SharedShape, Vector};
-use spherule::{Placed, Sphere, Tree, Triangle, Vec3};
+use spherule::{Character, Placed, Sphere, Tree, Triangle, Vec3};
 
 use crate::Mesh;
-use crate::level::{block, mapped, placement};
+use crate::level::{block, mapped, placement, unwelded};
 use crate::levels::props;
 use crate::shapes::{in_cube, on_sphere, sheet};
 use crate::timing::{job, race, table};
 
 const WALKERS: usize = 100;
 const FRAMES: usize = 180;
+const RADIUS: f32 = 0.3;
+const STEP: f32 = 0.35;
 const DT: f32 = 1.0 / 60.0;
 
 /// A ball of half the mesh's radius rests on it, and is pressed on and pushed along by 0.06 of that radius.
@@ -70,7 +71,10 @@ fn stroll(prop: &[Triangle<f64>]) -> [f64; 5] {
     let meshes =
         [ground, prop.to_vec(), block([0.0; 3], [0.8; 3]), (0..6).flat_map(step).collect()];
     let meshes = meshes.map(|faces| mapped::<f64, f32>(&faces, |vertex| vertex));
-    let trees = meshes.each_ref().map(|faces| Tree::new(faces.clone()).expect("finite faces"));
+    let surfaces = meshes.each_ref().map(|faces| {
+        let (vertices, faces) = unwelded(faces);
+        spherule::Mesh::<f32>::surface(&vertices, &faces).expect("finite faces")
+    });
     let shapes = meshes.each_ref().map(|faces| shared(faces));
 
     let (mut rng, mut world, mut placed) = (Rng::with_seed(3), PhysicsWorld::new(), Vec::new());
@@ -80,7 +84,7 @@ fn stroll(prop: &[Triangle<f64>]) -> [f64; 5] {
             0 => (0, 0.0, Vec3::ZERO),
             _ => (1 + k % 3, 7.0 * rng.f64(), Vec3 { y: height(spot.x, spot.z) + 0.8, ..spot }),
         };
-        placed.push(Placed::new(&trees[kind], &placement(yaw, 1.0, place)).expect("a rotation"));
+        placed.push(Placed::new(&surfaces[kind], &placement(yaw, 1.0, place)).expect("a rotation"));
         let collider = ColliderBuilder::new(shapes[kind].clone()).translation(vector(place.cast()));
         world.insert_collider(collider.rotation(Vector::Y * yaw as f32), None);
     }
@@ -106,10 +110,16 @@ fn stroll(prop: &[Triangle<f64>]) -> [f64; 5] {
         ..Default::default()
     };
     let (queries, capsule) = (world.query_pipeline(), Capsule::new_y(0.9 - RADIUS, RADIUS));
-    let ours = |&(feet, velocity): &(Vec3<f32>, Vec3<f32>)| {
-        let mut walker = Walker { feet, ..Walker::default() };
-        (0..FRAMES).for_each(|_| walker.update(&level, velocity, DT).expect("a finite walker"));
-        walker.feet.distance(feet)
+    let ours = |&(start, velocity): &(Vec3<f32>, Vec3<f32>)| {
+        let (person, mut feet, mut fall_speed) = (Character::new(RADIUS, 1.8), start, 0.0);
+        for _ in 0..FRAMES {
+            fall_speed += 9.8 * DT;
+            let motion = (velocity - Vec3::Y * fall_speed) * DT;
+            let step = person.walk(&level, feet, motion, |_| true).expect("a valid person");
+            feet = step.feet;
+            fall_speed = if step.ground.is_some() { 0.0 } else { fall_speed };
+        }
+        feet.distance(start)
     };
     let theirs = |&(feet, velocity): &(Vec3<f32>, Vec3<f32>)| {
         let start = vector(feet + Vec3::Y * 0.9);

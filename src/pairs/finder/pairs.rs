@@ -7,12 +7,14 @@ use num_traits::Float;
 use super::PairFinder;
 use crate::grid::Grid;
 use crate::math::scalar::{int, larger, smaller};
-use crate::pairs::limit::check_count;
+use crate::pairs::limit::Job;
 use crate::periodic::{Lists, PeriodicBox, Tiling};
 use crate::{Error, Sphere};
 
 /// If one list of `pairs_between` is no longer than this, the other is not sorted into a grid.
 const SHORT: usize = 256;
+
+const PAIR_BYTES: usize = size_of::<(usize, usize)>();
 
 /// Touching pairs. In a box, each pair touches through one image at most.
 impl<T: Float> PairFinder<T> {
@@ -100,17 +102,25 @@ impl<T: Float> PairFinder<T> {
         let (tiling, [a, b]) = prepare(&self.periodic, [a, b], reach, &mut self.wrapped)?;
         let (tiling, [first, second], pairs) = (tiling.as_ref(), &mut self.grids, &mut self.pairs);
         pairs.clear();
+        let (spheres, possible) = (a.len() + b.len(), a.len() as u64 * b.len() as u64);
+        let job = |places| Job { spheres, possible, bytes_for_each: PAIR_BYTES, places };
         if a.len().min(b.len()) <= SHORT {
             let is_a_short = a.len() <= b.len();
             let (short, long) = if is_a_short { (a, b) } else { (b, a) };
             first.fill_as_one_clump(short, tiling);
-            let long = long.iter().map(|sphere| Tiling::wrapped(tiling, sphere)).enumerate();
+            let wrapped = |sphere| Tiling::wrapped(tiling, sphere);
+            job(long.len()).check(&mut |places| {
+                let (some, mut count) = (long[places].iter().map(wrapped).enumerate(), 0);
+                first.pairs_with(some, tiling, |_, _| true, |_, _| count += 1);
+                count
+            })?;
+            let long = long.iter().map(wrapped).enumerate();
             let visit = |i, j| pairs.push(if is_a_short { (j, i) } else { (i, j) });
             first.pairs_with(long, tiling, |_, _| true, visit);
         } else {
             first.fill(a, tiling);
             second.fill(b, tiling);
-            check_count(a.len() + b.len(), 1, a.len() + b.len(), &mut |places| {
+            job(spheres).check(&mut |places| {
                 let mut count = 0;
                 for place in places {
                     let is_of_a = place < a.len();
@@ -181,7 +191,7 @@ impl<T: Float> PairFinder<T> {
 /// Fails if the spheres in a grid have too many pairs to store.
 fn check_count_within<T: Float>(grid: &Grid<T>, tiling: Option<&Tiling<T>>) -> Result<(), Error> {
     let len = grid.indices().len();
-    check_count(len, 1, len, &mut |places| {
+    Job::within(len, 1, PAIR_BYTES).check(&mut |places| {
         let mut count = 0;
         grid.pairs_of_places(places, tiling, |_, _| count += 1);
         count

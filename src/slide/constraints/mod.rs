@@ -1,4 +1,7 @@
-//! A few half-space constraints on a step, and the nearest step that meets them all.
+//! The plane solver that `slide` and `Character` share: the step nearest to a goal under a few half-space constraints.
+//!
+//! The constraints are found by a cutting-plane method. A step is proposed and tested in the world, and a surface that it
+//! violates adds its tangent plane. A convex shape lies wholly behind that plane, so one constraint deals with it.
 //!
 //! The solver is Seidel's incremental one. If the best step so far breaks the next constraint, the new
 //! best step lies on that constraint's plane. So it is sought there, with one dimension fewer, under the
@@ -7,15 +10,15 @@
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::scalar::{eps, int, larger, min, smaller, sqrt};
+use crate::math::scalar::{eps, half, int, larger, min, smaller, sqrt};
 use crate::util::index::At;
 
 /// At most three constraints decide a step. The others spare the search from meeting them again.
-pub(super) const CAPACITY: usize = 6;
+pub(crate) const CAPACITY: usize = 6;
 
 /// The demand that `normal · step >= least`, for a unit normal. It comes from the shape `index`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Constraint<T> {
+pub(crate) struct Constraint<T> {
     pub index: usize,
     pub normal: Vec3<T>,
     pub least: T,
@@ -24,13 +27,13 @@ pub(super) struct Constraint<T> {
 impl<T: Float> Constraint<T> {
     /// How far `step` is from meeting the constraint. It is negative if there is room to spare.
     #[inline]
-    pub(super) fn shortfall(&self, step: Vec3<T>) -> T {
+    pub(crate) fn shortfall(&self, step: Vec3<T>) -> T {
         self.least - self.normal.dot(step)
     }
 
     /// Whether `step` falls short by more than its own rounding.
     #[inline]
-    pub(super) fn is_broken_by(&self, step: Vec3<T>) -> bool {
+    pub(crate) fn is_broken_by(&self, step: Vec3<T>) -> bool {
         self.shortfall(step) > noise(step)
     }
 
@@ -57,37 +60,48 @@ fn noise<T: Float>(v: Vec3<T>) -> T {
 /// How far a mesh's normal can be off, in radians. Beside a seam, the gap to the next tile's edge is longer than
 /// that to the face by only the square of the angle between their normals. So either may be found.
 #[inline]
-pub(super) fn normal_error<T: Float>() -> T {
+pub(crate) fn normal_error<T: Float>() -> T {
     sqrt(eps(16))
 }
 
+/// How a [search](Constraints::search) ended.
+pub(crate) enum Outcome<T, R> {
+    /// This step passed the test, which gave this result.
+    Found(Vec3<T>, R),
+    /// The constraints leave no step.
+    Blocked,
+    /// The search was getting nowhere. This is the last step that it tried, which must not be taken.
+    Undecided(Vec3<T>),
+}
+
 /// A list of up to [`CAPACITY`] constraints.
-pub(super) struct Constraints<T> {
+#[derive(Clone)]
+pub(crate) struct Constraints<T> {
     list: [Constraint<T>; CAPACITY],
     len: usize,
 }
 
 impl<T: Float> Constraints<T> {
     #[inline(never)]
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let unused = Constraint { index: 0, normal: Vec3::zero(), least: T::zero() };
         Self { list: [unused; CAPACITY], len: 0 }
     }
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
     #[inline]
-    pub(super) fn get(&self, k: usize) -> Constraint<T> {
+    pub(crate) fn get(&self, k: usize) -> Constraint<T> {
         *self.list.at(k)
     }
 
     /// Adds a constraint, and returns its place. If the list is full, it replaces the one that `step` meets
     /// most easily, which is the least likely to decide the next step.
     #[inline(never)]
-    pub(super) fn push(&mut self, new: Constraint<T>, step: Vec3<T>) -> usize {
+    pub(crate) fn push(&mut self, new: Constraint<T>, step: Vec3<T>) -> usize {
         let shortfall = |k: usize| self.get(k).shortfall(step);
         let looser = |a: usize, b: usize| if shortfall(b) < shortfall(a) { b } else { a };
         let k = if self.len < CAPACITY { self.len } else { (1..CAPACITY).fold(0, looser) };
@@ -102,22 +116,54 @@ impl<T: Float> Constraints<T> {
         k
     }
 
-    #[inline]
-    pub(super) fn clear(&mut self) {
+    /// Starts with no constraints, and proposes up to `rounds` steps until one passes `test`. That gives a constraint which
+    /// rules out any step that fails.
+    #[inline(always)]
+    pub(crate) fn search<R>(
+        &mut self,
+        rounds: u8,
+        propose: impl Fn(&mut Self) -> Option<Vec3<T>>,
+        mut test: impl FnMut(Vec3<T>) -> Result<R, Constraint<T>>,
+    ) -> Outcome<T, R> {
         self.len = 0;
+        let mut refused = Vec3::zero();
+        for round in 0..rounds {
+            let Some(step) = propose(self) else { return Outcome::Blocked };
+            if round > 0 && step == refused {
+                break;
+            }
+            match test(step) {
+                Ok(result) => return Outcome::Found(step, result),
+                Err(violated) => _ = self.push(violated, step),
+            }
+            refused = step;
+        }
+        Outcome::Undecided(refused)
     }
 
-    /// Loosens the constraints until standing still meets them.
-    #[inline]
-    pub(super) fn allow_standing_still(&mut self) {
-        for constraint in &mut self.list {
-            constraint.least = min(constraint.least, T::zero());
-        }
+    /// The nearest step to `goal`, if that is nearer than standing still. Otherwise the constraints are loosened until
+    /// standing still meets them. So every step makes progress, and a body with a fixed goal cannot go round in a cycle.
+    #[inline(never)]
+    pub(crate) fn progress_towards(&mut self, goal: Vec3<T>) -> Option<Vec3<T>> {
+        // This is |step - goal| < |goal|, in a form that a long goal does not swamp.
+        let is_progress = |step: &Vec3<T>| step.length_squared() * half() < step.dot(goal);
+        self.nearest_to(goal).filter(is_progress).or_else(|| {
+            self.list.iter_mut().for_each(|plane| plane.least = min(plane.least, T::zero()));
+            self.nearest_to(goal)
+        })
+    }
+
+    /// The vector nearest to `velocity` that points into none of the planes.
+    #[inline(never)]
+    pub(crate) fn clip(&self, velocity: Vec3<T>) -> Vec3<T> {
+        let mut cone = self.clone();
+        cone.list.iter_mut().for_each(|plane| plane.least = T::zero());
+        cone.nearest_to(velocity).unwrap_or(Vec3::zero())
     }
 
     /// The step nearest to `goal` that meets every constraint, or `None` if there is none.
     #[inline(never)]
-    pub(super) fn nearest_to(&self, goal: Vec3<T>) -> Option<Vec3<T>> {
+    pub(crate) fn nearest_to(&self, goal: Vec3<T>) -> Option<Vec3<T>> {
         let mut step = goal;
         for plane in 0..self.len() {
             if self.get(plane).is_broken_by(step) {
