@@ -73,7 +73,8 @@ fn cover_with_progress(mesh: &[Triangle<f32>], count: usize) -> Result<Cover<f32
 fn run() -> Result<(), Box<dyn Error>> {
     let options = options()?;
     let mesh = options.mesh.map_or_else(|| Ok(gripper()), |file| file.mesh())?;
-    let Cover { spheres, margin, is_closed, .. } = cover_with_progress(&mesh, options.count)?;
+    let cover = cover_with_progress(&mesh, options.count)?;
+    let Cover { spheres, margin, is_closed, .. } = &cover;
     if !is_closed {
         eprintln!("note: the mesh has no inside, so the spheres hold only its surface");
     }
@@ -83,20 +84,16 @@ fn run() -> Result<(), Box<dyn Error>> {
         mesh.len()
     );
 
-    // Every digit is printed, since a rounded sphere might leave some of the mesh outside.
     if options.is_rust {
-        writeln!(stdout(), "/// {summary}.\nstatic SPHERES: [Sphere<f32>; {}] = [", spheres.len())?;
-        for Sphere { center: Vec3 { x, y, z }, radius } in &spheres {
-            writeln!(stdout(), "    Sphere::new(Vec3::new({x:?}, {y:?}, {z:?}), {radius:?}),")?;
-        }
-        writeln!(stdout(), "];")?;
+        let source = cover.to_rust();
+        writeln!(stdout(), "/// {summary}.\nstatic SPHERES: &[spherule::Sphere<f32>] = {source};")?;
     } else {
         writeln!(stdout(), "# {summary}\n# {:>12} {:>14} {:>14} {:>14}", "x", "y", "z", "radius")?;
-        for Sphere { center: Vec3 { x, y, z }, radius } in &spheres {
+        for Sphere { center: Vec3 { x, y, z }, radius } in spheres {
             writeln!(stdout(), "{x:>14} {y:>14} {z:>14} {radius:>14}")?;
         }
     }
-    options.picture.map_or(Ok(()), |path| cover_picture::save(&path, &mesh, &spheres, &summary))
+    options.picture.map_or(Ok(()), |path| cover_picture::save(&path, &mesh, spheres, &summary))
 }
 
 fn main() -> ExitCode {

@@ -119,6 +119,8 @@ pub enum Error {
     NoInside,
     /// A fit should not be trusted. [`FitOptions::accept_doubtful`](crate::FitOptions::accept_doubtful) gives it anyway.
     Doubtful(Doubt),
+    /// A frame is not a rotation and a translation: it is zeroed, scaled, sheared or mirrored.
+    NotRigid,
     /// A character's fields make no body.
     InvalidCharacter,
     /// A streaming fit was given a tolerance or a least count, which need the samples themselves.
@@ -202,6 +204,7 @@ macro_rules! describe {
                 $f,
                 "a character needs a positive radius, a height of 2 to 100 radii, a finite step of 0 or more, a slope of 0 to pi/2 radians, and an up that is not zero"
             ),
+            Error::NotRigid => $write!($f, "the frame is not rigid: it is zeroed, scaled, sheared or mirrored"),
             Error::NeedsSamples => {
                 $write!($f, "a tolerance or a min_count needs the samples; use Sphere::fit_with")
             }

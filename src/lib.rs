@@ -29,6 +29,7 @@
 //! | Move a ball along floors and walls | [`Tree::slide`] |
 //! | Walk a person through a level | [`Character`] |
 //! | Keep a tool clear of obstacles, with no allocator | [`Tree::in_place`] or [`Tree::from_nodes`], then [`Tree::is_clear`] |
+//! | Check a robot's links against its cell and each other | [`Compound`] |
 //! | Stand a few spheres in for a robot's link | [`Sphere::cover`] |
 //! | Find a position from three ranges | [`Sphere::intersection_points`] |
 //! | Test a few hundred spheres at once | [`SphereSet`] |
@@ -133,8 +134,8 @@ pub use mesh::Mesh;
 pub use num_traits::{ConstOne, ConstZero, Float};
 pub use query::{Contact, Containment, Hit};
 pub use shape::{
-    Aabb, AnyShape, Capsule, DepthRange, Frustum, HalfSpace, Obb, Placed, Plane, Ray, Shape,
-    Sphere, Triangle,
+    Aabb, AnyShape, Capsule, Compound, DepthRange, Frustum, HalfSpace, Obb, Placed, Plane, Ray,
+    Shape, Sphere, Triangle,
 };
 #[doc(inline)]
 pub use tree::{Slide, Tree};

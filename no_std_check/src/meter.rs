@@ -7,7 +7,7 @@ const SYSTICK: *mut u32 = 0xe000_e010 as *mut u32;
 const TICK_MASK: u32 = 0x00ff_ffff;
 
 const PAINT: u32 = 0xdead_c0de;
-const PAINTED_WORDS: usize = 2048;
+const PAINTED_WORDS: usize = 1408;
 
 /// The instructions and bytes of stack that one call takes. It can count up to 2.6 million instructions.
 #[inline(never)]

@@ -6,8 +6,8 @@ use spherule::broad_phase::{PeriodicBox, for_each_pair};
 use spherule::mesh::{Baked, BakedFaces};
 use spherule::tree::{Borrowed, nodes_for};
 use spherule::{
-    Aabb, Character, Contact, DepthRange, FitOptions, Frustum, HalfSpace, Hit, Mesh, Obb, Placed, Plane, Ray, Shape, Sphere,
-    SphereFitter, Tree, Triangle, Vec3, exact,
+    Aabb, Character, Compound, Contact, DepthRange, FitOptions, Frustum, HalfSpace, Hit, Mesh, Obb,
+    Placed, Plane, Ray, Shape, Sphere, SphereFitter, Tree, Triangle, Vec3, exact,
 };
 
 use crate::{Digest, Input, Scalar};
@@ -250,6 +250,17 @@ operations! { i;
         core::hint::black_box(spherule::tree::Node::from_parts(corners, links));
         corners[0][0]
     }),
+    cast_aabb: i.ray.cast(&i.aabb, T::infinity()),
+    point_sweep_aabb: Sphere::new(i.ray.origin, T::zero()).sweep_aabb(i.ray.direction, &i.aabb),
+    compound_new: Compound::new(i.trees.arm).map(|link| (link.spheres().len(), link.bounds())),
+    compound_is_clear_of: {
+        let (mut buffer, [x, y, z]) = ([i.ball; 6], i.obb.axes);
+        let frame = [x, y, z, i.q].map(Vec3::to_array);
+        Compound::new(i.trees.arm.get(..6).unwrap_or(&[])).and_then(|link| {
+            let moved = link.placed(&frame, &mut buffer)?;
+            Ok((moved.is_clear_of(&link, i.x * i.x)?, moved.is_clear_of(&i.any, i.x * i.x)?, moved.bounds()))
+        })
+    },
     intersection_points: i.sphere.intersection_points(&i.other, &Sphere::new(i.p, T::one())),
     aabb_contains_sphere: i.aabb.contains_sphere(&i.ball),
     tree_clearance_by_loop: {

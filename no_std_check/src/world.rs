@@ -90,7 +90,7 @@ impl<'a, T: Float> World<'a, T> {
         let mesh =
             from_fn(|k| Triangle::new(tips[k % 2], tips[2 + k / 2 % 2], tips[4 + k / 4 % 2]));
         let columns = [[3, 4, 0], [4, -3, 0], [0, 0, 5], [1, 0, -1]];
-        let [a, b, c] = [1, 3, 5].map(|k| tips[k]);
+        let [_, a, _, b, _, c] = tips;
         Self {
             mesh,
             boundary: (round % 2 == 1).then_some([[a, b], [b, c], [c, a]]),

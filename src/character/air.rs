@@ -24,12 +24,13 @@ impl<T: Float> Body<'_, T> {
         let Some(touch) = self.lower_foot(feet, T::zero(), with_snap) else {
             return Stance { feet: feet - self.up * depth, ground: None };
         };
-        if let Some(landed) = self.stand_on(&touch, feet, T::zero()) {
+        if let Some(landed) = self.stand_on(&touch, feet, Vec3::zero(), T::zero()) {
             landed
-        } else if let (feet, Some((index, normal))) =
+        } else if let (end, Some((index, normal))) =
             self.move_upright(feet, self.up * -with_snap, whole)
+            && end.distance(feet) <= depth + self.skin
         {
-            Stance { feet, ground: Some(Ground { index, normal, touch_normal: normal }) }
+            Stance { feet: end, ground: Some(Ground { index, normal, touch_normal: normal }) }
         } else {
             Stance { feet: self.move_upright(feet, self.up * -depth, whole).0, ground: None }
         }

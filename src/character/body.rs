@@ -25,6 +25,8 @@ pub(super) struct Body<'a, T> {
     pub slope_tan: T,
     /// The gap that is kept from walls and ceilings. It is at least 16 times the rounding of a coordinate.
     pub skin: T,
+    /// How far a gap may fall short of its target. A body can wander by several times this in a shallow corner.
+    pub tolerance: T,
     /// The gap that a move aims for. That is the skin, unless the body is squeezed and has less.
     pub target_gap: T,
 }
@@ -58,8 +60,9 @@ impl<'a, T: Float> Body<'a, T> {
         let slope_cos =
             larger(cosine(max_slope) - convert::<T>(1000_u16).recip(), int::<T>(16).recip());
         let slope_tan = sqrt(T::one() - slope_cos * slope_cos) / slope_cos;
-        let substep =
-            larger(radius / int(16), smaller(radius / int(3), reach * half() / slope_tan));
+        // A long substep would hop over the steep part of a kerb that is higher than a low step.
+        let substep = smaller(radius / int(3), larger(step_height * half(), radius / int(8)));
+        let substep = larger(radius / int(16), smaller(substep, reach * half() / slope_tan));
         Self {
             world,
             up: up.direction(),
@@ -71,14 +74,9 @@ impl<'a, T: Float> Body<'a, T> {
             slope_cos,
             slope_tan,
             skin,
+            tolerance: smaller(larger(skin / int(16), for_rounding / int(4)), skin / int(4)),
             target_gap: skin,
         }
-    }
-
-    /// How far a gap may fall short of its target.
-    #[inline]
-    pub(super) fn tolerance(&self) -> T {
-        self.skin / int(4)
     }
 
     /// Whether a substep is too short to take the capsule's axis through a surface, however deep it is in an overlap.
@@ -110,7 +108,7 @@ impl<'a, T: Float> Body<'a, T> {
         wanted: &dyn Fn(Vec3<T>) -> bool,
     ) -> Result<(), Obstacle<T>> {
         let Self { up, radius, skin, .. } = *self;
-        let (mut deepest, mut least_gap) = (Ok(()), self.target_gap - self.tolerance());
+        let (mut deepest, mut least_gap) = (Ok(()), self.target_gap - self.tolerance);
         let (heights, covering_radius) = self.stack([low, high]);
         for height in heights {
             let sphere = Sphere::new(feet + up * height, radius);

@@ -4,8 +4,8 @@ use num_traits::Float;
 
 use super::Stance;
 use super::body::Body;
-use crate::math::scalar::{int, larger, smaller};
-use crate::{Sphere, Vec3};
+use crate::math::scalar::{int, larger, non_negative, smaller};
+use crate::{Hit, Sphere, Vec3};
 
 /// What the character stands on.
 #[derive(Clone, Copy)]
@@ -57,53 +57,70 @@ impl<T: Float> Body<'_, T> {
         Some(Touch { index, normal: hit.normal, rise, is_at_start: hit.t == T::zero() })
     }
 
-    /// The stance on `touch`, if the character may get there from `feet` after going `distance` sideways.
+    /// The stance on `touch`, if the character may get there from `start` by a level `step`.
     ///
-    /// That is so on a gentle slope, and on a step. A steep touch is on a step if there is gentle ground just beyond it.
-    /// That one rule takes in square edges, bevels, pipes and leaning risers.
+    /// That is so on a gentle slope, with `spare` more rise than the step explains, and on a kerb. A steep touch is on a kerb if
+    /// the ground is gentle or falls away just beyond it. That one rule takes in square edges, bevels, pipes and leaning risers.
     #[inline(never)]
     pub(super) fn stand_on(
         &mut self,
         touch: &Touch<T>,
-        feet: Vec3<T>,
-        distance: T,
+        start: Vec3<T>,
+        step: Vec3<T>,
+        spare: T,
     ) -> Option<Stance<T>> {
         let Touch { index, normal: touch_normal, rise, .. } = *touch;
-        let (end, climb) = (feet + self.up * rise, larger(rise, T::zero()));
-        let is_step =
-            climb + self.height_of_touch(touch_normal) <= self.step_height + self.tolerance();
-        let normal = if self.is_gentle(touch_normal) {
-            let is_slope = rise <= distance * self.slope_tan + self.snap_distance();
-            (is_slope || is_step).then_some(touch_normal)?
-        } else if is_step {
-            self.gentle_ground_beyond(end, touch_normal, climb)?
-        } else {
-            return None;
-        };
-        Some(Stance { feet: end, ground: Some(Ground { index, normal, touch_normal }) })
+        let (feet, is_gentle) = (start + step + self.up * rise, self.is_gentle(touch_normal));
+        let mut normal = touch_normal;
+        if !(is_gentle && rise <= step.length() * self.slope_tan + spare) {
+            let (height, limit) =
+                (self.height_of_touch(touch_normal), self.step_height + self.tolerance);
+            let mut climb = non_negative(rise);
+            if climb + height > limit {
+                climb = non_negative(climb - non_negative(self.rise_ahead(start, touch_normal)));
+            }
+            if climb + height > limit {
+                return None;
+            }
+            if !is_gentle {
+                normal = self.ground_beyond(feet, touch_normal, climb)?;
+            }
+        }
+        Some(Stance { feet, ground: Some(Ground { index, normal, touch_normal }) })
     }
 
-    /// The normal of any gentle ground that is up to a radius beyond a touch, and within a step of the feet, both before
-    /// and after their `climb`. The rays depend only on where the feet end, so the next call finds the same ground.
-    fn gentle_ground_beyond(
-        &mut self,
-        feet: Vec3<T>,
-        touch_normal: Vec3<T>,
-        climb: T,
-    ) -> Option<Vec3<T>> {
+    /// How far gentle ground rises from the feet to the rim of the foot, on the side of a touch. A kerb is measured from there.
+    fn rise_ahead(&mut self, feet: Vec3<T>, touch_normal: Vec3<T>) -> T {
+        let ahead = -self.level_part(touch_normal).try_normalize().unwrap_or(Vec3::zero());
+        let start = feet + (ahead * (int::<T>(15) / int(16)) + self.up) * self.radius;
+        let hit = self.world.sweep(&Sphere::point(start), self.up * -self.radius);
+        let gentle = hit.filter(|(_, hit)| hit.t > T::zero() && self.is_gentle(hit.normal));
+        // The ray may land on a low kerb itself, whose height its own slope does not explain.
+        gentle.map_or(T::zero(), |(_, Hit { t, normal, .. })| {
+            self.radius * smaller(T::one() - t, -normal.dot(ahead) / normal.dot(self.up))
+        })
+    }
+
+    /// The normal of the ground up to a radius beyond a touch, if that is gentle or falls away. It must be within a step of the
+    /// feet, both before and after their `climb`. The next call then finds the same ground.
+    fn ground_beyond(&mut self, feet: Vec3<T>, touch_normal: Vec3<T>, climb: T) -> Option<Vec3<T>> {
         let to_touch = self.level_part(touch_normal) * -self.foot_radius();
         let (beyond, height) =
             (to_touch.try_normalize()? * self.radius, self.step_height + self.skin);
-        let knee = feet + self.up * height;
+        let (knee, reach) = (feet + self.up * height, to_touch + beyond);
         // A ray must not start behind a slope that has no inside, or it would find the floor under that.
-        let wall = self.world.sweep(&Sphere::point(knee), to_touch + beyond);
-        let room = wall.map_or(T::infinity(), |(_, hit)| (to_touch + beyond).length() * hit.t);
-        [16, 4, 2, 1].into_iter().find_map(|divisor| {
+        let mut room = T::infinity();
+        for drop in [T::zero(), climb].into_iter().take(1 + usize::from(climb > self.skin)) {
+            let wall = self.world.sweep(&Sphere::point(knee - self.up * drop), reach);
+            room = wall.map_or(room, |(_, hit)| smaller(room, reach.length() * hit.t - self.skin));
+        }
+        // A ledge that is narrower than the first of these gives no foothold.
+        [4, 2, 1].into_iter().find_map(|divisor| {
             let offset = to_touch + beyond / int::<T>(divisor);
-            let ray =
-                (offset.length() + self.skin < room).then_some(Sphere::point(knee + offset))?;
-            let (_, hit) = self.world.sweep(&ray, self.up * -(height + height))?;
-            (self.is_gentle(hit.normal) && (height + height) * hit.t >= climb).then_some(hit.normal)
+            let ray = (offset.length() < room).then_some(Sphere::point(knee + offset))?;
+            let (_, Hit { normal, .. }) = self.world.sweep(&ray, self.up * -(height + height))?;
+            let falls_away = normal.dot(beyond) * int(2) > self.radius;
+            if self.is_gentle(normal) { Some(normal) } else { falls_away.then_some(self.up) }
         })
     }
 }

@@ -23,18 +23,21 @@ struct Blocked<T> {
 
 impl<T: Float> Body<'_, T> {
     pub(super) fn fits(&mut self, feet: Vec3<T>) -> bool {
-        self.target_gap = T::zero();
+        self.target_gap = -self.skin * half();
         self.try_step(&Stance { feet, ground: None }, Vec3::zero(), T::zero()).is_ok()
     }
 
-    /// Pushes the body out of overlaps by up to half a radius, but never upwards, and finds its ground. Also tells whether
+    /// Pushes the body out of overlaps by half a radius, or by up to a radius if it is that deep, but never upwards, and finds its ground. Also tells whether
     /// it is crushed.
     #[inline(never)]
     pub(super) fn depenetrate(&mut self, feet: Vec3<T>, is_rising: bool) -> (Stance<T>, bool) {
-        let (start, limit) = (Stance { feet, ground: None }, self.radius * half());
+        let start = Stance { feet, ground: None };
         let below = if is_rising { T::zero() } else { self.snap_distance() };
-        let mut first = None;
+        let (mut first, radius) = (None, self.radius);
         let propose = |planes: &mut Constraints<T>| {
+            let deepest =
+                if planes.len() == 0 { T::zero() } else { planes.get(0).least * int(9) / int(8) };
+            let limit = smaller(larger(radius * half(), deepest), radius);
             planes.nearest_to(Vec3::zero()).filter(|step| step.length() <= limit)
         };
         let test = |step| {
@@ -49,7 +52,7 @@ impl<T: Float> Body<'_, T> {
         };
         let (mut stance, is_crushed) = found.unwrap_or((start, true));
         // A sweep's rounding must not make a character tremble.
-        if (stance.feet - feet).dot(self.up).abs() <= self.tolerance() && first.is_none() {
+        if (stance.feet - feet).dot(self.up).abs() <= self.tolerance && first.is_none() {
             stance.feet = feet;
         }
         (stance, is_crushed)
@@ -80,14 +83,15 @@ impl<T: Float> Body<'_, T> {
         }
 
         let gap = worst.obstacle.gap;
-        self.target_gap = gap + self.tolerance() * int(3) / int(4);
+        self.target_gap = gap + self.tolerance * int(3) / int(4);
         let mut stance = Stance { feet, ground: None };
         if self.can_move() {
             stance = self.try_step(&stance, Vec3::zero(), below).unwrap_or(stance);
         } else if let Some(touch) = self.lower_foot(feet, self.snap_distance(), below) {
-            stance.ground = self.stand_on(&touch, feet, T::zero()).and_then(|on| on.ground);
+            stance.ground =
+                self.stand_on(&touch, feet, Vec3::zero(), T::zero()).and_then(|on| on.ground);
         }
-        (stance, gap < -self.tolerance() && !worst.is_at_foot)
+        (stance, gap < -self.skin && !worst.is_at_foot)
     }
 
     /// Takes the level step that is nearest to `goal`.
@@ -134,7 +138,9 @@ impl<T: Float> Body<'_, T> {
             touch = self.lower_foot(end.feet, self.upper[0] - self.radius, below);
         }
         if let Some(touch) = touch {
-            let on = self.stand_on(&touch, end.feet, step.length()).filter(|_| !touch.is_at_start);
+            // Ground that the character did not have before may be a lift that has risen.
+            let spare = if from.ground.is_some() { self.tolerance } else { self.snap_distance() };
+            let on = self.stand_on(&touch, from.feet, step, spare).filter(|_| !touch.is_at_start);
             if let Some(on) = on {
                 // The foot rolls over an edge before it drops, so a drop is measured from touch to touch.
                 let before =
@@ -214,7 +220,7 @@ impl<T: Float> Body<'_, T> {
         step: Vec3<T>,
     ) -> Constraint<T> {
         let least = normal.dot(step) + (self.target_gap - obstacle.gap) / rate;
-        let is_resting = (least * rate).abs() <= self.tolerance() * half();
+        let is_resting = (least * rate).abs() <= self.tolerance * half();
         Constraint {
             index: obstacle.index,
             normal,

@@ -65,7 +65,8 @@ pub struct Character<T> {
     pub radius: T,
     /// The whole height, from 2 to 100 radii.
     pub height: T,
-    /// The highest kerb that it walks onto, and the deepest that it keeps to on its way down.
+    /// The highest kerb that it walks onto, and the deepest that it keeps to on its way down. Being round, it rolls
+    /// over a kerb of about a third of its radius even if this is 0.
     pub step_height: T,
     /// The steepest slope that it can stand on, in radians, from 0 to a right angle.
     pub max_slope: T,
@@ -83,7 +84,7 @@ pub struct Step<T> {
     pub ground: Option<(usize, Vec3<T>)>,
     /// Whether a ceiling stopped it from rising.
     pub hit_ceiling: bool,
-    /// Whether it started in an overlap that a push of half a radius could not end. It can still move, but no deeper.
+    /// Whether it started in an overlap that no short push could end. It can still move, but no deeper.
     pub is_crushed: bool,
 }
 

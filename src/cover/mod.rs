@@ -15,8 +15,10 @@ mod mesh;
 mod radii;
 mod sketch;
 
-use alloc::vec;
+use alloc::string::String;
 use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::fmt::Debug;
 
 use layout::Layout;
 use mesh::UnitMesh;
@@ -24,6 +26,7 @@ use num_traits::Float;
 use sketch::Sketch;
 
 use crate::math::scalar::{eps, int, larger, smaller};
+use crate::source::{slice, vector};
 use crate::{Error, Sphere, Triangle, Vec3};
 
 /// The most spheres in a cover. The time grows with the square of their number.
@@ -108,6 +111,19 @@ impl<T: Float> Sphere<T> {
             }
         }
         Ok(best)
+    }
+}
+
+impl<T: Float + Debug> Cover<T> {
+    /// Rust source for the spheres, as a constant `&[Sphere<T>]`, for a build script to write and the firmware to `include!`.
+    ///
+    /// It has every digit, since a rounded sphere might leave some of the mesh outside.
+    #[doc(alias = "bake")]
+    #[must_use]
+    pub fn to_rust(&self) -> String {
+        let sphere =
+            |s: &Sphere<T>| format!("spherule::Sphere::new({}, {:?})", vector(s.center), s.radius);
+        slice(self.spheres.iter().map(sphere))
     }
 }
 

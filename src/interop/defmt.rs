@@ -71,6 +71,12 @@ impl<T: Format> Format for crate::Slide<T> {
     }
 }
 
+impl<T: Format> Format for crate::Compound<'_, T> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "Compound{}", self.spheres());
+    }
+}
+
 impl Format for Support {
     fn format(&self, f: Formatter<'_>) {
         self[..].format(f);

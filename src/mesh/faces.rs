@@ -103,7 +103,11 @@ impl<T: Float, L: Leaf<T>> Faces<'_, T, L> {
                 sphere,
                 #[inline(always)]
                 |_, triangle| {
-                    found = sphere.intersects_triangle(triangle);
+                    found = if L::IS_CULLED {
+                        sphere.intersects_triangle(triangle)
+                    } else {
+                        triangle.contact_towards_within(sphere, T::zero()).is_some()
+                    };
                     if found { Break(()) } else { Continue(()) }
                 },
             );

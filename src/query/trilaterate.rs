@@ -33,6 +33,7 @@ impl<T: Float> Sphere<T> {
         let key = |sphere: &Self| (sphere.radius, sphere.center.to_array());
         let (mut sorted, mut is_mirrored) = ([self, b, c], false);
         for k in [0, 1, 0] {
+            let k = k % 2; // This spares a bounds check.
             if key(sorted[k + 1]) < key(sorted[k]) {
                 sorted.swap(k, k + 1);
                 is_mirrored = !is_mirrored;

@@ -3,7 +3,7 @@
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::scalar::{at_most, half};
+use crate::math::scalar::{at_most, half, larger};
 
 /// Whether every dot product of the axes is within `limit` of that of a rotation, or of a mirrored one.
 #[inline]
@@ -11,6 +11,13 @@ pub(crate) fn are_orthonormal<T: Float>(axes: &[Vec3<T>; 3], limit: T) -> bool {
     axes.iter()
         .enumerate()
         .all(|(k, axis)| at_most((axis.along(axes) - Vec3::axis(k)).max_abs(), limit))
+}
+
+/// The greatest error in a dot product of the axes, against those of a rotation. They must be finite.
+#[inline]
+pub(super) fn deviation<T: Float>(&[x, y, z]: &[Vec3<T>; 3]) -> T {
+    let of_lengths = Vec3::new(x.dot(x), y.dot(y), z.dot(z)) - Vec3::splat(T::one());
+    larger(of_lengths.max_abs(), Vec3::new(x.dot(y), y.dot(z), z.dot(x)).max_abs())
 }
 
 /// The nearest orthonormal axes, by the Newton–Schulz iteration `A ← A - A (AᵀA - I) / 2`. Each step

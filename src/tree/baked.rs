@@ -42,14 +42,16 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
 
     /// A tree from shapes and the [`nodes`](Self::nodes) that were built for them. Both may be in flash.
     ///
-    /// The nodes are checked, with no buffer. Whatever passes gives the answers of a plain loop, so damage
-    /// can never hide a shape. The check makes two passes over the nodes and the shapes, and one more over
+    /// The nodes are checked, with no buffer. Whatever passes gives the answers of a plain loop over the shapes as
+    /// they now are. A flipped bit that moves a shape within its box passes, so guard flash with a checksum of the image.
+    ///
+    /// The check makes two passes over the nodes and the shapes, and one more over
     /// the nodes' links for every 4,096 shapes on firmware, or 131,072 elsewhere.
     ///
     /// # Errors
     ///
     /// [`Error::TooMany`] or [`Error::InvalidShape`], as for [`in_place`](Self::in_place).
-    /// [`Error::InvalidNodes`] if the nodes are damaged, cut short, or for other shapes.
+    /// [`Error::InvalidNodes`] if the nodes do not suit the shapes.
     ///
     /// # Examples
     ///

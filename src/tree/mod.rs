@@ -64,7 +64,7 @@ pub use iter::Iter;
 pub(crate) use nearest::comes_before;
 pub use node::Node;
 pub(crate) use node::{WIDTH, slack};
-pub(crate) use range::check_path;
+pub(crate) use range::{check_body, check_path};
 pub use storage::{Borrowed, Storage};
 
 pub use crate::slide::Slide;

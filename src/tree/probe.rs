@@ -9,8 +9,9 @@ use num_traits::Float;
 use super::node::{Node, WIDTH, slack};
 use super::queue::{Ordered, Queue, Rank, Unordered};
 use crate::math::rounding::padded;
-use crate::math::scalar::{below, eps, int, larger, smaller, sqrt};
+use crate::math::scalar::{at_most, below, eps, int, larger, smaller, sqrt};
 use crate::util::index::At;
+use crate::util::simd::HAS_VECTORS;
 use crate::{Aabb, Frustum, Sphere, Vec3};
 
 /// A test of a node's eight boxes, which says which lanes to visit, and in what order.
@@ -63,12 +64,29 @@ impl<T: Float> Probe<T> for Touching<T> {
 
     #[inline(always)]
     fn test(&self, node: &Node<T>) -> Unordered {
-        Unordered::within(
-            self.reach_squared,
+        // With no vectors, it pays to stop at the first side that rules a box out.
+        let reach = Vec3::splat(padded(sqrt(self.reach_squared), 4));
+        let around = Aabb::new(self.center - reach, self.center + reach);
+        Unordered::passing(
             #[inline(always)]
-            |lane| node.aabb(lane).distance_squared(self.center),
+            |lane| {
+                (HAS_VECTORS || !is_apart(node, lane, &around))
+                    && at_most(node.aabb(lane).distance_squared(self.center), self.reach_squared)
+            },
         )
     }
+}
+
+/// Whether a lane's box is apart from another, by a test of one side after another.
+#[inline(always)]
+fn is_apart<T: Float>(node: &Node<T>, lane: usize, other: &Aabb<T>) -> bool {
+    let Aabb { min, max } = node.aabb(lane);
+    min.x > other.max.x
+        || max.x < other.min.x
+        || min.y > other.max.y
+        || max.y < other.min.y
+        || min.z > other.max.z
+        || max.z < other.min.z
 }
 
 /// The boxes that overlap another box of the tree, which has padding of its own.
@@ -79,6 +97,9 @@ impl<T: Float> Probe<T> for Overlapping<T> {
 
     #[inline(always)]
     fn test(&self, node: &Node<T>) -> Unordered {
+        if !HAS_VECTORS {
+            return Unordered::passing(|lane| !is_apart(node, lane, &self.0));
+        }
         Unordered::within(
             T::zero(),
             #[inline(always)]

@@ -5,7 +5,7 @@ use num_traits::Float;
 use super::node::WIDTH;
 use crate::math::bits::leading_bits;
 use crate::math::scalar::at_most;
-use crate::util::simd::HAS_VECTORS;
+use crate::util::simd::{HAS_VECTORS, mask};
 
 /// The lanes of one node that are to be visited, in their order.
 ///
@@ -40,6 +40,9 @@ impl Unordered {
     /// This is `simd::mask` in a form for a node. With that function, an overlap query takes a fifth longer.
     #[inline(always)]
     pub(crate) fn passing(test: impl Fn(usize) -> bool) -> Self {
+        if !HAS_VECTORS {
+            return Self(mask(WIDTH, test));
+        }
         // The bits start from 2, and are shifted back at the end. The compiler would simplify a
         // choice of 1 or 0, and lane 0 would then differ from the rest, which stops vectorisation.
         let mut passes = [0; WIDTH];
@@ -47,7 +50,7 @@ impl Unordered {
             *place = if test(lane) { 2 << lane } else { 0 };
         }
         // The compiler vectorises eight lanes reliably only if it must store them side by side.
-        let passes = if HAS_VECTORS { core::hint::black_box(passes) } else { passes };
+        let passes = core::hint::black_box(passes);
         Self(passes.iter().fold(0, |all, bit| all | bit) >> 1)
     }
 }

@@ -41,7 +41,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
 }
 
 /// Checks that there are spheres, and that they are valid, and near enough to the origin for no gap to overflow on their account.
-pub(super) fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
+pub(crate) fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
     let limit = max_length();
     let is_usable = |sphere: &Sphere<T>| {
         at_most(T::zero(), sphere.radius) && at_most(sphere.center.sum_abs() + sphere.radius, limit)

@@ -58,9 +58,23 @@ pub fn assert_stays_outside<T: Real>(mesh: &[Triangle<T>], moves: usize, seed: u
                 assert!(!ball.intersects_triangle(&mesh[k]));
                 crossings += usize::from(crosses(from, to, corners[k]));
             }
-            // A long motion may go round a corner, which the straight line cuts. Going through a face would change the winding number by 1.
-            let change = || winding_number(&faces, to) - winding_number(&faces, from);
-            assert!(crossings == 0 || length > radius / 2.0 && change().abs() < 0.5);
+            // A long motion may go round a corner, which the straight line cuts, or in by an opening. Short ones must then
+            // get to the same side of the faces, as the winding number tells.
+            let is_beside =
+                |other: V| (winding_number(&faces, to) - winding_number(&faces, other)).abs() < 0.5;
+            let by_short_motions = || {
+                let (parts, mut ball) =
+                    ((4.0 * length / radius).ceil(), Sphere::new(from.cast(), ball.radius));
+                for _ in 0..parts as usize {
+                    let motion = (heading * (length / parts)).cast();
+                    ball.center = tree.slide(&ball, motion, skin, |_| true).unwrap().center;
+                }
+                ball.center.cast()
+            };
+            assert!(
+                crossings == 0
+                    || length > radius / 2.0 && (is_beside(from) || is_beside(by_short_motions()))
+            );
         }
     }
     met as f64 / moves as f64

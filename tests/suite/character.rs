@@ -8,6 +8,8 @@ use crate::common::*;
 
 in_both_scalars!(
     kerbs_and_pipes_are_crossed,
+    a_kerb_on_a_slope_is_crossed,
+    a_low_step_holds_at_any_speed,
     stairs_are_climbed_and_descended,
     ledges_and_steep_slopes_block_it,
     jumping_does_not_climb_a_steep_slope,
@@ -49,18 +51,44 @@ fn kerbs_and_pipes_are_crossed<T: Real>() {
             [[0.0, 0.0], [0.0, height - bevel], [bevel, height], [1.5, height], [1.5, 0.0]];
         let pipe = |radius: f64| [-30.0, 30.0].map(|z| V::new(0.5, height - radius, z));
         let radius = c.range(0.01, height / 2.0);
-        let obstacle = match c.rng.u8(..6) {
+        let obstacle = match c.rng.u8(..7) {
             0 => c.shape(&kerb(height, 0.0, 1.5)),
             1 => c.shape(&kerb(height, lean, 1.5)),
             2 => c.shape(&kerb(height, 0.0, 0.02)),
             3 => c.shape(&prism(&round, 30.0)),
             4 => c.shape(&prism(&chamfered, 30.0)),
+            5 => c.shape(&prism(
+                &[[0.0, 0.0], [lean + 0.02, height], [2.0 * lean + 0.04, 0.0]],
+                30.0,
+            )),
             _ => c.capsule(pipe(radius)[0], pipe(radius)[1], radius),
         };
         c.level.insert(obstacle).unwrap();
         let (start, wish) = (c.range(-0.7, -0.4), c.heading(75.0));
         c.place(start, 0.0, 0.0);
         assert_near(c.cross(wish, 3.0).y, 0.0, 0.005);
+    });
+}
+
+fn a_kerb_on_a_slope_is_crossed<T: Real>() {
+    on_courses::<T>(100, |c| {
+        let (degrees, height, wish) = (c.range(5.0, 35.0), c.range(0.05, 0.3), c.heading(60.0));
+        let rise = degrees.to_radians().tan();
+        c.add(&slope(degrees, 9.0 * rise));
+        c.add(&between([2.0, 0.0, -30.0], [4.0, 2.0 * rise + height, 30.0]));
+        c.place(1.0, rise, 0.0);
+        c.cross(wish, 3.0);
+    });
+}
+
+fn a_low_step_holds_at_any_speed<T: Real>() {
+    on_courses::<T>(100, |c| {
+        let (step, wish) = (c.range(0.0, 0.25), c.heading(45.0));
+        c.person.step_height = c.length(step);
+        c.add(&floor());
+        c.add(&kerb(step.max(0.12) + 0.03, 0.0, 9.0));
+        c.place(-0.5, 0.0, 0.0);
+        assert!(c.walk(wish, 1.0 / wish.x).iter().all(|frame| frame.feet.x < 0.0));
     });
 }
 
@@ -117,7 +145,14 @@ fn jumping_does_not_climb_a_steep_slope<T: Real>() {
     on_courses::<T>(100, |c| {
         c.add(&floor());
         let (degrees, wish) = (c.range(47.0, 80.0), c.heading(45.0));
-        c.add(&slope(degrees, 6.0));
+        if c.rng.bool() {
+            c.add(&slope(degrees, 6.0));
+        } else {
+            // The courses of a retaining wall are set back by too little to stand on.
+            for k in (0..8).map(f64::from) {
+                c.add(&between([0.05 * k, 0.0, -30.0], [9.0, 0.4 + 0.3 * k, 30.0]));
+            }
+        }
         c.place(-0.5, 0.0, 0.0);
         let mut landings = 0;
         for _ in 0..(4.0 / c.dt) as usize {

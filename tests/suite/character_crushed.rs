@@ -12,6 +12,7 @@ use crate::common::*;
 
 in_both_scalars!(
     a_door_pushes_it_and_then_crushes_it,
+    a_fast_wall_pushes_it_along,
     a_falling_slab_crushes_it_where_it_stands,
     a_crowd_does_not_lift_it,
     buried_feet_are_reported,
@@ -48,6 +49,20 @@ fn a_door_pushes_it_and_then_crushes_it<T: Real>() {
         c.set(index, &door(-5.0));
         let end = c.walk(V::ZERO, 0.2).pop().unwrap();
         assert!(!end.is_crushed && end.feet.x < 0.701);
+    });
+}
+
+fn a_fast_wall_pushes_it_along<T: Real>() {
+    on_courses::<T>(20, |c| {
+        c.add(&floor());
+        let wall = |x: f64| between([x - 0.1, 0.0, -9.0], [x, 2.5, 9.0]);
+        let (index, speed) = (c.add(&wall(-0.5)), c.range(0.1, 0.28));
+        c.place(0.0, 0.0, 0.0);
+        for x in (0..20).map(|k| speed * f64::from(k) - 0.5) {
+            c.set(index, &wall(x));
+            let frame = c.frame(V::ZERO);
+            assert!(!frame.is_crushed && frame.feet.x > x + 0.3, "{frame:?}");
+        }
     });
 }
 
@@ -120,7 +135,7 @@ fn assert_bots_behave<T: Real>(faces: &[Triangle<T>], seed: u64) {
         for leg in 0..20 {
             let (sin, cos) = (TAU * rng.f64()).sin_cos();
             let speed = if leg % 5 == 4 { 0.0 } else { 0.5 + 6.5 * rng.f64() };
-            let (mut last_step, mut reversals) = (Vec3::ZERO, 0);
+            let (mut last_step, mut reversals, mut stood_at) = (Vec3::ZERO, 0, None::<Vec3<T>>);
             for _ in 0..(1.0 / dt) as usize {
                 fall -= 9.8 * dt;
                 let motion = V::new(cos * speed, fall, sin * speed) * dt;
@@ -148,6 +163,13 @@ fn assert_bots_behave<T: Real>(faces: &[Triangle<T>], seed: u64) {
                 reversals +=
                     usize::from(step.ground.is_some() && level_move.dot(last_step).wide() < -4e-6);
                 assert!(reversals < 4, "it jitters, {}", case());
+                let is_standing = speed == 0.0 && step.ground.is_some();
+                stood_at = is_standing.then(|| stood_at.unwrap_or(to));
+                assert!(
+                    stood_at.is_none_or(|at| at.distance(to).wide() < 0.01),
+                    "it creeps, {}",
+                    case()
+                );
                 (feet, last_step) = (to, level_move);
                 if step.ground.is_some() || step.hit_ceiling {
                     fall = if step.ground.is_some() && speed > 0.0 && rng.u8(..100) == 0 {

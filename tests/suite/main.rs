@@ -12,6 +12,8 @@ mod bound_spheres;
 mod character;
 #[cfg(feature = "alloc")]
 mod character_crushed;
+#[cfg(feature = "alloc")]
+mod compound;
 mod contact_and_sweep;
 #[cfg(feature = "alloc")]
 mod cover;

@@ -11,7 +11,7 @@ pub(super) use time_of_impact::Span;
 pub(crate) use triangle_filter::passes_clear;
 
 pub(crate) use self::bisect::just_before;
-use self::time_of_impact::{box_entry, capsule_entry, half_space_entry, plane_entry};
+use self::time_of_impact::{box_entry, capsule_entry, half_space_entry, plane_entry, slab_entry};
 use self::triangle::triangle_entry;
 use self::triangle_filter::{Course, Crossing, course, face_crossing, is_beyond};
 use crate::math::rounding::padded;
@@ -262,10 +262,22 @@ impl<T: Float> Target<T> for Sphere<T> {
 impl<T: Float> Target<T> for Aabb<T> {
     const IS_MEASURED_FROM_SPHERE: bool = true;
 
-    #[cfg_attr(target_os = "none", inline(never))]
+    /// This is inlined, so that firmware with only rays links no code for rounded edges.
+    #[inline(always)]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        let t = box_entry(sphere, motion, whole, self)?;
-        sphere.hit(motion, t, |moved| moved.contact_aabb(self))
+        let t = if sphere.radius == T::zero() {
+            slab_entry(sphere.center, motion, whole, self)
+        } else {
+            box_entry(sphere, motion, whole, self)
+        };
+        sphere.hit_on_box(motion, t?, self)
+    }
+}
+
+impl<T: Float> Sphere<T> {
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn hit_on_box(&self, motion: Vec3<T>, t: T, aabb: &Aabb<T>) -> Option<Hit<T>> {
+        self.hit(motion, t, |moved| moved.contact_aabb(aabb))
     }
 }
 

@@ -146,12 +146,29 @@ pub(super) fn edge_entry<T: Float>(
     )
 }
 
+/// When a point first touches a box, by the slab test.
+#[cfg_attr(target_os = "none", inline(never))]
+pub(super) fn slab_entry<T: Float>(
+    start: Vec3<T>,
+    motion: Vec3<T>,
+    whole: Span<T>,
+    aabb: &Aabb<T>,
+) -> Option<T> {
+    if aabb.contains_point(start) {
+        return Some(T::zero());
+    }
+    let [low, high, rate] = [aabb.min - start, aabb.max - start, motion].map(Vec3::to_array);
+    let slab = |span: Span<T>, k: usize| span.slab(*low.at(k), *high.at(k), *rate.at(k));
+    (0..3).try_fold(whole, slab).map(|span| span.enter)
+}
+
 /// Follows the centre from one region around the box to the next.
 ///
 /// The planes of the six faces cut space into regions, in each of which one face, edge or corner is
 /// nearest. The centre passes through seven at most. Within a region, leaving out the axes on which
 /// the centre is between the faces turns the rounded edge or corner into a ball.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline)]
 pub(super) fn box_entry<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
