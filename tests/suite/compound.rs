@@ -74,7 +74,7 @@ fn bad_input_never_reads_as_clear<T: Real>() {
 
     let link = Compound::new(&spheres).unwrap();
     let error = |columns: [Vec3<T>; 4], room: usize| {
-        link.placed(&columns.map(Vec3::to_array), &mut spheres.clone()[..room]).err()
+        link.placed(&columns.map(Vec3::to_array), &mut vec![Sphere::EMPTY; room]).err()
     };
     let [x, y, z, zero] = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO];
     for axis in [zero, -z, z * T::of(1.001), v(0.01, 0.0, 1.0), z * T::max_value()] {

@@ -1,7 +1,8 @@
 //! A robot arm's safety monitor, for a Cortex-M with 128 KiB of flash and 8 KiB of RAM.
 //!
 //! To copy this, take the package, and set the paths to spherule in `Cargo.toml` and `build.rs`. Name your meshes in
-//! `build.rs`, describe your cell in `robot.rs`, and replace the checks in `main` with your control loop.
+//! `build.rs`, describe your cell in `robot.rs`, and replace `pose` there with your kinematics. Then replace the checks
+//! here with your control loop.
 
 #![no_std]
 #![no_main]
@@ -30,17 +31,18 @@ fn main() -> ! {
         (reaching(1.0, 0.0, Vec3::Z), false),                  // Out of the envelope.
         (reaching(f32::NAN, 0.0, out), false),                 // A corrupt pose.
     ];
+    let Ok(mut monitor) = robot::monitor() else { exit(1) };
     for (number, (directions, expected)) in (10..).zip(cases) {
-        let Ok(mut monitor) = robot::monitor() else { exit(1) };
+        monitor.reset();
         if (monitor.allows(&robot::pose(black_box(directions))) == Ok(true)) != expected {
             exit(number);
         }
     }
 
     // The arm may stand on either side of the plate, but not jump from one to the other.
-    let Ok(mut monitor) = robot::monitor() else { exit(1) };
+    monitor.reset();
     for (number, (y, expected)) in
-        (20..).zip([(0.4, true), (0.39, true), (-0.4, false), (-0.4, true)])
+        (20..).zip([(0.4, true), (0.39, true), (-0.4, false), (-0.4, false)])
     {
         if monitor.allows(&robot::pose(black_box(reaching(-1.0, y, down)))) != Ok(expected) {
             exit(number);

@@ -41,12 +41,17 @@ impl Travel {
 pub struct Monitor<'a, F, const LINKS: usize, const SPHERES: usize> {
     cell: Cell<'a, F>,
     links: [Compound<'a, f32>; LINKS],
-    /// Where the spheres were at the last tick that had valid frames.
+    /// Where the spheres were in the last pose that was allowed.
     last: Option<[Sphere<f32>; SPHERES]>,
 }
 
 impl<'a, F: Shape<f32>, const LINKS: usize, const SPHERES: usize> Monitor<'a, F, LINKS, SPHERES> {
+    /// A fixture that is wholly outside the envelope is an error, since it is probably in other units.
     pub fn new(cell: Cell<'a, F>, spheres: &[&'a [Sphere<f32>]]) -> Result<Self, Error> {
+        let Aabb { min, max } = cell.fixture.bounds();
+        if !Aabb::new(min.max(cell.envelope.min), max.min(cell.envelope.max)).is_valid() {
+            return Err(Error::OutOfRange);
+        }
         let mut links = [Compound::new(spheres.first().ok_or(Error::Empty)?)?; LINKS];
         for (link, spheres) in links.iter_mut().zip(spheres) {
             *link = Compound::new(spheres)?;
@@ -54,7 +59,8 @@ impl<'a, F: Shape<f32>, const LINKS: usize, const SPHERES: usize> Monitor<'a, F,
         Ok(Self { cell, links, last: None })
     }
 
-    /// Whether the arm may be here, and may have come here from where it was at the last call.
+    /// Whether the arm may be here, and may have come here from the last pose that was allowed. So a refused
+    /// move stays refused, however often it is tried.
     ///
     /// A frame that has a NaN or is not rigid is an error.
     pub fn allows(&mut self, frames: &[Frame; LINKS]) -> Result<bool, Error> {
@@ -72,9 +78,16 @@ impl<'a, F: Shape<f32>, const LINKS: usize, const SPHERES: usize> Monitor<'a, F,
             *travel = Travel::of(before, link.spheres());
             before = before.get(link.spheres().len()..).unwrap_or(&[]);
         }
-        let is_allowed = self.is_clear(&links, &travels);
-        self.last = Some(spheres);
-        is_allowed
+        let is_allowed = self.is_clear(&links, &travels)?;
+        if is_allowed {
+            self.last = Some(spheres);
+        }
+        Ok(is_allowed)
+    }
+
+    /// Forgets the last pose. Call this once the arm has been moved by other means, as after a stop.
+    pub fn reset(&mut self) {
+        self.last = None;
     }
 
     /// Whether each link keeps the margin, and on top of that as far as it has moved. It was then clear all the way.

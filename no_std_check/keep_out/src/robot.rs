@@ -15,6 +15,7 @@ const SPHERES: usize = {
         total += LINK_SPHERES[link].len();
         link += 1;
     }
+    assert!(total <= 128, "a sphere takes 32 bytes of stack, so give `memory.x` more RAM for more");
     total
 };
 

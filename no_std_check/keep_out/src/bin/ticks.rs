@@ -63,6 +63,7 @@ fn main() -> ! {
     while ticks < TICKS {
         let Some(directions) = hugging(&mut state) else { continue };
         // The arm is put there, and then moves by about a millimetre. A refusal stops early, so it is not counted.
+        _ = monitor.try_borrow_mut().map(|mut arm| arm.reset());
         allows(&robot::pose(directions));
         let frames = robot::pose(directions.map(|way| way + random(&mut state) * 0.0005));
         let is_allowed = core::cell::Cell::new(false);
