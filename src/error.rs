@@ -81,7 +81,8 @@ pub enum Error {
     NoSupport,
     /// A cutoff is negative, NaN or infinite.
     InvalidCutoff,
-    /// A cutoff, or the greatest diameter of some spheres, spans more than 10 million images of a periodic box.
+    /// A cutoff, or the greatest diameter of some spheres, spans more than 10 million images of a
+    /// periodic box.
     TooManyImages,
     /// Two points are so many cells apart that a shift between them might not fit in an `i32`.
     ShiftOverflow,
@@ -115,9 +116,11 @@ pub enum Error {
         /// The index that it has.
         vertex: u32,
     },
-    /// The faces that were given as a solid are mostly a sheet, or are too far apart to enclose anything.
+    /// The faces that were given as a solid are mostly a sheet, or are too far apart to enclose
+    /// anything.
     NoInside,
-    /// A fit should not be trusted. [`FitOptions::accept_doubtful`](crate::FitOptions::accept_doubtful) gives it anyway.
+    /// A fit should not be trusted.
+    /// [`FitOptions::accept_doubtful`](crate::FitOptions::accept_doubtful) gives it anyway.
     Doubtful(Doubt),
     /// A frame is not a rotation and a translation: it is zeroed, scaled, sheared or mirrored.
     NotRigid,
@@ -130,7 +133,8 @@ pub enum Error {
     /// A search would store more pairs than its limit, which usually shows a mistake in units.
     #[non_exhaustive]
     TooManyPairs {
-        /// The limit for this input: 50 million, or 1,000 for each sphere if that is more. It is less if memory is short.
+        /// The limit for this input: 50 million, or 1,000 for each sphere if that is more. It is
+        /// less if memory is short.
         most: u64,
     },
 }

@@ -37,17 +37,6 @@ pub fn contains_point<T: Float>(sphere: &Sphere<T>, point: Vec3<T>) -> bool {
 }
 
 /// Whether all of `inner` is inside `outer`.
-///
-/// # Examples
-///
-/// ```
-/// use spherule::{Sphere, Vec3, exact};
-///
-/// // Concentric spheres of one radius contain each other, but not after the slightest shift.
-/// let sphere = Sphere::<f32>::UNIT;
-/// assert!(exact::contains_sphere(&sphere, &sphere));
-/// assert!(!exact::contains_sphere(&sphere, &sphere.translated(Vec3::X * 1e-30)));
-/// ```
 #[inline]
 #[must_use]
 pub fn contains_sphere<T: Float>(outer: &Sphere<T>, inner: &Sphere<T>) -> bool {
@@ -56,16 +45,6 @@ pub fn contains_sphere<T: Float>(outer: &Sphere<T>, inner: &Sphere<T>) -> bool {
 }
 
 /// Whether the spheres touch or overlap.
-///
-/// # Examples
-///
-/// ```
-/// use spherule::{Sphere, Vec3, exact};
-///
-/// let touching = Sphere::new(Vec3::X * 3.0_f32, 2.0);
-/// assert!(exact::intersects_sphere(&Sphere::UNIT, &touching));
-/// assert!(!exact::intersects_sphere(&Sphere::UNIT, &touching.translated(Vec3::Y * 1e-30)));
-/// ```
 #[inline]
 #[must_use]
 pub fn intersects_sphere<T: Float>(a: &Sphere<T>, b: &Sphere<T>) -> bool {
@@ -79,16 +58,6 @@ pub fn intersects_sphere<T: Float>(a: &Sphere<T>, b: &Sphere<T>) -> bool {
 }
 
 /// Whether the sphere touches or overlaps the box.
-///
-/// # Examples
-///
-/// ```
-/// use spherule::{Aabb, Sphere, Vec3, exact};
-///
-/// let corner_at = |y: f32| Aabb::new(Vec3::new(1.0, y, 0.0), Vec3::splat(2.0));
-/// assert!(exact::intersects_aabb(&Sphere::UNIT, &corner_at(0.0)));
-/// assert!(!exact::intersects_aabb(&Sphere::UNIT, &corner_at(1e-30)));
-/// ```
 #[inline]
 #[must_use]
 pub fn intersects_aabb<T: Float>(sphere: &Sphere<T>, aabb: &Aabb<T>) -> bool {

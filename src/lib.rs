@@ -46,15 +46,15 @@
 //!   `f64`. `OrderedFloat` does. The types of `noisy_float` and `twofloat` do not, and can panic.
 //! - A slice of points is `&[P]` for any `P: Copy + Into<[T; 3]>`: arrays, glam, nalgebra, mint or
 //!   your own vertex, with no copy and no feature.
+//! - A *gap* is a signed distance. In an overlap, it is minus the penetration depth.
 //! - Shapes are solid and closed, so touching counts. Matrices are arrays of columns.
 //! - Bounds contain their input in exact arithmetic, and every target that keeps to IEEE 754 gives
 //!   the same bits.
-//! - Nothing panics, but for `[]` with an index out of range, and running out of memory. A function
-//!   that returns a `Result` names the first bad element. Elsewhere a NaN makes predicates false,
-//!   casts `None` and bounds invalid.
-//! - The *working range* is lengths from 2⁻⁴⁰ to 2⁴⁰ in `f32` and 2⁻³⁰⁰ to 2³⁰⁰ in `f64`, and
-//!   zero. Outside it, bounds still enclose or say that they failed, and other answers are
-//!   unspecified.
+//! - Nothing panics, except for `[]` with an index out of range, and running out of memory. A
+//!   function that returns a `Result` names the first bad element. Elsewhere a NaN makes predicates
+//!   false, casts `None` and bounds invalid.
+//! - The *working range* is lengths from 2⁻⁴⁰ to 2⁴⁰ in `f32` and 2⁻³⁰⁰ to 2³⁰⁰ in `f64`, and zero.
+//!   Outside it, bounds still enclose or say that they failed, and other answers are unspecified.
 //!
 //! # Features
 //!

@@ -7,7 +7,8 @@ const SYSTICK: *mut u32 = 0xe000_e010 as *mut u32;
 const TICK_MASK: u32 = 0x00ff_ffff;
 
 const PAINT: u32 = 0xdead_c0de;
-const PAINTED_WORDS: usize = 1408;
+const PAINTED_WORDS: usize = 2048;
+const RAM_START: usize = 0x2000_0000;
 
 /// The instructions and bytes of stack that one call takes. It can count up to 2.6 million instructions.
 #[inline(never)]
@@ -17,13 +18,14 @@ pub fn measure<I>(call: &dyn Fn(&I), input: &I) -> [u32; 2] {
     unsafe {
         let top: *mut u32;
         asm!("mov {}, sp", out(reg) top);
-        for depth in 1..=PAINTED_WORDS {
+        let painted = PAINTED_WORDS.min((top.addr() - RAM_START) / 4);
+        for depth in 1..=painted {
             top.sub(depth).write_volatile(PAINT);
         }
         let start = SYSTICK.add(2).read_volatile();
         call(input);
         let ticks = start.wrapping_sub(SYSTICK.add(2).read_volatile()) & TICK_MASK;
-        let mut depth = PAINTED_WORDS;
+        let mut depth = painted;
         while depth > 0 && top.sub(depth).read_volatile() == PAINT {
             depth -= 1;
         }

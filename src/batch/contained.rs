@@ -26,7 +26,8 @@ impl<T: Float> Sphere<T> {
     ) {
         let sphere = *self;
         if !HAS_VECTORS {
-            // Vectorised for a Cortex-M55, this test takes a NaN to be inside. `black_box` keeps it scalar.
+            // Vectorised for a Cortex-M55, this test takes a NaN to be inside. `black_box` keeps it
+            // scalar.
             let is_inside = |&p: &P| core::hint::black_box(sphere.contains_point(Vec3::of(p)));
             return points
                 .iter()

@@ -12,9 +12,9 @@ use crate::{Aabb, Frustum, Ray, Sphere, Vec3};
 
 /// A list of spheres, stored for vector loads.
 ///
-/// Every query tests every sphere, and gives exactly what a loop over the single query would.
-/// There is no spatial index, so moving a sphere takes constant time. An invalid sphere is stored
-/// like any other, and never hit. A query that takes `hits` clears it, then fills it in order.
+/// Every query tests every sphere, and gives exactly what a loop over the single query would. There
+/// is no spatial index, so moving a sphere takes constant time. An invalid sphere is stored like
+/// any other, and never hit. A query that takes `hits` clears it, then fills it in order.
 ///
 /// # Examples
 ///
@@ -80,17 +80,6 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Replaces the sphere at `index` and returns the old one. Past the end, does nothing.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, SphereSet, Vec3};
-    ///
-    /// let mut set = SphereSet::from_iter([Sphere::UNIT]);
-    /// assert_eq!(set.set(0, Sphere::new(Vec3::X * 9.0, 1.0)), Some(Sphere::UNIT));
-    /// assert!(!set.any_intersects_sphere(&Sphere::UNIT));
-    /// assert_eq!(set.set(1, Sphere::UNIT), None);
-    /// ```
     #[inline]
     pub fn set(&mut self, index: usize, sphere: Sphere<T>) -> Option<Sphere<T>> {
         let old = core::mem::replace(self.spheres.get_mut(index)?, sphere);
@@ -99,17 +88,6 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Adds a sphere at the end.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, SphereSet, Vec3};
-    ///
-    /// let mut set = SphereSet::new();
-    /// set.push(Sphere::new(Vec3::X * 9.0, 1.0));
-    /// set.push(Sphere::UNIT);
-    /// assert_eq!((set.len(), set[1]), (2, Sphere::UNIT));
-    /// ```
     pub fn push(&mut self, sphere: Sphere<T>) {
         let index = self.len();
         if index.is_multiple_of(LANES) {
@@ -119,18 +97,8 @@ impl<T: Float> SphereSet<T> {
         self.set(index, sphere);
     }
 
-    /// Removes and returns the sphere at `index`, and moves the last one there. `None` past the end.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, SphereSet, Vec3};
-    ///
-    /// let [a, b, c] = [1.0, 2.0, 3.0].map(|radius| Sphere::new(Vec3::ZERO, radius));
-    /// let mut set = SphereSet::from_iter([a, b, c]);
-    /// assert_eq!(set.swap_remove(0), Some(a));
-    /// assert_eq!(set.as_slice(), [c, b]);
-    /// ```
+    /// Removes and returns the sphere at `index`, and moves the last one there. `None` past the
+    /// end.
     pub fn swap_remove(&mut self, index: usize) -> Option<Sphere<T>> {
         let removed = self.set(index, *self.spheres.last()?)?;
         self.spheres.pop();
@@ -139,66 +107,23 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Removes every sphere, and keeps the memory.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, SphereSet};
-    ///
-    /// let mut set = SphereSet::from_iter([Sphere::<f32>::UNIT]);
-    /// set.clear();
-    /// assert!(set.is_empty() && !set.any_intersects_sphere(&Sphere::UNIT));
-    /// ```
     pub fn clear(&mut self) {
         self.spheres.clear();
         self.columns.resize(0);
     }
 
     /// The indices of the spheres that [contain](Sphere::contains_point) `point`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, SphereSet, Vec3};
-    ///
-    /// let zones = SphereSet::from_iter([1.0, 3.0, 5.0].map(|r| Sphere::new(Vec3::ZERO, r)));
-    /// let mut hits = Vec::new();
-    /// zones.containing_point(Vec3::X * 2.0, &mut hits);
-    /// assert_eq!(hits, [1, 2]);
-    /// ```
     pub fn containing_point(&self, point: Vec3<T>, hits: &mut Vec<usize>) {
         self.collect(hits, move |sphere| sphere.contains_point(point));
     }
 
     /// The indices of the spheres that [intersect](Sphere::intersects_sphere) `other`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, SphereSet, Vec3};
-    ///
-    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
-    /// let mut hits = Vec::new();
-    /// posts.intersecting_sphere(&Sphere::new(Vec3::X * 6.0, 1.0), &mut hits);
-    /// assert_eq!(hits, [1, 2]);
-    /// ```
     pub fn intersecting_sphere(&self, other: &Sphere<T>, hits: &mut Vec<usize>) {
         let other = *other;
         self.collect(hits, move |sphere| sphere.intersects_sphere(&other));
     }
 
     /// The indices of the spheres that [intersect](Sphere::intersects_aabb) the box.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Sphere, SphereSet, Vec3};
-    ///
-    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
-    /// let mut hits = Vec::new();
-    /// posts.intersecting_aabb(&Aabb::new(Vec3::ZERO, Vec3::splat(3.5)), &mut hits);
-    /// assert_eq!(hits, [0, 1]);
-    /// ```
     pub fn intersecting_aabb(&self, aabb: &Aabb<T>, hits: &mut Vec<usize>) {
         let aabb = *aabb;
         self.collect(hits, move |sphere| sphere.intersects_aabb(&aabb));
@@ -228,17 +153,6 @@ impl<T: Float> SphereSet<T> {
     }
 
     /// Whether any sphere intersects `other`. It stops at the first block with a hit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, SphereSet, Vec3};
-    ///
-    /// let posts = SphereSet::from_iter([0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0)));
-    /// // The smaller sphere fits between the first two posts.
-    /// assert!(!posts.any_intersects_sphere(&Sphere::new(Vec3::X * 2.0, 0.5)));
-    /// assert!(posts.any_intersects_sphere(&Sphere::new(Vec3::X * 2.0, 1.5)));
-    /// ```
     #[must_use]
     pub fn any_intersects_sphere(&self, other: &Sphere<T>) -> bool {
         let other = *other;

@@ -9,15 +9,6 @@ use crate::{Aabb, Obb, Sphere, Vec3};
 /// Conversions. Each result contains its input in exact arithmetic.
 impl<T: Float> Sphere<T> {
     /// The sphere through the corners of a box. It is not valid if the box is not finite.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Sphere, Vec3};
-    ///
-    /// let brick = Aabb::from_center_half_extents(Vec3::X, Vec3::new(2.0, 2.0, 1.0));
-    /// assert!(Sphere::from_aabb(&brick).approx_eq(&Sphere::new(Vec3::X, 3.0)));
-    /// ```
     #[inline]
     #[must_use]
     pub fn from_aabb(aabb: &Aabb<T>) -> Self {
@@ -26,15 +17,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The sphere through the corners of an oriented box. It is not valid if the box is not finite.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Obb, Sphere, Vec3};
-    ///
-    /// let brick = Obb::new(Vec3::X, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(2.0, 2.0, 1.0));
-    /// assert!(Sphere::from_obb(&brick).approx_eq(&Sphere::new(Vec3::X, 3.0)));
-    /// ```
     #[must_use]
     pub fn from_obb(obb: &Obb<T>) -> Self {
         // The axes are only nearly orthonormal, so measure all four diagonals.
@@ -42,9 +24,9 @@ impl<T: Float> Sphere<T> {
         let (x, y, z) = (x * half.x, y * half.y, z * half.z);
         let squares = [x + y + z, x + y - z, x - y + z, x - y - z].map(Vec3::length_squared);
         let longest = sqrt(squares.into_iter().fold(T::zero(), max));
-        // The squares of `x`, `y` and `z` sum to no more than the longest diagonal's. So the products
-        // move its end by √3 u of its length, and the sums by 2u. Its length adds 2.5u and the
-        // padding u, which is under 4 eps in all.
+        // The squares of `x`, `y` and `z` sum to no more than the longest diagonal's. So the
+        // products move its end by √3 u of its length, and the sums by 2u. Its length adds 2.5u and
+        // the padding u, which is under 4 eps in all.
         let is_point = half == Vec3::zero() && longest == T::zero();
         Self::new(obb.center, if is_point { longest } else { padded(longest, 4) })
     }

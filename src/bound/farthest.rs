@@ -22,7 +22,7 @@ pub(super) struct Far<T> {
     /// The highest [score](Item::score) from the centre.
     pub score: T,
     /// The index of the first element with that score, unless the score is within the limit.
-    pub outsider: Option<usize>,
+    pub violator: Option<usize>,
 }
 
 /// The highest score from `center`, and which element has it if it is above `limit`.
@@ -46,7 +46,8 @@ pub(super) fn is_in_range<T: Float, I: Item<T>>(score: T) -> bool {
     score <= I::score_at(max_length())
 }
 
-/// The block of the input that has the highest score so far. Only that one is read again for an index.
+/// The block of the input that has the highest score so far. Only that one is read again for an
+/// index.
 pub(super) struct BestBlock<T, P> {
     score: T,
     block: P,
@@ -74,14 +75,14 @@ impl<T: Float, P: Input> BestBlock<T, P> {
     #[inline(always)]
     pub(super) fn far(&self, score: impl Fn(P::Element) -> T, limit: T) -> Far<T> {
         if !below(limit, self.score) {
-            return Far { score: self.score, outsider: None };
+            return Far { score: self.score, violator: None };
         }
         // Leaving the loop at the first match would keep it from being vectorised.
         let mut first = u32::MAX;
         for (index, element) in self.block.elements().enumerate() {
             first = first.min(if score(element) == self.score { index as u32 } else { u32::MAX });
         }
-        Far { score: self.score, outsider: Some(self.start + first as usize) }
+        Far { score: self.score, violator: Some(self.start + first as usize) }
     }
 }
 
@@ -140,7 +141,7 @@ fn highest_in_turn<T: Float, P: Input>(
             best = (index, score);
         }
     }
-    Far { score: best.1, outsider: (best.1 > limit).then_some(best.0) }
+    Far { score: best.1, violator: (best.1 > limit).then_some(best.0) }
 }
 
 /// The same answer from vector instructions.
@@ -167,18 +168,18 @@ mod tests {
 
     /// The scores have many ties, and the lengths end inside and between blocks.
     #[test]
-    fn the_outsider_is_the_first_highest_above_the_limit() {
+    fn the_violator_is_the_first_highest_above_the_limit() {
         let mut rng = fastrand::Rng::with_seed(1);
         for len in 1..400 {
             let scores: [u8; 400] = core::array::from_fn(|_| rng.u8(1..100));
             let scores = &scores[..len];
             let top = *scores.iter().max().unwrap();
             let first = scores.iter().position(|&score| score == top);
-            for (limit, outsider) in [(top - 1, first), (top, None)] {
+            for (limit, violator) in [(top - 1, first), (top, None)] {
                 let narrow = highest(scores, f32::from, limit.into());
-                assert_eq!((narrow.score, narrow.outsider), (top.into(), outsider));
+                assert_eq!((narrow.score, narrow.violator), (top.into(), violator));
                 let wide = highest(scores, f64::from, limit.into());
-                assert_eq!((wide.score, wide.outsider), (top.into(), outsider));
+                assert_eq!((wide.score, wide.violator), (top.into(), violator));
             }
         }
     }

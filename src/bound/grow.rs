@@ -10,10 +10,10 @@ use crate::{Sphere, Vec3};
 impl<T: Float> Sphere<T> {
     /// Grows the sphere just enough to take in `point`. Nothing changes if it is contained.
     ///
-    /// Otherwise the radius becomes the mean of itself and the distance to `point`, rounded up,
-    /// and the centre moves half the gap. The new sphere contains the point and the old sphere
-    /// exactly, and [`contains_point`](Self::contains_point) accepts all that it did before.
-    /// A point that is not finite, or a radius whose square overflows, leaves the sphere invalid.
+    /// Otherwise the radius becomes the mean of itself and the distance to `point`, rounded up, and
+    /// the centre moves half the gap. The new sphere contains the point and the old sphere exactly,
+    /// and [`contains_point`](Self::contains_point) accepts all that it did before. A point that is
+    /// not finite, or a radius whose square overflows, leaves the sphere invalid.
     ///
     /// # Examples
     ///
@@ -65,8 +65,8 @@ impl<T: Float> Sphere<T> {
     fn grown_to(&self, point: Vec3<T>) -> Self {
         let center = self.center_towards(&Self::point(point));
         // The new sphere must accept every point that the old one did. `contains_point` may have
-        // accepted one 3u outside the old surface, and may reject one 3u inside the new. With 2u for
-        // this line, a padding of 5 eps covers both.
+        // accepted one 3u outside the old surface, and may reject one 3u inside the new. With 2u
+        // for this line, a padding of 5 eps covers both.
         let old = padded(distance_up(center, self.center) + self.radius, 5);
         Self::new(center, max(old, root_up(center.distance_squared(point))))
     }

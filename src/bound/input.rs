@@ -8,8 +8,8 @@ pub(super) trait Input: Copy {
 
     fn get(self, index: usize) -> Option<Self::Element>;
 
-    /// The element at `index`, or `other` if there is none. A slice chooses between two addresses, which
-    /// takes less flash than choosing between two elements.
+    /// The element at `index`, or `other` if there is none. A slice chooses between two addresses,
+    /// which takes less flash than choosing between two elements.
     #[inline]
     fn get_or(self, index: usize, other: &Self::Element) -> Self::Element {
         self.get(index).unwrap_or(*other)

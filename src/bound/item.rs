@@ -13,8 +13,8 @@ pub(super) trait Item<T>: Copy {
     /// The item as a sphere.
     fn ball(self) -> Sphere<T>;
 
-    /// A cheap measure that rises with the distance from `center` to the item's far side.
-    /// It is NaN or infinite for an invalid item, and never negative.
+    /// A cheap measure that rises with the distance from `center` to the item's far side. It is NaN
+    /// or infinite for an invalid item, and never negative.
     fn score(self, center: Vec3<T>) -> T;
 
     /// The score of an item whose far side is at this distance.

@@ -21,8 +21,8 @@ use crate::{Sphere, Vec3};
 impl<T: Float> Sphere<T> {
     /// An upper bound on the distance from `point` to this sphere's far side.
     ///
-    /// A sphere at `point` with that radius also passes the plain `contains_sphere`: the
-    /// difference of the radii cannot round below the bound on the distance.
+    /// A sphere at `point` with that radius also passes the plain `contains_sphere`: the difference
+    /// of the radii cannot round below the bound on the distance.
     #[inline]
     fn reach_from(&self, point: Vec3<T>) -> T {
         add_up(distance_up(point, self.center), self.radius)

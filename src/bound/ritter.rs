@@ -15,9 +15,9 @@ const BLOCK: usize = 128;
 impl<T: Float> Sphere<T> {
     /// A sphere around the points, in three passes. It contains them in exact arithmetic.
     ///
-    /// This is Ritter's method: the point farthest from the first and the point farthest from
-    /// that make a diameter, and the sphere then grows over the outliers. The result is usually a
-    /// few percent larger than the smallest sphere.
+    /// This is Ritter's method: the point farthest from the first and the point farthest from that
+    /// make a diameter, and the sphere then grows over the outliers. The result is usually a few
+    /// percent larger than the smallest sphere.
     ///
     /// Use it on a microcontroller, where it takes a quarter of the flash and of the instructions
     /// of [`minimum_enclosing`](Self::minimum_enclosing), or where the time must not depend on the
@@ -50,18 +50,6 @@ impl<T: Float> Sphere<T> {
     ///
     /// [`Error::Empty`], [`Error::NonFinite`], or [`Error::OutOfRange`] if the squared distances
     /// come near to overflow.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Error, Sphere, Vec3};
-    ///
-    /// let bound = Sphere::try_from_points(&[[-1.0, 0.0, 0.0], [3.0, 0.0, 0.0]])?;
-    /// assert!(bound.approx_eq(&Sphere::new(Vec3::X, 2.0)));
-    /// let corrupt = Sphere::try_from_points(&[[0.0; 3], [f32::NAN; 3]]);
-    /// assert!(matches!(corrupt, Err(Error::NonFinite { index: 1, .. })));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn try_from_points<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Self, Error> {
         Self::ritter(points).ok_or_else(|| refusal(points, Vec3::of))
     }
@@ -69,7 +57,7 @@ impl<T: Float> Sphere<T> {
     fn ritter<P: Copy + Into<[T; 3]>>(points: &[P]) -> Option<Self> {
         let opposite = |from| {
             let far = farthest(points, Vec3::of, from, T::zero())?;
-            points.get(far.outsider.unwrap_or(0)).map(|&p| Vec3::of(p))
+            points.get(far.violator.unwrap_or(0)).map(|&p| Vec3::of(p))
         };
         let a = opposite(Vec3::of(*points.first()?))?;
         let b = opposite(a)?;

@@ -15,8 +15,8 @@ impl<T: Float> Sphere<T> {
     /// error of the moved centre. The result is not [valid](Self::is_valid) if the bottom row is
     /// not `0 0 0 1`, if the input is not valid, or on overflow.
     ///
-    /// Inverting a matrix often leaves that 1 a little off, so it may be off by 16 epsilons. The
-    /// sphere then grows by twice as much, to contain the image with or without the division.
+    /// Inverting a matrix often leaves that 1 a little off, which is allowed. The sphere then grows
+    /// to contain the image with or without the division.
     ///
     /// # Examples
     ///
@@ -39,14 +39,16 @@ impl<T: Float> Sphere<T> {
         Self::new(center, radius + (radius + center.sum_abs()) * (w_error + w_error))
     }
 
-    /// A sphere around this one's image under three axes and a translation, as in glam's `Affine3A`.
+    /// A sphere around this one's image under three axes and a translation, as in glam's
+    /// `Affine3A`.
     ///
     /// It holds and is tight as [`transformed`](Self::transformed) is, but has no bottom row to
     /// check. That suits skinning, where blending matrices leaves that row inexact. The result is
     /// not [valid](Self::is_valid) if the input is not, or on overflow.
     ///
-    /// It has no branch, so a loop over it can be vectorised. In return, the longest axis must be in
-    /// the working range: a much shorter one gives a loose bound, and a much longer an invalid one.
+    /// It has no branch, so a loop over it can be vectorised. In return, the longest axis must be
+    /// in the working range: a much shorter one gives a loose bound, and a much longer an invalid
+    /// one.
     ///
     /// # Examples
     ///
@@ -74,14 +76,14 @@ impl<T: Float> Sphere<T> {
         // 3u once the three are summed. Adding the translation costs u of the result.
         let sizes = stretch * self.center.sum_abs() * int(3) + center.sum_abs();
         let drift = sizes * (T::epsilon() * half());
-        // Each dot product is off by 3u of the longest axis's square, and a row sum by 12u in all. So
-        // the stretch is off by 7u, or by 10u if it was scaled, and this line adds 3u.
+        // Each dot product is off by 3u of the longest axis's square, and a row sum by 12u in all.
+        // So the stretch is off by 7u, or by 10u if it was scaled, and this line adds 3u.
         let radius = padded(self.radius * stretch + drift, 7);
         Self::new(center, if self.radius < T::zero() { T::nan() } else { radius })
     }
 }
 
-/// An upper bound, but for rounding, on the square of the most that the axes stretch any vector.
+/// An upper bound, except for rounding, on the square of the most that the axes stretch any vector.
 ///
 /// That square is the largest eigenvalue of the matrix of the axes' dot products. By Gershgorin's
 /// theorem, no eigenvalue exceeds the largest sum of a row's absolute values. That sum is at most
@@ -89,8 +91,8 @@ impl<T: Float> Sphere<T> {
 #[inline(always)]
 fn squared_stretch<T: Float>(&[x, y, z]: &[Vec3<T>; 3]) -> T {
     let (xy, yz, zx) = (x.dot(y).abs(), y.dot(z).abs(), z.dot(x).abs());
-    // `larger` keeps only a NaN in its first argument. A dot product that overflows to NaN
-    // is in the first row unless it is `yz`, so that one is added apart.
+    // `larger` keeps only a NaN in its first argument. A dot product that overflows to NaN is in
+    // the first row unless it is `yz`, so that one is added apart.
     larger(larger(x.dot(x) + xy + zx, y.dot(y) + yz + xy), z.dot(z) + zx + yz) + yz * T::zero()
 }
 

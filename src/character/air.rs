@@ -17,7 +17,8 @@ impl<T: Float> Body<'_, T> {
         (feet, stop.is_some())
     }
 
-    /// The stance after falling by up to `depth`. A body that is wedged between steep slopes has ground.
+    /// The stance after falling by up to `depth`. A body that is wedged between steep slopes has
+    /// ground.
     #[inline(never)]
     pub(super) fn fall(&mut self, feet: Vec3<T>, depth: T) -> Stance<T> {
         let (with_snap, whole) = (depth + self.snap_distance(), [self.radius, self.upper[1]]);
@@ -49,10 +50,11 @@ impl<T: Float> Body<'_, T> {
         Some(feet + step)
     }
 
-    /// Takes the step nearest to `goal`, which is straight up or down, for the part of the capsule between two centres.
+    /// Takes the step nearest to `goal`, which is straight up or down, for the part of the capsule
+    /// between two centres.
     ///
-    /// It stops, and does not slide, at a surface or a crease that is no steeper than a gentle slope. It then also gives
-    /// the index and the normal of that.
+    /// It stops, and does not slide, at a surface or a crease that is no steeper than a gentle
+    /// slope. It then also gives the index and the normal of that.
     #[inline(never)]
     fn move_upright(
         &mut self,
@@ -66,7 +68,8 @@ impl<T: Float> Body<'_, T> {
             let slip = planes.clip(goal);
             (slip.dot(goal) < goal.length_squared() * gentle_share).then_some(goal - slip)
         };
-        // A sideways move can leave the foot short of its gap from a slope. Regaining that may lose a little height.
+        // A sideways move can leave the foot short of its gap from a slope. Regaining that may lose
+        // a little height.
         let longest = goal.length() + self.skin;
         let propose = |planes: &mut Constraints<T>| {
             let goal = stopped_part(planes).unwrap_or(goal);

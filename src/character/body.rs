@@ -16,16 +16,19 @@ pub(super) struct Body<'a, T> {
     /// The heights of the lowest and the highest centre of the upper body.
     pub upper: [T; 2],
     pub step_height: T,
-    /// How far above and below the feet the foot looks for ground. It is at least what a substep on a slope needs.
+    /// How far above and below the feet the foot looks for ground. It is at least what a substep on
+    /// a slope needs.
     pub reach: T,
     /// The longest move between two tests.
     pub substep: T,
     /// The cosine and the tangent of the steepest slope.
     pub slope_cos: T,
     pub slope_tan: T,
-    /// The gap that is kept from walls and ceilings. It is at least 16 times the rounding of a coordinate.
+    /// The gap that is kept from walls and ceilings. It is at least 16 times the rounding of a
+    /// coordinate.
     pub skin: T,
-    /// How far a gap may fall short of its target. A body can wander by several times this in a shallow corner.
+    /// How far a gap may fall short of its target. A body can wander by several times this in a
+    /// shallow corner.
     pub tolerance: T,
     /// The gap that a move aims for. That is the skin, unless the body is squeezed and has less.
     pub target_gap: T,
@@ -50,10 +53,12 @@ impl<'a, T: Float> Body<'a, T> {
         let Character { radius, height, step_height, max_slope, up } = *character;
         let for_rounding = (feet.max_abs() + height) * eps(16);
         let skin = larger(radius / int(100), smaller(for_rounding, radius / int(4)));
-        // The foot starts its sweep inside the body's height, so that it cannot get above a ceiling.
+        // The foot starts its sweep inside the body's height, so that it cannot get above a
+        // ceiling.
         let step_height = smaller(step_height, height - radius);
         let reach = larger(step_height, radius * half()) + skin;
-        // Only a body as short as a ball needs its two skins, which keep the upper body off the ground.
+        // Only a body as short as a ball needs its two skins, which keep the upper body off the
+        // ground.
         let highest = larger(height - radius, radius + skin * int(2));
 
         // A slope of just the limit counts as gentle, and an upright wall never does.
@@ -63,6 +68,7 @@ impl<'a, T: Float> Body<'a, T> {
         // A long substep would hop over the steep part of a kerb that is higher than a low step.
         let substep = smaller(radius / int(3), larger(step_height * half(), radius / int(8)));
         let substep = larger(radius / int(16), smaller(substep, reach * half() / slope_tan));
+        debug_assert!(substep <= radius / int(3) && skin < reach, "a substep could skip a face");
         Self {
             world,
             up: up.direction(),
@@ -79,7 +85,8 @@ impl<'a, T: Float> Body<'a, T> {
         }
     }
 
-    /// Whether a substep is too short to take the capsule's axis through a surface, however deep it is in an overlap.
+    /// Whether a substep is too short to take the capsule's axis through a surface, however deep it
+    /// is in an overlap.
     #[inline]
     pub(super) fn can_move(&self) -> bool {
         self.radius + self.target_gap > self.substep + self.skin
@@ -96,10 +103,11 @@ impl<'a, T: Float> Body<'a, T> {
         vector - self.up * vector.dot(self.up)
     }
 
-    /// Fails with the deepest obstacle that is too near the part of the capsule between two centres, of those whose normal
-    /// is `wanted`.
+    /// Fails with the deepest obstacle that is too near the part of the capsule between two
+    /// centres, of those whose normal is `wanted`.
     ///
-    /// Each sphere of a stack finds the nearest point of each part, and that point is then measured from the axis.
+    /// Each sphere of a stack finds the nearest point of each part, and that point is then measured
+    /// from the axis.
     #[inline(never)]
     pub(super) fn check_clear(
         &mut self,
@@ -125,7 +133,8 @@ impl<'a, T: Float> Body<'a, T> {
                         gap = distance - radius;
                         normal = if distance > skin { offset / distance } else { normal };
                     }
-                    // The foot rests right on the ground, so what is below the body needs only 3/8 of the skin.
+                    // The foot rests right on the ground, so what is below the body needs only 3/8
+                    // of the skin.
                     if normal.dot(up) * int(16) > T::one() {
                         gap = gap + skin * int(5) / int(8);
                     }
@@ -150,7 +159,8 @@ impl<'a, T: Float> Body<'a, T> {
         heights.map(first_hit).fold(T::one(), smaller)
     }
 
-    /// Heights from `low` to `high`, at most 1.5 radii apart, and a radius with which spheres there cover the capsule and its skin.
+    /// Heights from `low` to `high`, at most 1.5 radii apart, and a radius with which spheres there
+    /// cover the capsule and its skin.
     fn stack(&self, [low, high]: [T; 2]) -> (impl Iterator<Item = T> + use<T>, T) {
         let length = high - low;
         let count = (length / (self.radius * int(3) * half())).to_u8().unwrap_or(0);
@@ -161,8 +171,8 @@ impl<'a, T: Float> Body<'a, T> {
     }
 }
 
-/// The cosine of an angle up to a right angle, by its Taylor series, to within 10⁻⁶. That of libm would link `f64` routines into
-/// `f32` firmware.
+/// The cosine of an angle up to a right angle, by its Taylor series, to within 10⁻⁶. That of libm
+/// would link `f64` routines into `f32` firmware.
 fn cosine<T: Float>(angle: T) -> T {
     let term = |rest: T, divisor: &u8| T::one() - rest * angle * angle / int(*divisor);
     [90, 56, 30, 12, 2].iter().fold(T::one(), term)

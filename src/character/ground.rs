@@ -29,7 +29,8 @@ pub(super) struct Touch<T> {
 }
 
 impl<T: Float> Body<'_, T> {
-    /// How far the ground may be below a character and still hold it, as a lift that is going down does.
+    /// How far the ground may be below a character and still hold it, as a lift that is going down
+    /// does.
     #[inline]
     pub(super) fn snap_distance(&self) -> T {
         self.radius / int(4)
@@ -59,8 +60,9 @@ impl<T: Float> Body<'_, T> {
 
     /// The stance on `touch`, if the character may get there from `start` by a level `step`.
     ///
-    /// That is so on a gentle slope, with `spare` more rise than the step explains, and on a kerb. A steep touch is on a kerb if
-    /// the ground is gentle or falls away just beyond it. That one rule takes in square edges, bevels, pipes and leaning risers.
+    /// That is so on a gentle slope, with `spare` more rise than the step explains, and on a kerb.
+    /// A steep touch is on a kerb if the ground is gentle or falls away just beyond it. That one
+    /// rule takes in square edges, bevels, pipes and leaning risers.
     #[inline(never)]
     pub(super) fn stand_on(
         &mut self,
@@ -89,7 +91,8 @@ impl<T: Float> Body<'_, T> {
         Some(Stance { feet, ground: Some(Ground { index, normal, touch_normal }) })
     }
 
-    /// How far gentle ground rises from the feet to the rim of the foot, on the side of a touch. A kerb is measured from there.
+    /// How far gentle ground rises from the feet to the rim of the foot, on the side of a touch. A
+    /// kerb is measured from there.
     fn rise_ahead(&mut self, feet: Vec3<T>, touch_normal: Vec3<T>) -> T {
         let ahead = -self.level_part(touch_normal).try_normalize().unwrap_or(Vec3::zero());
         let start = feet + (ahead * (int::<T>(15) / int(16)) + self.up) * self.radius;
@@ -101,14 +104,16 @@ impl<T: Float> Body<'_, T> {
         })
     }
 
-    /// The normal of the ground up to a radius beyond a touch, if that is gentle or falls away. It must be within a step of the
-    /// feet, both before and after their `climb`. The next call then finds the same ground.
+    /// The normal of the ground up to a radius beyond a touch, if that is gentle or falls away. It
+    /// must be within a step of the feet, both before and after their `climb`. The next call then
+    /// finds the same ground.
     fn ground_beyond(&mut self, feet: Vec3<T>, touch_normal: Vec3<T>, climb: T) -> Option<Vec3<T>> {
         let to_touch = self.level_part(touch_normal) * -self.foot_radius();
         let (beyond, height) =
             (to_touch.try_normalize()? * self.radius, self.step_height + self.skin);
         let (knee, reach) = (feet + self.up * height, to_touch + beyond);
-        // A ray must not start behind a slope that has no inside, or it would find the floor under that.
+        // A ray must not start behind a slope that has no inside, or it would find the floor under
+        // that.
         let mut room = T::infinity();
         for drop in [T::zero(), climb].into_iter().take(1 + usize::from(climb > self.skin)) {
             let wall = self.world.sweep(&Sphere::point(knee - self.up * drop), reach);

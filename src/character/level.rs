@@ -27,8 +27,8 @@ impl<T: Float> Body<'_, T> {
         self.try_step(&Stance { feet, ground: None }, Vec3::zero(), T::zero()).is_ok()
     }
 
-    /// Pushes the body out of overlaps by half a radius, or by up to a radius if it is that deep, but never upwards, and finds its ground. Also tells whether
-    /// it is crushed.
+    /// Pushes the body out of overlaps by half a radius, or by up to a radius if it is that deep,
+    /// but never upwards, and finds its ground. Also tells whether it is crushed.
     #[inline(never)]
     pub(super) fn depenetrate(&mut self, feet: Vec3<T>, is_rising: bool) -> (Stance<T>, bool) {
         let start = Stance { feet, ground: None };
@@ -58,7 +58,8 @@ impl<T: Float> Body<'_, T> {
         (stance, is_crushed)
     }
 
-    /// Makes the best of an overlap that no short sideways push ends, and lowers the target gap to suit.
+    /// Makes the best of an overlap that no short sideways push ends, and lowers the target gap to
+    /// suit.
     #[inline(never)]
     fn squeeze(&mut self, start: &Stance<T>, below: T, mut worst: Blocked<T>) -> (Stance<T>, bool) {
         // In the air, something overhead can push it down.
@@ -68,7 +69,8 @@ impl<T: Float> Body<'_, T> {
             return (Stance { feet, ground: None }, false);
         }
 
-        // Going part of the way keeps it midway between the two sides, so that neither passes its axis.
+        // Going part of the way keeps it midway between the two sides, so that neither passes its
+        // axis.
         let (plane, mut feet) = (self.level_constraint(&worst, Vec3::zero()), start.feet);
         let to_axis = non_negative(self.radius + worst.obstacle.gap);
         let push = plane.normal * smaller(plane.least, to_axis);
@@ -107,7 +109,8 @@ impl<T: Float> Body<'_, T> {
             self.try_step(&from, step, below)
                 .map_err(|blocked| self.level_constraint(&blocked, step))
         };
-        // A foot that grazes a ledge must first back away, which may make no progress. That is tried only if all else fails.
+        // A foot that grazes a ledge must first back away, which may make no progress. That is
+        // tried only if all else fails.
         for must_progress in [true, false] {
             let propose = |planes: &mut Constraints<T>| match must_progress {
                 true => planes.progress_towards(goal),
@@ -142,7 +145,8 @@ impl<T: Float> Body<'_, T> {
             let spare = if from.ground.is_some() { self.tolerance } else { self.snap_distance() };
             let on = self.stand_on(&touch, from.feet, step, spare).filter(|_| !touch.is_at_start);
             if let Some(on) = on {
-                // The foot rolls over an edge before it drops, so a drop is measured from touch to touch.
+                // The foot rolls over an edge before it drops, so a drop is measured from touch to
+                // touch.
                 let before =
                     from.ground.map_or(T::zero(), |old| self.height_of_touch(old.touch_normal));
                 if before - (touch.rise + self.height_of_touch(touch.normal)) <= self.reach {
@@ -161,8 +165,9 @@ impl<T: Float> Body<'_, T> {
         result.map_err(|obstacle| Blocked { obstacle, floor, is_at_foot: false })
     }
 
-    /// Fails if following the ground by `step` takes the foot into something that it cannot stand on, and which faces as
-    /// `normal` does. The sweep found that from above, so it does not tell the depth.
+    /// Fails if following the ground by `step` takes the foot into something that it cannot stand
+    /// on, and which faces as `normal` does. The sweep found that from above, so it does not tell
+    /// the depth.
     fn check_foot(
         &mut self,
         from: &Stance<T>,
@@ -184,15 +189,16 @@ impl<T: Float> Body<'_, T> {
                     >= (T::one() - lean * lean) * half() * outwards.length_squared()
         };
         let lower_body = [self.radius, self.upper[0]];
-        // With no such wall, the body goes into the air. It may then touch any surface below it, but not sink in.
+        // With no such wall, the body goes into the air. It may then touch any surface below it,
+        // but not sink in.
         let in_air = from.feet + step + up * (self.skin * half());
         let result = self.check_clear(feet, lower_body, &is_wall);
         let result = result.and_then(|()| self.check_clear(in_air, lower_body, &|_| true));
         result.map_err(|obstacle| Blocked { obstacle, floor, is_at_foot: true })
     }
 
-    /// The constraint on a level step from an obstacle that was met after `step`. Its plane is upright, and passes through
-    /// the crease of the obstacle and the floor.
+    /// The constraint on a level step from an obstacle that was met after `step`. Its plane is
+    /// upright, and passes through the crease of the obstacle and the floor.
     #[inline(never)]
     fn level_constraint(&self, blocked: &Blocked<T>, step: Vec3<T>) -> Constraint<T> {
         let Blocked { obstacle, floor, .. } = *blocked;
@@ -203,15 +209,18 @@ impl<T: Float> Body<'_, T> {
         if rate * int(64) > T::one() {
             return self.constraint(&obstacle, gradient / rate, rate, step);
         }
-        // A ceiling that runs along the floor shows no way out, so try half of the step. For no step, this cannot be met.
+        // A ceiling that runs along the floor shows no way out, so try half of the step. For no
+        // step, this cannot be met.
         let back = -step.try_normalize().unwrap_or(Vec3::zero());
         let least = if step == Vec3::zero() { self.radius } else { back.dot(step) * half() };
         Constraint { index: obstacle.index, normal: back, least }
     }
 
-    /// The constraint that restores an obstacle's gap after `step`, if that grows at `rate` along `normal`.
+    /// The constraint that restores an obstacle's gap after `step`, if that grows at `rate` along
+    /// `normal`.
     ///
-    /// A body that is about at its target gap is asked only to come no nearer, so that it rests in a corner.
+    /// A body that is about at its target gap is asked only to come no nearer, so that it rests in
+    /// a corner.
     pub(super) fn constraint(
         &self,
         obstacle: &Obstacle<T>,

@@ -1,10 +1,12 @@
 //! A kinematic character controller.
 //!
-//! The body is an upright capsule. Its lowest sphere, the *foot*, is swept down from step height to find the ground. The
-//! rest, the *upper body*, must be clear of everything. So kerbs and stairs pass under it, and lift it by the foot.
+//! The body is an upright capsule. Its lowest sphere, the *foot*, is swept down from step height to
+//! find the ground. The rest, the *upper body*, must be clear of everything. So kerbs and stairs
+//! pass under it, and lift it by the foot.
 //!
-//! A call first pushes the body out of any overlap. It then moves in substeps of a third of the radius, each sideways and
-//! then up or down. Every such move is a search by the [plane solver](crate::slide::constraints).
+//! A call first pushes the body out of any overlap. It then moves in substeps of a third of the
+//! radius, each sideways and then up or down. Every such move is a search by the [plane
+//! solver](crate::slide::constraints).
 //!
 //! | Module | Its job |
 //! |---|---|
@@ -32,8 +34,8 @@ const MAX_SUBSTEPS: u16 = 4096;
 
 /// A person who walks on a level: up stairs and slopes, along walls, and through the air.
 ///
-/// The body is a capsule that stands on its `feet`. This holds only its sizes, so change `height` to crouch. You keep the
-/// position and the speed of the fall. Nothing is allocated.
+/// The body is a capsule that stands on its `feet`. This holds only its sizes, so change `height`
+/// to crouch. You keep the position and the speed of the fall. Nothing is allocated.
 ///
 /// # Examples
 ///
@@ -65,8 +67,8 @@ pub struct Character<T> {
     pub radius: T,
     /// The whole height, from 2 to 100 radii.
     pub height: T,
-    /// The highest kerb that it walks onto, and the deepest that it keeps to on its way down. Being round, it rolls
-    /// over a kerb of about a third of its radius even if this is 0.
+    /// The highest kerb that it walks onto, and the deepest that it keeps to on its way down. Being
+    /// round, it rolls over a kerb of about a third of its radius even if this is 0.
     pub step_height: T,
     /// The steepest slope that it can stand on, in radians, from 0 to a right angle.
     pub max_slope: T,
@@ -80,11 +82,13 @@ pub struct Character<T> {
 pub struct Step<T> {
     /// The capsule's lowest point. On a slope, that is a little above the ground.
     pub feet: Vec3<T>,
-    /// The index of the shape underfoot, and the ground's unit normal. It is `None` in the air, and on a steep slope.
+    /// The index of the shape underfoot, and the ground's unit normal. It is `None` in the air, and
+    /// on a steep slope.
     pub ground: Option<(usize, Vec3<T>)>,
     /// Whether a ceiling stopped it from rising.
     pub hit_ceiling: bool,
-    /// Whether it started in an overlap that no short push could end. It can still move, but no deeper.
+    /// Whether it started in an overlap that no short push could end. It can still move, but no
+    /// deeper.
     pub is_crushed: bool,
 }
 
@@ -96,7 +100,8 @@ struct Stance<T> {
 }
 
 impl<T: Float> Character<T> {
-    /// A character with y up, that climbs slopes of 45 degrees. Its step is in proportion to its height: 0.35 for 1.8.
+    /// A character with y up, that climbs slopes of 45 degrees. Its step is in proportion to its
+    /// height: 0.35 for 1.8.
     #[must_use]
     pub fn new(radius: T, height: T) -> Self {
         let (step_height, max_slope) = (height * int(7) / int(36), pi::<T>() / int(4));
@@ -105,16 +110,18 @@ impl<T: Float> Character<T> {
 
     /// Moves the character from `feet` by as much of `motion` as the level allows.
     ///
-    /// It keeps its level speed on stairs and gentle slopes, and slides along anything else. While it has ground, a motion
-    /// downwards is ignored, and a motion upwards is a jump. It is first pushed aside by any shape that has moved into it, and
-    /// carried up or down by a lift. Use `filter` to leave out the character's own shape.
+    /// It keeps its level speed on stairs and gentle slopes, and slides along anything else. While
+    /// it has ground, a motion downwards is ignored, and a motion upwards is a jump. It is first
+    /// pushed aside by any shape that has moved into it, and carried up or down by a lift. Use
+    /// `filter` to leave out the character's own shape.
     ///
     /// The work is bounded, so one call follows surfaces for at most about 1,300 radii.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidCharacter`], [`Error::NonFinite`] for the feet, or [`Error::InvalidMotion`]. [`Error::OutOfRange`] for
-    /// a length near overflow, or if the feet are so far out that rounding is an eighth of the radius.
+    /// [`Error::InvalidCharacter`], [`Error::NonFinite`] for the feet, or [`Error::InvalidMotion`].
+    /// [`Error::OutOfRange`] for a length near overflow, or if the feet are so far out that
+    /// rounding is an eighth of the radius.
     pub fn walk<S: Shape<T>, M: Storage<T, S>>(
         &self,
         tree: &Tree<T, S, M>,
@@ -128,7 +135,8 @@ impl<T: Float> Character<T> {
 
     /// Whether there is room for the character at `feet`: to spawn, or to stand up from a crouch.
     ///
-    /// Ground that is up to a step above the feet is allowed, if the character fits once it stands on that.
+    /// Ground that is up to a step above the feet is allowed, if the character fits once it stands
+    /// on that.
     ///
     /// # Errors
     ///

@@ -1,19 +1,20 @@
 //! The search for good centres.
 //!
-//! To hold a point, a sphere needs the distance to it for a radius, and gets its depth for free. The
-//! difference is the point's *cost* to that sphere: how far it would stick out. Each point goes to the sphere
-//! that it costs least, and the search lowers the greatest cost.
+//! A centre's depth is its distance from the outside of the mesh. A sphere that holds a point
+//! sticks out by the distance to that point less its depth, which is the point's cost for that
+//! sphere. Each point is assigned to the sphere for which it costs least, and the search lowers the
+//! greatest cost. That is a k-centre problem.
 //!
-//! That is a k-centre problem. As in Lloyd's method, the points are shared out and the centres moved by
-//! turns. Each centre is pulled towards its dearest points and pushed from its nearest voids. Those are all
-//! within a *softness* of the extreme, which is lowered as the centres settle.
+//! As in Lloyd's method, it alternates between assigning the points and moving the centres. Each
+//! centre descends the gradient of a soft maximum: towards its costliest points, and away from its
+//! nearest empty balls. The soft maximum's temperature is annealed.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use super::sketch::Sketch;
+use super::samples::Samples;
 use crate::math::scalar::{half, int, larger, smaller, sqrt};
 use crate::util::simd::vectorised;
 use crate::{Sphere, Vec3};
@@ -25,41 +26,42 @@ const REFINING_STEPS: u8 = 25;
 /// Centres for a cover.
 #[derive(Clone)]
 pub(super) struct Layout<T> {
-    /// Each centre, with its depth for a radius. That is negative in a void.
-    pub cores: Vec<Sphere<T>>,
-    /// The greatest cost of a point of the sketch.
+    /// Each centre, with its depth for a radius. That is negative in an empty ball.
+    pub inscribed: Vec<Sphere<T>>,
+    /// The greatest cost of a sample point.
     pub estimate: T,
-    /// Voids with a smaller radius than this were ignored, since a sphere may swallow one of those whole.
-    least_void: T,
+    /// Empty balls with a smaller radius than this were ignored, since a sphere may swallow one of
+    /// those whole.
+    least_empty_ball: T,
 }
 
 impl<T: Float> Layout<T> {
     /// A layout of each size from 1 to `count`. The unit ball sticks out by `margin`.
-    pub(super) fn series(sketch: &Sketch<T>, count: usize, mut margin: T) -> Vec<Self> {
-        let mut search = Search::new(&sketch.points);
+    pub(super) fn series(samples: &Samples<T>, count: usize, mut margin: T) -> Vec<Self> {
+        let mut search = Search::new(&samples.points);
         let mut series: Vec<Self> = Vec::new();
-        let mut cores = vec![Sphere::point(Vec3::zero())];
+        let mut inscribed = vec![Sphere::point(Vec3::zero())];
         for _ in 0..count {
             // The next layout should do a little better than the best so far.
-            let least_void = margin * int(19) / int(20);
-            search.keep_out_of(&sketch.voids, least_void);
+            let least_empty_ball = margin * int(19) / int(20);
+            search.keep_out_of(&samples.empty_balls, least_empty_ball);
             if !series.is_empty() {
-                search.add_to(&mut cores);
+                search.add_to(&mut inscribed);
             }
-            let estimate = search.settle(&mut cores, margin * half(), LAYOUT_STEPS);
+            let estimate = search.optimise(&mut inscribed, margin * half(), LAYOUT_STEPS);
             margin = smaller(margin, larger(estimate, T::epsilon()));
-            series.push(Self { cores: cores.clone(), estimate, least_void });
+            series.push(Self { inscribed: inscribed.clone(), estimate, least_empty_ball });
         }
         series
     }
 
     /// The layout after a short and gentle search, which also sees the `extra` points.
-    pub(super) fn refined(&self, sketch: &Sketch<T>, extra: &[Vec3<T>]) -> Self {
-        let mut search = Search::new(&[&sketch.points, extra].concat());
-        search.keep_out_of(&sketch.voids, self.least_void);
-        let mut cores = self.cores.clone();
-        let estimate = search.settle(&mut cores, self.estimate / int(12), REFINING_STEPS);
-        Self { cores, estimate, ..*self }
+    pub(super) fn refined(&self, samples: &Samples<T>, extra: &[Vec3<T>]) -> Self {
+        let mut search = Search::new(&[&samples.points, extra].concat());
+        search.keep_out_of(&samples.empty_balls, self.least_empty_ball);
+        let mut inscribed = self.inscribed.clone();
+        let estimate = search.optimise(&mut inscribed, self.estimate / int(12), REFINING_STEPS);
+        Self { inscribed, estimate, ..*self }
     }
 }
 
@@ -88,10 +90,10 @@ impl<T: Float> Columns<T> {
     }
 }
 
-/// The sketch, and room to work.
+/// The samples, and room to work.
 struct Search<T> {
     points: Columns<T>,
-    voids: Columns<T>,
+    empty_balls: Columns<T>,
     /// Each point's least cost, and the sphere that has it.
     costs: Vec<T>,
     owners: Vec<u32>,
@@ -102,60 +104,66 @@ impl<T: Float> Search<T> {
     fn new(points: &[Vec3<T>]) -> Self {
         Self {
             points: Columns::new(points.iter().map(|&point| Sphere::point(point))),
-            voids: Columns::new(core::iter::empty()),
+            empty_balls: Columns::new(core::iter::empty()),
             costs: vec![T::zero(); points.len()],
             owners: vec![0; points.len()],
             gaps: Vec::new(),
         }
     }
 
-    fn keep_out_of(&mut self, voids: &[Sphere<T>], least_radius: T) {
+    fn keep_out_of(&mut self, empty_balls: &[Sphere<T>], least_radius: T) {
         // The largest always counts, so that every depth is finite.
-        let largest = voids.iter().fold(T::zero(), |most, void| larger(most, void.radius));
+        let largest =
+            empty_balls.iter().fold(T::zero(), |most, empty_ball| larger(most, empty_ball.radius));
         let least_radius = smaller(least_radius, largest);
-        self.voids = Columns::new(voids.iter().copied().filter(|void| void.radius >= least_radius));
-        self.gaps.resize(self.voids.0[0].len(), T::zero());
+        self.empty_balls = Columns::new(
+            empty_balls.iter().copied().filter(|empty_ball| empty_ball.radius >= least_radius),
+        );
+        self.gaps.resize(self.empty_balls.0[0].len(), T::zero());
     }
 
-    /// Moves the centres for some steps, and leaves them at their best. Returns the greatest cost there.
-    fn settle(&mut self, cores: &mut Vec<Sphere<T>>, mut softness: T, steps: u8) -> T {
-        let (mut best, mut least) = (cores.clone(), T::infinity());
+    /// Moves the centres for some steps, and leaves them at their best. Returns the greatest cost
+    /// there.
+    fn optimise(&mut self, inscribed: &mut Vec<Sphere<T>>, mut temperature: T, steps: u8) -> T {
+        let (mut best, mut least) = (inscribed.clone(), T::infinity());
         let (mut forces, mut velocities) =
-            (vec![Vec3::zero(); cores.len()], vec![Vec3::zero(); cores.len()]);
-        // Over all the steps, the softness falls to about a twentieth.
+            (vec![Vec3::zero(); inscribed.len()], vec![Vec3::zero(); inscribed.len()]);
+        // Over all the steps, the temperature falls to about a twentieth.
         let cooling = T::one() - int::<T>(3) / int(steps);
         let momentum = int::<T>(7) / int(10);
         for _ in 0..steps {
-            for (core, force) in cores.iter_mut().zip(&mut forces) {
-                *force = self.measure_depth(core, softness);
+            for (ball, force) in inscribed.iter_mut().zip(&mut forces) {
+                *force = self.measure_depth(ball, temperature);
             }
-            let greatest = self.share_out(cores);
+            let greatest = self.assign_points(inscribed);
             if greatest < least {
-                best.clone_from(cores);
+                best.clone_from(inscribed);
                 least = greatest;
             }
-            self.add_pulls(cores, softness, &mut forces);
-            // A force changes by about 1 over a softness, so that is the size of a step. The momentum carries a
-            // centre along the ridges of the depth.
-            for ((core, velocity), &force) in cores.iter_mut().zip(&mut velocities).zip(&forces) {
-                *velocity = *velocity * momentum + force * softness;
-                core.center += *velocity;
-                core.center /= larger(core.center.length(), T::one());
+            self.add_pulls(inscribed, temperature, &mut forces);
+            // A force changes by about 1 over a temperature, so that is the size of a step. The
+            // momentum carries a centre along the ridges of the depth.
+            for ((ball, velocity), &force) in inscribed.iter_mut().zip(&mut velocities).zip(&forces)
+            {
+                *velocity = *velocity * momentum + force * temperature;
+                ball.center += *velocity;
+                ball.center /= larger(ball.center.length(), T::one());
             }
-            softness = softness * cooling;
+            temperature = temperature * cooling;
         }
-        *cores = best;
+        *inscribed = best;
         least
     }
 
-    /// Sets a core's radius to its depth, and returns the mean direction away from its nearest voids.
-    fn measure_depth(&mut self, core: &mut Sphere<T>, softness: T) -> Vec3<T> {
-        core.radius = vectorised(
+    /// Sets an inscribed ball's radius to its depth, and returns the mean direction away from its
+    /// nearest empty balls.
+    fn measure_depth(&mut self, ball: &mut Sphere<T>, temperature: T) -> Vec3<T> {
+        ball.radius = vectorised(
             #[inline(always)]
             || {
                 self.gaps
                     .iter_mut()
-                    .zip(self.voids.gaps(core.center))
+                    .zip(self.empty_balls.gaps(ball.center))
                     .for_each(|(place, gap)| *place = gap);
                 let (blocks, rest) = self.gaps.as_chunks::<8>();
                 let lanes = blocks.iter().fold([int(2); 8], |least, block| {
@@ -166,23 +174,23 @@ impl<T: Float> Search<T> {
         );
         let mut push = Mean::new();
         for (index, &gap) in
-            self.gaps.iter().enumerate().filter(|&(_, &gap)| gap < core.radius + softness)
+            self.gaps.iter().enumerate().filter(|&(_, &gap)| gap < ball.radius + temperature)
         {
-            push.add(core.center - self.voids.center(index), core.radius + softness - gap);
+            push.add(ball.center - self.empty_balls.center(index), ball.radius + temperature - gap);
         }
         push.direction()
     }
 
     /// Gives each point to the sphere that it costs least, and returns the greatest cost.
-    fn share_out(&mut self, cores: &[Sphere<T>]) -> T {
+    fn assign_points(&mut self, inscribed: &[Sphere<T>]) -> T {
         self.costs.fill(T::infinity());
         vectorised(
             #[inline(always)]
             || {
-                for (index, core) in (0..).zip(cores) {
+                for (index, ball) in (0..).zip(inscribed) {
                     let shares = self.costs.iter_mut().zip(&mut self.owners);
-                    for ((least, owner), gap) in shares.zip(self.points.gaps(core.center)) {
-                        let cost = gap - core.radius;
+                    for ((least, owner), gap) in shares.zip(self.points.gaps(ball.center)) {
+                        let cost = gap - ball.radius;
                         *owner = if cost < *least { index } else { *owner };
                         *least = smaller(*least, cost);
                     }
@@ -192,32 +200,33 @@ impl<T: Float> Search<T> {
         self.costs.iter().fold(T::zero(), |most, &cost| larger(most, cost))
     }
 
-    /// Adds to each sphere's force the mean direction to its dearest points.
-    fn add_pulls(&self, cores: &[Sphere<T>], softness: T, forces: &mut [Vec3<T>]) {
+    /// Adds to each sphere's force the mean direction to its costliest points.
+    fn add_pulls(&self, inscribed: &[Sphere<T>], temperature: T, forces: &mut [Vec3<T>]) {
         let shares = || self.owners.iter().map(|&owner| owner as usize).zip(&self.costs);
-        let mut dearest = vec![T::neg_infinity(); cores.len()];
+        let mut costliest = vec![T::neg_infinity(); inscribed.len()];
         for (owner, &cost) in shares() {
-            dearest[owner] = larger(dearest[owner], cost);
+            costliest[owner] = larger(costliest[owner], cost);
         }
-        let mut pulls = vec![Mean::new(); cores.len()];
+        let mut pulls = vec![Mean::new(); inscribed.len()];
         for (index, (owner, &cost)) in shares().enumerate() {
-            let weight = cost - (dearest[owner] - softness);
+            let weight = cost - (costliest[owner] - temperature);
             if weight > T::zero() {
-                pulls[owner].add(self.points.center(index) - cores[owner].center, weight);
+                pulls[owner].add(self.points.center(index) - inscribed[owner].center, weight);
             }
         }
         forces.iter_mut().zip(&pulls).for_each(|(force, pull)| *force += pull.direction());
     }
 
-    /// Adds a sphere halfway from the dearest point to the sphere that has it.
-    fn add_to(&mut self, cores: &mut Vec<Sphere<T>>) {
-        let greatest = self.share_out(cores);
-        let dearest = self.costs.iter().position(|&cost| cost == greatest).unwrap_or(0);
-        let Some(&owner) = self.owners.get(dearest) else { return };
-        let mut core =
-            Sphere::point(self.points.center(dearest).lerp(cores[owner as usize].center, half()));
-        self.measure_depth(&mut core, T::zero());
-        cores.push(core);
+    /// Adds a sphere halfway from the costliest point to the sphere that has it.
+    fn add_to(&mut self, inscribed: &mut Vec<Sphere<T>>) {
+        let greatest = self.assign_points(inscribed);
+        let costliest = self.costs.iter().position(|&cost| cost == greatest).unwrap_or(0);
+        let Some(&owner) = self.owners.get(costliest) else { return };
+        let mut ball = Sphere::point(
+            self.points.center(costliest).lerp(inscribed[owner as usize].center, half()),
+        );
+        self.measure_depth(&mut ball, T::zero());
+        inscribed.push(ball);
     }
 }
 
@@ -233,7 +242,8 @@ impl<T: Float> Mean<T> {
         Self { sum: Vec3::zero(), weight: T::zero() }
     }
 
-    /// Adds the direction of `offset`. Squaring its `closeness` to the extreme makes the mean change smoothly.
+    /// Adds the direction of `offset`. Squaring its `closeness` to the extreme makes the mean
+    /// change smoothly.
     #[inline(always)]
     fn add(&mut self, offset: Vec3<T>, closeness: T) {
         let weight = closeness * closeness;

@@ -1,8 +1,9 @@
 //! The second half of the proof: a bound on how far spheres stick out from the mesh.
 //!
-//! This is branch and bound. Each sphere starts in one cube, and each cube has an upper bound on the distance
-//! from the mesh of any point that it shares with its sphere. The cube with the highest bound is cut into
-//! eight, until that bound is close to a distance that some point really has. It is true wherever this stops.
+//! This is branch and bound. Each sphere starts in one cube, and each cube has an upper bound on
+//! the distance from the mesh of any point that it shares with its sphere. The cube with the
+//! highest bound is cut into eight, until that bound is close to a distance that some point really
+//! has. It is true wherever this stops.
 
 use alloc::collections::BinaryHeap;
 use core::cmp::Ordering;
@@ -18,15 +19,23 @@ use crate::{Sphere, Vec3};
 /// The most cubes that are cut. It is reached where a whole sheet of points sticks out equally far.
 const MAX_CUTS: usize = 6000;
 
-/// No point of the spheres is farther than this from the mesh and its solid. Known `voids` save time.
-pub(super) fn of<T: Float>(spheres: &[Sphere<T>], mesh: &UnitMesh<T>, voids: &[Sphere<T>]) -> T {
+/// No point of the spheres is farther than this from the mesh and its solid. Known `empty_balls`
+/// save time.
+pub(super) fn of<T: Float>(
+    spheres: &[Sphere<T>],
+    mesh: &UnitMesh<T>,
+    empty_balls: &[Sphere<T>],
+) -> T {
     let (mut cubes, mut reached) = (BinaryHeap::new(), T::zero());
     for sphere in spheres {
-        for void in voids {
-            reached =
-                larger(reached, void.radius - non_negative(sphere.signed_distance(void.center)));
+        for empty_ball in empty_balls {
+            reached = larger(
+                reached,
+                empty_ball.radius - non_negative(sphere.signed_distance(empty_ball.center)),
+            );
         }
-        // No point is farther out than the centre is, plus the radius. For a convex solid, some point is.
+        // No point is farther out than the centre is, plus the radius. For a convex solid, some
+        // point is.
         let bound = mesh.signed_distance(sphere.center) + sphere.radius;
         cubes.push(Cube { bound, sphere, center: sphere.center, half_side: sphere.radius });
     }
@@ -67,9 +76,10 @@ impl<T: Float> Cube<'_, T> {
             sqrt(corner_squared) - mesh.depth(center, distance)
         } else {
             *reached = larger(*reached, distance - non_negative(outwards.length() - radius));
-            // In the sphere, `r² - |x - c|²` is not negative. So adding any share of it to `|x - nearest|²`
-            // gives an upper bound. This share cancels the outward slope, which leaves an error of the second
-            // order in the cube's size where the distance is greatest.
+            // In the sphere, `r² - |x - c|²` is not negative. So adding any share of it to
+            // `|x - nearest|²` gives an upper bound. This share cancels the outward slope, which
+            // leaves an error of the second order in the cube's size where the distance is
+            // greatest.
             let away = center - nearest;
             let with_share = |share: T| {
                 away.length_squared()

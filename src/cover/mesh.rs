@@ -52,7 +52,8 @@ impl<T: Float> UnitMesh<T> {
         found.map_or((point, T::infinity()), |contact| (contact.point, contact.distance))
     }
 
-    /// A lower bound on how deep a point of the solid is, given its `distance` from the faces. A cap may be nearer.
+    /// A lower bound on how deep a point of the solid is, given its `distance` from the faces. A
+    /// cap may be nearer.
     pub(super) fn depth(&self, point: Vec3<T>, distance: T) -> T {
         if self.mesh.has_opening() {
             return T::zero();
@@ -85,11 +86,11 @@ fn without_repeats<T: Float>(triangles: &[Triangle<T>]) -> Vec<Triangle<T>> {
 /// A part of a face, as four corners in order. Two of them are equal in a triangle.
 pub(super) type Piece<T> = [Vec3<T>; 4];
 
-/// Cuts `face` into pieces, for as long as `is_done` is false of a piece and the square of its longest side.
-/// `pending` is scratch.
+/// Cuts `face` into pieces, for as long as `is_done` is false of a piece and the square of its
+/// longest side. `pending` is scratch.
 ///
-/// The first cut leaves two right triangles, and each later one goes across a piece's length. So even a sliver
-/// is cut into a row of pieces that do not lie alongside each other.
+/// The first cut leaves two right triangles, and each later one goes across a piece's length. So
+/// even a sliver is cut into a row of pieces that do not lie alongside each other.
 pub(super) fn cut_until<T: Float>(
     face: &Triangle<T>,
     pending: &mut Vec<Piece<T>>,
@@ -116,7 +117,8 @@ pub(super) fn cut_until<T: Float>(
     }
 }
 
-/// Of the ways to list a polygon's corners, one that starts with its longest side. Also that side's square.
+/// Of the ways to list a polygon's corners, one that starts with its longest side. Also that side's
+/// square.
 fn longest_side_first<T: Float, const N: usize>(turns: [[Vec3<T>; N]; N]) -> (T, [Vec3<T>; N]) {
     let measured = turns.map(|turn| (turn[0].distance_squared(turn[1]), turn));
     measured.into_iter().fold(measured[0], |best, next| if next.0 > best.0 { next } else { best })

@@ -10,36 +10,37 @@ use num_traits::Float;
 
 use super::layout::Layout;
 use super::mesh::{UnitMesh, cut_until};
-use super::sketch::Sketch;
+use super::samples::Samples;
 use crate::math::scalar::{convert, eps, int, larger, non_negative, sqrt};
 use crate::{Sphere, Vec3};
 
-/// How many sets of radii are found. After each, the points that the sketch missed are given back to the search.
+/// How many sets of radii are found. After each, the points that the samples missed are given back
+/// to the search.
 const ROUNDS: usize = 11;
 
-/// Spheres near those of the layout, which hold every face and leave no hollow in the solid.
+/// Spheres near those of the layout, which hold every face and leave no cavity in the solid.
 pub(super) fn holding<T: Float>(
     mesh: &UnitMesh<T>,
-    sketch: &Sketch<T>,
+    samples: &Samples<T>,
     layout: &Layout<T>,
 ) -> Vec<Sphere<T>> {
     let (mut best, mut least) = (Vec::new(), T::infinity());
     let (mut layout, mut missed) = (layout.clone(), Vec::new());
     for round in 0..ROUNDS {
         if round > 0 {
-            layout = layout.refined(sketch, &missed);
+            layout = layout.refined(samples, &missed);
         }
         let mut spheres = around_faces(mesh, &layout, &mut missed);
-        // Spheres that hold the surface can still leave a hollow between them. It is gone by the time that
-        // one has grown to hold the unit ball.
+        // Spheres that hold the surface can still leave a cavity between them. It is gone by the
+        // time that one has grown to hold the unit ball.
         let mut growth = step_for(layout.estimate);
-        while let Some(corner) = hollow_corner(mesh, &spheres) {
+        while let Some(corner) = cavity_corner(mesh, &spheres) {
             missed.push(corner);
             spheres.iter_mut().for_each(|sphere| sphere.radius = sphere.radius + growth);
             growth = growth * int(3) / int(2);
         }
         let costs =
-            spheres.iter().zip(&layout.cores).map(|(sphere, core)| sphere.radius - core.radius);
+            spheres.iter().zip(&layout.inscribed).map(|(sphere, ball)| sphere.radius - ball.radius);
         let greatest = costs.fold(T::neg_infinity(), larger);
         if greatest < least {
             best = spheres;
@@ -55,41 +56,42 @@ fn step_for<T: Float>(cost: T) -> T {
     cost / int(200) + convert::<T>(20_000).recip()
 }
 
-/// A sphere for each core, which together hold every face. One that is not needed has a radius of minus
-/// infinity. Points that cost more than the search knew are added to `missed`.
+/// A sphere for each inscribed ball, which together hold every face. One that is not needed has a
+/// radius of minus infinity. Points that cost more than the search knew are added to `missed`.
 fn around_faces<T: Float>(
     mesh: &UnitMesh<T>,
     layout: &Layout<T>,
     missed: &mut Vec<Vec3<T>>,
 ) -> Vec<Sphere<T>> {
-    let cores = &layout.cores;
+    let inscribed = &layout.inscribed;
     let mut spheres: Vec<_> =
-        cores.iter().map(|core| Sphere::new(core.center, T::neg_infinity())).collect();
-    // For each sphere, the dearest point that was missed in each octant around it.
-    let mut dearest = vec![(layout.estimate, None); 8 * cores.len()];
+        inscribed.iter().map(|ball| Sphere::new(ball.center, T::neg_infinity())).collect();
+    // For each sphere, the costliest point that was missed in each octant around it.
+    let mut costliest = vec![(layout.estimate, None); 8 * inscribed.len()];
     let (mut needed, mut pending, mut last) = (layout.estimate, Vec::new(), 0);
     for face in mesh.faces.iter().chain(&mesh.caps) {
         cut_until(face, &mut pending, |piece, _| {
-            let reach = |core: &Sphere<T>| {
-                sqrt(piece.iter().map(|&p| p.distance_squared(core.center)).fold(T::zero(), larger))
+            let reach = |ball: &Sphere<T>| {
+                sqrt(piece.iter().map(|&p| p.distance_squared(ball.center)).fold(T::zero(), larger))
             };
             // Most pieces of a fine mesh are already inside the sphere that took the one before.
             if reach(&spheres[last]) <= spheres[last].radius {
                 return true;
             }
             let corner = piece[2];
-            let (owner, cost) = cheapest(cores, corner, last);
+            let (owner, cost) = cheapest(inscribed, corner, last);
             let Vec3 { x, y, z } =
-                (corner - cores[owner].center).map(|x| usize::from(x > T::zero()));
-            let record = &mut dearest[8 * owner + 4 * x + 2 * y + z];
+                (corner - inscribed[owner].center).map(|x| usize::from(x > T::zero()));
+            let record = &mut costliest[8 * owner + 4 * x + 2 * y + z];
             if cost > record.0 {
                 *record = (cost, Some(corner));
             }
             needed = larger(needed, cost);
 
-            // A piece costs no more than its corner does plus its own length, so a small one always fits.
-            let reach = reach(&cores[owner]);
-            let fits = reach - cores[owner].radius <= needed + step_for(needed);
+            // A piece costs no more than its corner does plus its own length, so a small one always
+            // fits.
+            let reach = reach(&inscribed[owner]);
+            let fits = reach - inscribed[owner].radius <= needed + step_for(needed);
             if fits {
                 spheres[owner].radius = larger(spheres[owner].radius, reach);
                 last = owner;
@@ -97,41 +99,43 @@ fn around_faces<T: Float>(
             fits
         });
     }
-    missed.extend(dearest.iter().filter_map(|&(_, point)| point));
+    missed.extend(costliest.iter().filter_map(|&(_, point)| point));
     spheres
 }
 
-/// The position of the core that a point costs least, and that cost. A good `guess` saves square roots.
+/// The position of the inscribed ball that a point costs least, and that cost. A good `guess` saves
+/// square roots.
 #[inline]
-fn cheapest<T: Float>(cores: &[Sphere<T>], point: Vec3<T>, guess: usize) -> (usize, T) {
-    let mut best = (guess, cores[guess].signed_distance(point));
-    for (position, core) in cores.iter().enumerate() {
-        let reach = non_negative(core.radius + best.1);
-        if core.center.distance_squared(point) < reach * reach {
-            best = (position, core.signed_distance(point));
+fn cheapest<T: Float>(inscribed: &[Sphere<T>], point: Vec3<T>, guess: usize) -> (usize, T) {
+    let mut best = (guess, inscribed[guess].signed_distance(point));
+    for (position, ball) in inscribed.iter().enumerate() {
+        let reach = non_negative(ball.radius + best.1);
+        if ball.center.distance_squared(point) < reach * reach {
+            best = (position, ball.signed_distance(point));
         }
     }
     best
 }
 
-/// A point of the solid on the wall of a hollow between the spheres, if there is one.
+/// A point of the solid on the wall of a cavity between the spheres, if there is one.
 ///
-/// Any such hollow has corners, where three spheres meet and no other covers the point.
-fn hollow_corner<T: Float>(mesh: &UnitMesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3<T>> {
+/// Any such cavity has corners, where three spheres meet and no other covers the point.
+fn cavity_corner<T: Float>(mesh: &UnitMesh<T>, spheres: &[Sphere<T>]) -> Option<Vec3<T>> {
     let used: Vec<_> =
         spheres.iter().filter(|sphere| mesh.is_closed() && sphere.radius > T::zero()).collect();
-    // Corners also lie on the outside of the spheres, and may be within rounding of the surface there.
+    // Corners also lie on the outside of the spheres, and may be within rounding of the surface
+    // there.
     let leeway = eps::<T>(64);
     for (i, a) in used.iter().enumerate() {
         let near: Vec<_> = used[..i].iter().filter(|b| a.intersects_sphere(b)).collect();
         for (j, b) in near.iter().enumerate() {
             let corners = near[..j].iter().filter_map(|c| a.intersection_points(b, c));
-            let is_in_hollow = |&corner: &Vec3<T>| {
+            let is_in_cavity = |&corner: &Vec3<T>| {
                 used.iter().all(|sphere| sphere.signed_distance(corner) > -leeway)
                     && mesh.holds(corner)
                     && mesh.nearest(corner).1 > leeway
             };
-            if let Some(corner) = corners.flatten().find(is_in_hollow) {
+            if let Some(corner) = corners.flatten().find(is_in_cavity) {
                 return Some(corner);
             }
         }
@@ -141,12 +145,13 @@ fn hollow_corner<T: Float>(mesh: &UnitMesh<T>, spheres: &[Sphere<T>]) -> Option<
 
 #[cfg(test)]
 mod tests {
-    use super::{UnitMesh, hollow_corner};
+    use super::{UnitMesh, cavity_corner};
     use crate::{Sphere, Triangle, Vec3};
 
-    /// Balls at the six vertices of an octahedron hold its faces from a radius of 0.82, and its middle from 1.
+    /// Balls at the six vertices of an octahedron hold its faces from a radius of 0.82, and its
+    /// middle from 1.
     #[test]
-    fn a_hollow_between_spheres_is_found() {
+    fn a_cavity_between_spheres_is_found() {
         let face = |octant: u8| {
             let vertex =
                 |axis: usize| Vec3::axis(axis) * if octant >> axis & 1 == 0 { 1.0 } else { -1.0 };
@@ -155,9 +160,9 @@ mod tests {
         let mesh =
             UnitMesh::<f64>::new(&[0, 1, 2, 3, 4, 5, 6, 7].map(face), &Sphere::UNIT).unwrap();
         let centers = [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z];
-        let hollow =
-            |radius| hollow_corner(&mesh, &centers.map(|center| Sphere::new(center, radius)));
-        assert!(hollow(0.9).is_some_and(|corner| corner.length() < 0.3));
-        assert_eq!(hollow(1.01), None);
+        let cavity =
+            |radius| cavity_corner(&mesh, &centers.map(|center| Sphere::new(center, radius)));
+        assert!(cavity(0.9).is_some_and(|corner| corner.length() < 0.3));
+        assert_eq!(cavity(1.01), None);
     }
 }

@@ -1,30 +1,32 @@
-//! The reasons not to trust a fit. `verdict` and `support` decide which one applies.
+//! The reasons not to trust a fit. `diagnostics` and `support` decide which one applies.
 
 use core::fmt;
 
-/// Why a fit should not be trusted, in an [`Error::Doubtful`](crate::Error::Doubtful). If there are several reasons, this is the first.
+/// Why a fit should not be trusted, in an [`Error::Doubtful`](crate::Error::Doubtful). If there are
+/// several reasons, this is the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Doubt {
-    /// The samples are from so few places that they could lie on a sphere by chance, or they differ only by a
-    /// sensor's last digit. Six places are enough if they agree closely.
+    /// The samples are from so few places that they could lie on a sphere by chance, or they differ
+    /// only by a sensor's last digit. Six places are enough if they agree closely.
     FewSamples,
-    /// A few samples are far from all the rest, or from their plane, and decide the answer. They may be
-    /// glitches, or the only ones from outside a long rest.
+    /// A few samples are far from all the rest, or from their plane, and decide the answer. They
+    /// may be glitches, or the only ones from outside a long rest.
     UnevenSamples,
     /// The samples are too flat, for their noise, to fix the centre. A small cap passes if it is
-    /// measured precisely. Or the inliers lie on too few curves to tell a sphere from a pipe or a cone.
-    /// A [`SphereFitter`](crate::SphereFitter) needs about a hemisphere.
+    /// measured precisely. Or the inliers lie on too few curves to tell a sphere from a pipe or a
+    /// cone. A [`SphereFitter`](crate::SphereFitter) needs about a hemisphere.
     PoorCoverage,
-    /// The samples are not close to any sphere. They may be mere noise, include outliers, or lie on a
-    /// very different surface.
+    /// The samples are not close to any sphere. They may be mere noise, include outliers, or lie on
+    /// a very different surface.
     LargeResidual,
-    /// Another curved surface fits the samples clearly better. They may be a strip of a pipe, or lie on an
-    /// ellipsoid, as those of a compass beside soft iron do.
+    /// Another curved surface fits the samples clearly better. They may be a strip of a pipe, or
+    /// lie on an ellipsoid, as those of a compass beside soft iron do.
     NotSpherical,
     /// The radius was fixed, or held at a bound, and the samples clearly have another.
     WrongRadius,
-    /// Some sphere could have as many points within the tolerance by chance, given how many lie beside it.
+    /// Some sphere could have as many points within the tolerance by chance, given how many lie
+    /// beside it.
     ChanceSupport,
 }
 

@@ -1,8 +1,8 @@
-//! The principal axes of a spread, by Jacobi's rotations.
+//! The principal axes of a covariance matrix, by Jacobi rotations.
 
 use num_traits::Float;
 
-use super::powers::Powers;
+use super::moments::Moments;
 use crate::Vec3;
 use crate::math::scalar::{eps, max, min, non_negative, sqrt};
 use crate::util::index::At;
@@ -11,21 +11,21 @@ use crate::util::index::At;
 const MAX_SWEEPS: u8 = 10;
 
 /// The eigenvalues and eigenvectors of the covariance of x, y and z.
-pub(super) struct Spread<T> {
+pub(super) struct Covariance<T> {
     variances: Vec3<T>,
     axes: [Vec3<T>; 3],
     /// A variance no larger than this may be only the rounding of the sums.
     noise: T,
 }
 
-impl<T: Float> Spread<T> {
-    /// The spread of the points that these sums are of.
-    pub(super) fn of(powers: &Powers<T>) -> Self {
-        Self::new(&|i, j| powers.covariance(i, j), powers.mean_square())
+impl<T: Float> Covariance<T> {
+    /// The covariance of the points that these sums are of.
+    pub(super) fn of(moments: &Moments<T>) -> Self {
+        Self::new(&|i, j| moments.covariance(i, j), moments.mean_square())
     }
 
-    /// The spread of the matrix with these entries, whose rows are numbered from 1. They were found from
-    /// sums whose mean square is `size`.
+    /// The covariance of the matrix with these entries, whose rows are numbered from 1. They were
+    /// found from sums whose mean square is `size`.
     #[inline(never)]
     pub(super) fn new(entry: &dyn Fn(usize, usize) -> T, size: T) -> Self {
         let mut diagonal = [entry(1, 1), entry(2, 2), entry(3, 3)];
@@ -59,9 +59,9 @@ impl<T: Float> Spread<T> {
         min(min(self.variances.x, self.variances.y), self.variances.z)
     }
 
-    /// Whether every axis has more spread than rounding, and a deviation above `blur`.
-    pub(super) fn is_solid(&self, blur: T) -> bool {
-        self.least() > self.noise + blur * blur
+    /// Whether every axis has more variance than rounding, and a deviation above `error_bound`.
+    pub(super) fn is_solid(&self, error_bound: T) -> bool {
+        self.least() > self.noise + error_bound * error_bound
     }
 
     /// Whether some axis surely has a deviation below this.
@@ -69,13 +69,13 @@ impl<T: Float> Spread<T> {
         self.least() + self.noise < deviation * deviation
     }
 
-    /// The smallest standard deviation over the largest, or 0 if there is no spread.
+    /// The smallest standard deviation over the largest, or 0 if there is no variance.
     pub(super) fn coverage(&self) -> T {
         let most = max(max(self.variances.x, self.variances.y), self.variances.z);
         if most > T::zero() { sqrt(non_negative(self.least()) / most) } else { T::zero() }
     }
 
-    /// The spread of the same points, in a unit of this length.
+    /// The covariance of the same points, in a unit of this length.
     pub(super) fn in_unit(self, unit: T) -> Self {
         let area = unit * unit;
         Self { variances: self.variances / area, noise: self.noise / area, ..self }

@@ -2,12 +2,12 @@
 
 use num_traits::{ConstZero, Float};
 
-use super::eigen::Spread;
+use super::diagnostics::{Diagnostics, Radius};
+use super::eigen::Covariance;
+use super::moments::{Moments, power};
 use super::pattern::Residuals;
 use super::places::Places;
-use super::powers::{Powers, power};
 use super::solution::Solution;
-use super::verdict::{Evidence, Radius};
 use super::{Doubt, Fit, FitOptions};
 use crate::math::scalar::{eps, half, int, max, non_negative, sqrt};
 use crate::util::index::At;
@@ -26,8 +26,8 @@ const MAX_STEPS: u8 = 250;
 /// cannot take a sample back, so skip glitches and repeats before they reach it, as the `compass`
 /// example does. Any that get through and spoil the fit make it [doubtful](Error::Doubtful).
 ///
-/// A patch of an ellipsoid looks like part of some other sphere. So [`fit`](Self::fit) refuses until the samples cover about
-/// a hemisphere, and a device can stop at its first `Ok`.
+/// A patch of an ellipsoid looks like part of some other sphere. So [`fit`](Self::fit) refuses
+/// until the samples cover about a hemisphere, and a device can stop at its first `Ok`.
 ///
 /// # Examples
 ///
@@ -54,7 +54,7 @@ pub struct SphereFitter<T> {
     /// The unit of length: about the greatest difference of a coordinate from the first sample's.
     /// Measuring in it keeps the fourth powers in range.
     unit: T,
-    powers: Powers<T>,
+    moments: Moments<T>,
     count: u64,
     places: Places<T>,
 }
@@ -75,7 +75,7 @@ impl<T: Float> SphereFitter<T> {
         Self {
             origin: Vec3::new(zero, zero, zero),
             unit: zero,
-            powers: Powers::with_zero(zero),
+            moments: Moments::with_zero(zero),
             count: 0,
             places: Places::with_zero(zero),
         }
@@ -116,7 +116,7 @@ impl<T: Float> SphereFitter<T> {
         self.make_room(offset.max_abs());
         self.places.push(point, offset);
         self.count = self.count.wrapping_add(1);
-        self.powers.push(offset / self.unit);
+        self.moments.push(offset / self.unit);
         Ok(())
     }
 
@@ -149,7 +149,7 @@ impl<T: Float> SphereFitter<T> {
                 [shift.y, zero, scale, zero],
                 [shift.z, zero, zero, scale],
             ];
-            self.powers.push_mapped(&other.powers, &map);
+            self.moments.push_mapped(&other.moments, &map);
             self.places.merge(&other.places);
             self.count = self.count.saturating_add(other.count);
         }
@@ -179,21 +179,21 @@ impl<T: Float> SphereFitter<T> {
     /// ```
     #[must_use]
     pub fn coverage(&self) -> T {
-        Spread::of(&self.powers).coverage()
+        Covariance::of(&self.moments).coverage()
     }
 
     /// The fit to the samples so far.
     ///
-    /// `rms` is estimated from the algebraic residual. That is a difference of large sums, so
-    /// below about `2 √eps` of the radius (0.1% in `f32`) it is rounding error. The standard errors
-    /// allow for that. They leave out this method's bias, of about `(rms / t)²` of the radius for
-    /// samples whose least standard deviation is `t`.
+    /// `rms` is estimated from the algebraic residual. That is a difference of large sums, so below
+    /// about 0.1% of the radius in `f32` it is rounding error. The standard errors allow for that.
+    /// They leave out this method's bias, of about `(rms / t)²` of the radius for samples whose
+    /// least standard deviation is `t`.
     ///
     /// # Errors
     ///
     /// [`Error::Doubtful`] as for [`Sphere::fit`], and until the samples cover about a hemisphere.
     /// [`Error::Degenerate`] with fewer than four samples, or if they are flat to within rounding:
-    /// that of their coordinates, or that of the sums, which is a coverage of about `8 √eps`.
+    /// that of their coordinates, or that of the sums, which in `f32` is a coverage of about 0.003.
     /// The sums are taken about the first sample, so a wild one there raises that limit.
     /// [`Error::OutOfRange`] if the sphere overflows.
     ///
@@ -217,8 +217,8 @@ impl<T: Float> SphereFitter<T> {
     ///
     /// # Errors
     ///
-    /// Those of [`fit`](Self::fit), [`Error::InvalidRadius`], and [`Error::NeedsSamples`] for a tolerance or a least count.
-    /// [`Error::NoConvergence`] if no centre is found for the radius.
+    /// Those of [`fit`](Self::fit), [`Error::InvalidRadius`], and [`Error::NeedsSamples`] for a
+    /// tolerance or a least count. [`Error::NoConvergence`] if no centre is found for the radius.
     pub fn fit_with(&self, options: &FitOptions<T>) -> Result<Fit<T>, Error> {
         if options.tolerance.is_some() || options.min_count.is_some() {
             return Err(Error::NeedsSamples);
@@ -231,23 +231,25 @@ impl<T: Float> SphereFitter<T> {
             self.fix_radius(&mut solution, self.local_length(options.clamped(free)))?;
         }
         let frame = self.frame();
-        let mut principal = Powers::with_zero(T::zero());
+        let mut principal = Moments::with_zero(T::zero());
         let map = frame.axes.map(|axis| [-axis.dot(frame.mean), axis.x, axis.y, axis.z]);
-        principal.push_mapped(&self.powers, &map);
+        principal.push_mapped(&self.moments, &map);
         // Turning the sums cancels most of their size, but none of their rounding.
-        let size = self.powers.mean_square();
+        let size = self.moments.mean_square();
         let mut result =
             self.judged(&solution, &frame, &principal, size * size * eps(8), self.count);
         if let Ok(fit) = &mut result {
             fit.sphere.radius = options.clamped(free);
-            // A hemisphere's least standard deviation is 0.29 of its radius. A short log of one can show a fifth less.
+            // A hemisphere's least standard deviation is 0.29 of its radius. A short log of one can
+            // show a fifth less.
             let is_thin = sqrt(principal.mean(3, 3)) * int(30) < solution.sphere.radius * int(7);
             fit.doubt = fit.doubt.or(is_thin.then_some(Doubt::PoorCoverage));
         }
         options.accepted(result)
     }
 
-    /// Replaces an algebraic fit by the best one with this local `radius`, by Gauss-Newton steps on the centre.
+    /// Replaces an algebraic fit by the best one with this local `radius`, by Gauss-Newton steps on
+    /// the centre.
     #[inline(never)]
     fn fix_radius(&self, solution: &mut Solution<T>, radius: T) -> Result<(), Error> {
         let mut center = self.center_towards(solution.sphere.center, radius);
@@ -255,32 +257,34 @@ impl<T: Float> SphereFitter<T> {
             // Moving the centre by `s` changes a sample's power by `-2 s · (p - center)`.
             let (residual, offset) = (power(center, radius * radius), self.mean() - center);
             let mean_residual = self.variance() + offset.length_squared() - radius * radius;
-            let gradient = Vec3::new(1, 2, 3).map(|k| self.powers.covariance_with(k, &residual))
+            let gradient = Vec3::new(1, 2, 3).map(|k| self.moments.covariance_with(k, &residual))
                 + offset * mean_residual;
             let along = |k: usize| *offset.to_array().at(k - 1);
-            // This is the rest of Newton's matrix. Without it, a radius that is far too small makes the steps overshoot.
+            // This is the rest of Newton's matrix. Without it, a radius that is far too small makes
+            // the steps overshoot.
             let curvature = |i: usize, j: usize| {
                 if i == j { non_negative(mean_residual) * half() } else { T::zero() }
             };
-            let size = self.powers.mean_square() + offset.length_squared();
-            let spread = Spread::new(
-                &|i, j| self.powers.covariance(i, j) + along(i) * along(j) + curvature(i, j),
+            let size = self.moments.mean_square() + offset.length_squared();
+            let covariance = Covariance::new(
+                &|i, j| self.moments.covariance(i, j) + along(i) * along(j) + curvature(i, j),
                 size,
             );
-            let step = spread.solve(gradient) * half::<T>();
+            let step = covariance.solve(gradient) * half::<T>();
             center += step;
             if step.dot(gradient) <= size * size * eps(1) * eps(64) {
                 solution.sphere = Sphere::new(center, radius);
-                solution.rms = sqrt(non_negative(self.powers.mean_of(&residual, &residual)))
+                solution.rms = sqrt(non_negative(self.moments.mean_of(&residual, &residual)))
                     / (radius + radius);
-                solution.directions = spread.in_unit(radius);
+                solution.directions = covariance.in_unit(radius);
                 return Ok(());
             }
         }
         Err(Error::NoConvergence)
     }
 
-    /// Judges a solution for `points`, which are the samples again, picked from `total`. The fitter is then spent.
+    /// Judges a solution for `points`, which are the samples again, picked from `total`. The fitter
+    /// is then spent.
     ///
     /// Summing them afresh in their principal frame resolves a thin axis as well as a wide one.
     #[inline(never)]
@@ -291,25 +295,25 @@ impl<T: Float> SphereFitter<T> {
         total: u64,
     ) -> Result<Fit<T>, Error> {
         let frame = self.frame();
-        self.powers.clear();
+        self.moments.clear();
         for point in points {
-            self.powers.push(frame.of(self.local(point)));
+            self.moments.push(frame.of(self.local(point)));
         }
-        self.judged(solution, &frame, &self.powers, T::zero(), total)
+        self.judged(solution, &frame, &self.moments, T::zero(), total)
     }
 
     /// Kåsa's fit, in the fitter's own origin and unit.
     #[inline(never)]
     pub(super) fn algebraic(&self) -> Result<Solution<T>, Error> {
-        let spread = Spread::of(&self.powers);
-        let blur = self.origin.max_abs() * eps(1) / self.unit;
-        if self.count < 4 || !spread.is_solid(blur) {
+        let covariance = Covariance::of(&self.moments);
+        let error_bound = self.origin.max_abs() * eps(1) / self.unit;
+        if self.count < 4 || !covariance.is_solid(error_bound) {
             return Err(Error::Degenerate);
         }
         // |p|² = 2 center · p + constant is a linear regression.
         let square = power(Vec3::zero(), T::zero());
-        let covariances = Vec3::new(1, 2, 3).map(|k| self.powers.covariance_with(k, &square));
-        let center = spread.solve(covariances) * half::<T>();
+        let covariances = Vec3::new(1, 2, 3).map(|k| self.moments.covariance_with(k, &square));
+        let center = covariance.solve(covariances) * half::<T>();
         let to_mean = self.mean() - center;
         let sphere = Sphere::new(center, sqrt(self.variance() + to_mean.length_squared()));
         // Near the surface, the algebraic residual is the distance times the diameter. And the
@@ -317,9 +321,9 @@ impl<T: Float> SphereFitter<T> {
         let residual = power(center, sphere.radius * sphere.radius);
         Ok(Solution {
             sphere,
-            rms: sqrt(non_negative(self.powers.mean_of(&residual, &residual))) / sphere.diameter(),
-            rms_floor: sqrt(self.powers.mean_square() * T::epsilon()),
-            directions: spread.in_unit(sphere.radius),
+            rms: sqrt(non_negative(self.moments.mean_of(&residual, &residual))) / sphere.diameter(),
+            rms_floor: sqrt(self.moments.mean_square() * T::epsilon()),
+            directions: covariance.in_unit(sphere.radius),
             mean_direction: to_mean / sphere.radius,
             radius: Radius::Free,
         })
@@ -327,18 +331,18 @@ impl<T: Float> SphereFitter<T> {
 
     /// The samples' mean, in the fitter's own origin and unit.
     pub(super) fn mean(&self) -> Vec3<T> {
-        self.powers.mean_point()
+        self.moments.mean_point()
     }
 
     /// The samples' mean squared distance from their mean, in the fitter's own unit.
     pub(super) fn variance(&self) -> T {
-        self.powers.mean_square() - self.mean().length_squared()
+        self.moments.mean_square() - self.mean().length_squared()
     }
 
     /// Whether some plane is surely closer to the samples than this local `rms`.
     #[inline(never)]
     pub(super) fn has_closer_plane(&self, rms: T) -> bool {
-        Spread::of(&self.powers).is_thinner_than(rms)
+        Covariance::of(&self.moments).is_thinner_than(rms)
     }
 
     /// A point in the fitter's own origin and unit.
@@ -352,28 +356,30 @@ impl<T: Float> SphereFitter<T> {
         length / self.unit
     }
 
-    /// A centre on the same side of the samples as `guess`, at the distance that suits `radius`.
+    /// A centre on the same side of the samples as `hypothesis`, at the distance that suits
+    /// `radius`.
     #[inline(never)]
-    pub(super) fn center_towards(&self, guess: Vec3<T>, radius: T) -> Vec3<T> {
+    pub(super) fn center_towards(&self, hypothesis: Vec3<T>, radius: T) -> Vec3<T> {
         let distance = sqrt(non_negative(radius * radius - self.variance()));
-        self.mean() + (guess - self.mean()).direction() * distance
+        self.mean() + (hypothesis - self.mean()).direction() * distance
     }
 
     #[inline(never)]
     fn frame(&self) -> Frame<T> {
-        let spread = Spread::of(&self.powers);
-        Frame { mean: self.mean(), axes: spread.frame(), coverage: spread.coverage() }
+        let covariance = Covariance::of(&self.moments);
+        Frame { mean: self.mean(), axes: covariance.frame(), coverage: covariance.coverage() }
     }
 
-    /// A solution in the caller's coordinates, with its errors and any doubt. `principal` has the samples'
-    /// sums in `frame`, with an error of `blur` beyond their own rounding. They were picked from `total`.
+    /// A solution in the caller's coordinates, with its errors and any doubt. `principal` has the
+    /// samples' sums in `frame`, with an error of `error_bound` beyond their own rounding. They
+    /// were picked from `total`.
     #[inline(never)]
     fn judged(
         &self,
         solution: &Solution<T>,
         frame: &Frame<T>,
-        principal: &Powers<T>,
-        blur: T,
+        principal: &Moments<T>,
+        error_bound: T,
         total: u64,
     ) -> Result<Fit<T>, Error> {
         let Sphere { center, radius } = solution.sphere;
@@ -381,12 +387,12 @@ impl<T: Float> SphereFitter<T> {
         if !sphere.is_valid() {
             return Err(Error::OutOfRange);
         }
-        let evidence = Evidence {
+        let diagnostics = Diagnostics {
             residuals: Residuals {
-                powers: principal,
+                moments: principal,
                 sphere: Sphere::new(frame.of(center), radius),
                 rms: solution.scatter(),
-                blur,
+                error_bound,
             },
             places: &self.places,
             unit: self.unit,
@@ -396,7 +402,7 @@ impl<T: Float> SphereFitter<T> {
             were_picked: self.count < total,
         };
         let mut fit = Fit {
-            doubt: evidence.doubt(),
+            doubt: diagnostics.doubt(),
             sphere,
             rms: solution.rms * self.unit,
             coverage: frame.coverage,
@@ -413,7 +419,7 @@ impl<T: Float> SphereFitter<T> {
     #[inline]
     fn make_room(&mut self, size: T) {
         if size > self.unit {
-            self.powers.rescale(self.unit / (size + size));
+            self.moments.rescale(self.unit / (size + size));
             self.unit = size + size;
         }
     }

@@ -2,8 +2,8 @@
 
 use num_traits::Float;
 
-use super::eigen::Spread;
-use super::moments::Moments;
+use super::eigen::Covariance;
+use super::regression::RegressionSums;
 use super::solution::Solution;
 use super::{Fit, FitOptions, SphereFitter};
 use crate::math::scalar::{at_most, eps, half, int, non_negative, sqrt};
@@ -22,9 +22,10 @@ impl<T: Float> Sphere<T> {
     ///
     /// # Errors
     ///
-    /// [`Error::Doubtful`] if the points do not show a sphere, or do not fix it well. [`Error::Degenerate`] with fewer than four points, or if they are
-    /// [flat to within rounding](SphereFitter::fit). [`Error::NoConvergence`] if the descent does
-    /// not settle, or a plane fits better than the sphere that it finds. Also [`Error::NonFinite`], and
+    /// [`Error::Doubtful`] if the points do not show a sphere, or do not fix it well.
+    /// [`Error::Degenerate`] with fewer than four points, or if they are [flat to within
+    /// rounding](SphereFitter::fit). [`Error::NoConvergence`] if the descent does not settle, or a
+    /// plane fits better than the sphere that it finds. Also [`Error::NonFinite`], and
     /// [`Error::OutOfRange`] near overflow.
     ///
     /// # Examples
@@ -45,7 +46,8 @@ impl<T: Float> Sphere<T> {
     }
 }
 
-/// The geometric fit to all of `points`, with a radius that the options allow. They were picked from `total`.
+/// The geometric fit to all of `points`, with a radius that the options allow. They were picked
+/// from `total`.
 #[inline]
 pub(super) fn least_squares<T: Float>(
     points: impl Clone + Iterator<Item = Vec3<T>>,
@@ -61,7 +63,8 @@ pub(super) fn least_squares<T: Float>(
     // The radius is left free at first, and is fixed at a bound only if it passes that.
     let mut fixed = Some(low);
     if low < high {
-        // If a plane fits better, then so would a huge sphere. What was found is not the least residual.
+        // If a plane fits better, then so would a huge sphere. What was found is not the least
+        // residual.
         let is_found = descend(local.clone(), None, &fitter, &mut solution)
             && !fitter.has_closer_plane(solution.rms);
         fixed = match solution.sphere.radius {
@@ -86,7 +89,8 @@ pub(super) fn least_squares<T: Float>(
     result
 }
 
-/// Improves `solution` by Gauss-Newton steps, halving any that does not help. Tells whether they settled.
+/// Improves `solution` by Gauss-Newton steps, halving any that does not help. Tells whether they
+/// settled.
 #[inline(never)]
 fn descend<T: Float>(
     points: impl Clone + Iterator<Item = Vec3<T>>,
@@ -94,8 +98,8 @@ fn descend<T: Float>(
     fitter: &SphereFitter<T>,
     solution: &mut Solution<T>,
 ) -> bool {
-    // Each residual is off by a few epsilons of the samples' distances from the origin, and of a fixed
-    // radius.
+    // Each residual is off by a few epsilons of the samples' distances from the origin, and of a
+    // fixed radius.
     let extent = sqrt(fitter.variance() + fitter.mean().length_squared());
     let rounding = (extent + radius.unwrap_or(T::zero())) * eps(2);
     let mut step = Vec3::zero();
@@ -103,14 +107,14 @@ fn descend<T: Float>(
     for _ in 0..MAX_PASSES {
         let center = solution.sphere.center + step;
         let (base, base_direction) = (center.length(), (-center).direction());
-        let mut moments = Moments::new();
-        sum_directions(points.clone(), center, base, base_direction, &mut moments);
+        let mut regression = RegressionSums::new();
+        sum_directions(points.clone(), center, base, base_direction, &mut regression);
 
-        // A free radius is the mean distance. A fixed one leaves a mean residual, which the centre must
-        // take up, so the regression is then through the origin.
-        let distance = base + moments.mean(4, 0);
+        // A free radius is the mean distance. A fixed one leaves a mean residual, which the centre
+        // must take up, so the regression is then through the origin.
+        let distance = base + regression.mean(4, 0);
         let excess = radius.map_or(T::zero(), |radius| distance - radius);
-        let rms = sqrt(non_negative(moments.covariance(4, 4)) + excess * excess);
+        let rms = sqrt(non_negative(regression.covariance(4, 4)) + excess * excess);
         if !at_most(rms, solution.rms + rounding * int(2)) {
             step *= half::<T>();
             continue;
@@ -118,29 +122,32 @@ fn descend<T: Float>(
         solution.sphere = Sphere::new(center, radius.unwrap_or(distance));
         solution.rms = rms;
 
-        let direction = base_direction + moments.mean_point();
-        // `lean` is the mean that the directions keep in the regression. A free radius absorbs their true
-        // mean, so it is zero then.
-        let lean = if radius.is_some() { direction } else { Vec3::zero() };
-        let lean_along = |k: usize| *lean.to_array().at(k - 1);
-        let size = moments.mean_square() + lean.length_squared();
-        let spread =
-            Spread::new(&|i, j| moments.covariance(i, j) + lean_along(i) * lean_along(j), size);
-        if !spread.is_solid(T::zero()) {
+        let direction = base_direction + regression.mean_point();
+        // `mean_direction_kept` is the mean that the directions keep in the regression. A free
+        // radius absorbs their true mean, so it is zero then.
+        let mean_direction_kept = if radius.is_some() { direction } else { Vec3::zero() };
+        let lean_along = |k: usize| *mean_direction_kept.to_array().at(k - 1);
+        let size = regression.mean_square() + mean_direction_kept.length_squared();
+        let covariance = Covariance::new(
+            &|i, j| regression.covariance(i, j) + lean_along(i) * lean_along(j),
+            size,
+        );
+        if !covariance.is_solid(T::zero()) {
             return false;
         }
-        let gradient = moments.covariances(4) + lean * excess;
-        step = spread.solve(gradient);
+        let gradient = regression.covariances(4) + mean_direction_kept * excess;
+        step = covariance.solve(gradient);
 
-        // `step · gradient` is the mean square by which the step would change the residuals. It has settled
-        // when that is no more than their rounding. The directions' rounding acts too. Each is off by about
-        // `2 eps √size`, which puts up to `rms` times that into the gradient. An error `e` in the gradient
-        // gives a step that changes the residuals by at most `e / √least`, and so by `gain` times `2 eps rms`.
-        let gain = sqrt(size / spread.least());
+        // `step · gradient` is the mean square by which the step would change the residuals. It has
+        // settled when that is no more than their rounding. The directions' rounding acts too. Each
+        // is off by about `2 eps √size`, which puts up to `rms` times that into the gradient. An
+        // error `e` in the gradient gives a step that changes the residuals by at most
+        // `e / √least`, and so by `gain` times `2 eps rms`.
+        let gain = sqrt(size / covariance.least());
         let noise = rounding + rms * eps(2) * gain;
         if step.dot(gradient) <= noise * noise {
             solution.rms_floor = rounding * half();
-            solution.directions = spread;
+            solution.directions = covariance;
             solution.mean_direction = direction;
             return true;
         }
@@ -148,27 +155,27 @@ fn descend<T: Float>(
     false
 }
 
-/// Sums the direction and the distance from `center` to each point, less those to the origin, which are
-/// `base_direction` and `base`.
+/// Sums the direction and the distance from `center` to each point, less those to the origin, which
+/// are `base_direction` and `base`.
 ///
-/// On a shallow cap, the distances are nearly equal, and so are the directions. The origin is the first
-/// sample, so the differences are small, and they are found in a form that does not cancel.
+/// On a shallow cap, the distances are nearly equal, and so are the directions. The origin is the
+/// first sample, so the differences are small, and they are found in a form that does not cancel.
 #[inline(never)]
 fn sum_directions<T: Float>(
     points: impl Iterator<Item = Vec3<T>>,
     center: Vec3<T>,
     base: T,
     base_direction: Vec3<T>,
-    moments: &mut Moments<T>,
+    regression: &mut RegressionSums<T>,
 ) {
     for point in points {
         let distance = center.distance(point);
         if distance > T::zero() {
             let farther = point.dot(point - center - center) / (distance + base);
-            moments.push((point - base_direction * farther) / distance, farther);
+            regression.push((point - base_direction * farther) / distance, farther);
         } else {
             // A sample at the centre has no direction, so it pulls no way.
-            moments.push(-base_direction, -base);
+            regression.push(-base_direction, -base);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Spheres that pass through or close to samples. Unlike bounds, they enclose nothing.
 //!
 //! There are two least-squares fits, as for circles in Gander, Golub and Strebel, "Least-squares
-//! fitting of circles and ellipses" (1994). Both find a centre `c` and a radius `r` for samples `pᵢ`.
+//! fitting of circles and ellipses" (1994). Both find a centre `c` and a radius `r` for samples
+//! `pᵢ`.
 //!
 //! The *algebraic fit*, in `fitter`, is known as Kåsa's. It minimises `Σ (|pᵢ - c|² - r²)²`. With
 //! `k = r² - |c|²` that is a linear regression, which needs only running sums:
@@ -19,17 +20,18 @@
 //! dᵢ ≈ s · nᵢ + r             so        Cov(n, n) s = Cov(n, d)
 //! ```
 //!
-//! The first regression's sums are `powers`, and the second's are `moments`. `eigen` solves either
-//! 3 × 3 system along its principal axes. A *spread* is a covariance's eigenvalues and eigenvectors, and
-//! the *coverage* is the samples' least principal standard deviation over their greatest.
+//! The first regression's sums are in `moments`, and the second's in `regression`. `eigen` solves
+//! either 3 × 3 system along its principal axes. The *coverage* is the samples' least principal
+//! standard deviation over their greatest.
 //!
-//! The same matrix gives the errors, in `solution`. The `verdict` judges a fit from those, from the samples'
-//! `places` and leverage, and from any `pattern` in the residuals. `robust` leaves out outliers. It starts
-//! from a `consensus`, and ends by checking the sphere's `support`.
+//! The same matrix gives the standard errors, in `solution`. `diagnostics` judges a fit from those,
+//! from the number of distinct `places`, from the samples' leverage, and from any `pattern` in the
+//! residuals. `robust` leaves out outliers. It starts with `ransac`, and ends by testing the
+//! significance of the sphere's `support`.
 //!
 //! `through` is the exact case: the circumsphere of up to four points.
 
-mod consensus;
+mod diagnostics;
 mod doubt;
 mod eigen;
 mod fitter;
@@ -38,12 +40,12 @@ mod moments;
 mod options;
 mod pattern;
 mod places;
-mod powers;
+mod ransac;
+mod regression;
 mod robust;
 mod solution;
 mod support;
 mod through;
-mod verdict;
 
 pub use doubt::Doubt;
 #[cfg(feature = "defmt")]
@@ -57,8 +59,9 @@ use crate::{Sphere, Vec3};
 
 /// A fitted sphere, and how well it is known.
 ///
-/// The standard errors assume independent noise of one size, which they estimate from the residuals.
-/// They say nothing of a systematic error. They are infinite if there are no more samples than unknowns.
+/// The standard errors assume independent noise of one size, which they estimate from the
+/// residuals. They say nothing of a systematic error. They are infinite if there are no more
+/// samples than unknowns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Fit<T> {
@@ -85,9 +88,10 @@ impl<T> Fit<T> {
     /// Why the sphere should not be trusted, or `None` if nothing speaks against it. Only
     /// [`accept_doubtful`](FitOptions::accept_doubtful) gives a fit that has a doubt.
     ///
-    /// No doubt means that the samples look like a sphere, and fix its centre to within about a tenth of the
-    /// radius, if any radius that you fixed is right. It is a statistical test, so it also doubts some fits that happen to be right. It is no
-    /// acceptance test for a measurement: for that, compare the [errors](Self::covariance) with your own limits.
+    /// No doubt means that the samples look like a sphere, and fix its centre to within about a
+    /// tenth of the radius, if any radius that you fixed is right. It is a statistical test, so it
+    /// also doubts some fits that happen to be right. It is no acceptance test for a measurement:
+    /// for that, compare the [errors](Self::covariance) with your own limits.
     #[inline]
     #[must_use]
     pub const fn doubt(&self) -> Option<Doubt> {
@@ -98,9 +102,9 @@ impl<T> Fit<T> {
 impl<T: Float> Fit<T> {
     /// The covariance of the centre's x, y and z and the radius, in that order.
     ///
-    /// Its diagonal has the squares of the standard errors. On a cap, the centre and the radius err together,
-    /// so anything that is worked out from several of the four needs the whole matrix. A fixed radius has a
-    /// row and a column of zeros.
+    /// Its diagonal has the squares of the standard errors. On a cap, the centre and the radius err
+    /// together, so anything that is worked out from several of the four needs the whole matrix. A
+    /// fixed radius has a row and a column of zeros.
     ///
     /// # Examples
     ///

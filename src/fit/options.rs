@@ -3,11 +3,12 @@
 use num_traits::Float;
 
 use super::Fit;
-use super::verdict::Radius;
+use super::diagnostics::Radius;
 use crate::Error;
 use crate::math::scalar::{at_most, below, max, min};
 
-/// Options for [`Sphere::fit_with`](crate::Sphere::fit_with) and [`SphereFitter::fit_with`](crate::SphereFitter::fit_with). They are checked when they are used.
+/// Options for [`Sphere::fit_with`](crate::Sphere::fit_with) and
+/// [`SphereFitter::fit_with`](crate::SphereFitter::fit_with). They are checked when they are used.
 ///
 /// # Examples
 ///
@@ -53,17 +54,18 @@ impl<T: Float> FitOptions<T> {
 
     /// Keeps the radius from `low` to `high`. `low` may be zero, and `high` infinite.
     ///
-    /// Use it with a tolerance when the points include a wall, which a huge sphere would fit. If the points clearly
-    /// have a radius beyond a bound, the fit is doubtful.
+    /// Use it with a tolerance when the points include a wall, which a huge sphere would fit. If
+    /// the points clearly have a radius beyond a bound, the fit is doubtful.
     #[must_use]
     pub const fn radius_between(self, low: T, high: T) -> Self {
         Self { radii: Some((low, high)), ..self }
     }
 
-    /// Requires `count` points within the tolerance, in place of a tenth of them all. It must be at least 4.
+    /// Requires `count` points within the tolerance, in place of a tenth of them all. It must be at
+    /// least 4.
     ///
-    /// Use it when the sphere is a small part of the input. The search is sized to find a sphere of that
-    /// many points, down to one point in 200, and takes longer the smaller that share is.
+    /// Use it when the sphere is a small part of the input. The search is sized to find a sphere of
+    /// that many points, down to one point in 200, and takes longer the smaller that share is.
     ///
     /// # Examples
     ///
@@ -84,7 +86,8 @@ impl<T: Float> FitOptions<T> {
         Self { min_count: Some(count), ..self }
     }
 
-    /// Gives a doubtful fit in place of [`Error::Doubtful`]. Its [`doubt`](Fit::doubt) then says what is wrong with it.
+    /// Gives a doubtful fit in place of [`Error::Doubtful`]. Its [`doubt`](Fit::doubt) then says
+    /// what is wrong with it.
     ///
     /// # Examples
     ///

@@ -1,7 +1,7 @@
 //! How many different places a stream of samples has been to, in constant memory.
 //!
-//! A sphere passes through any four places, however often each is read. So it is places that show a sphere, and
-//! not readings.
+//! A sphere passes through any four places, however often each is read. So it is places that show a
+//! sphere, and not readings.
 
 use num_traits::Float;
 
@@ -17,10 +17,11 @@ pub(super) const MANY: usize = 9;
 pub(super) struct Places<T> {
     kept: [Vec3<T>; MANY],
     len: u8,
-    /// Once `kept` is full, one of its closest pair and the distance between those. The distance is zero until then.
+    /// Once `kept` is full, one of its closest pair and the distance between those. The distance is
+    /// zero until then.
     closest: (u8, T),
-    /// The least difference of a coordinate from the first sample's, of those that are not zero. It is zero
-    /// until there is one. For a sensor that barely moves, it is one count.
+    /// The least difference of a coordinate from the first sample's, of those that are not zero. It
+    /// is zero until there is one. For a sensor that barely moves, it is one count.
     finest_step: T,
 }
 
@@ -65,8 +66,8 @@ impl<T: Float> Places<T> {
         kept.iter().enumerate().filter(is_new).count()
     }
 
-    /// Whether a sphere of this radius may be only the flicker of a still sensor's last digits. That visits the corners of
-    /// a box, which lie on a sphere.
+    /// Whether a sphere of this radius may be only the flicker of a still sensor's last digits.
+    /// That visits the corners of a box, which lie on a sphere.
     #[inline(never)]
     pub(super) fn is_flicker(&self, radius: T) -> bool {
         // A cube's radius is 0.87 of a count. Rare wider readings add a little to it.
@@ -76,7 +77,8 @@ impl<T: Float> Places<T> {
         self.distinct() < MANY && (self.is_on_box(radius) || self.is_on_fine_lattice(radius))
     }
 
-    /// Whether all the places are corners of one box. A sensor's calibration may have turned that, or stretched it.
+    /// Whether all the places are corners of one box. A sensor's calibration may have turned that,
+    /// or stretched it.
     fn is_on_box(&self, radius: T) -> bool {
         let is_corner = |&corner: &Vec3<T>| {
             let chords = || self.kept().iter().map(move |&point| (point - corner) / radius);
@@ -98,7 +100,8 @@ impl<T: Float> Places<T> {
         self.kept().iter().any(is_corner)
     }
 
-    /// Whether the places are whole counts apart, on a sphere of under three counts. Such points often lie exactly on one.
+    /// Whether the places are whole counts apart, on a sphere of under three counts. Such points
+    /// often lie exactly on one.
     fn is_on_fine_lattice(&self, radius: T) -> bool {
         let (step, first) = (self.finest_step, *self.kept.at(0));
         let is_whole =
@@ -114,11 +117,12 @@ impl<T: Float> Places<T> {
         self.kept.get(..self.len.into()).unwrap_or(&[])
     }
 
-    /// Keeps a point if it is farther from all the others than the closest two are, in place of one of those. Distances
-    /// are sums of coordinates here, which cannot overflow.
+    /// Keeps a point if it is farther from all the others than the closest two are, in place of one
+    /// of those. Distances are sums of coordinates here, which cannot overflow.
     #[inline(never)]
     fn offer(&mut self, point: Vec3<T>) {
         let (place, least) = self.closest;
+        debug_assert!(self.distinct() == MANY || least == T::zero());
         if self.kept().iter().any(|&other| (point - other).sum_abs() <= least) {
             return;
         }

@@ -2,8 +2,8 @@
 
 use num_traits::Float;
 
-use super::consensus::best_guess;
 use super::geometric::least_squares;
+use super::ransac::best_hypothesis;
 use super::support::{Contrast, contrast};
 use super::{Doubt, Fit, FitOptions};
 use crate::{Error, Sphere, Vec3};
@@ -15,18 +15,18 @@ const MAX_ROUNDS: usize = 30;
 impl<T: Float> Sphere<T> {
     /// [`fit`](Self::fit), without the outliers, or with a known or bounded radius.
     ///
-    /// With a [tolerance](FitOptions::tolerance), it finds the sphere that most points are close to,
-    /// and fits the points within the tolerance of it until they stay the same. That is reliable with
-    /// up to 60% outliers. It allocates nothing, gives the same answer on every run, and takes
-    /// time in proportion to the points.
+    /// With a [tolerance](FitOptions::tolerance), it finds the sphere that most points are close
+    /// to, and fits the points within the tolerance of it until they stay the same. That is
+    /// reliable with up to 60% outliers. It allocates nothing, gives the same answer on every run,
+    /// and takes time in proportion to the points.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidTolerance`], [`Error::InvalidRadius`] or [`Error::CountTooLow`] for the options, and
-    /// those of [`fit`](Self::fit). [`Error::NoSupport`] if the best sphere has fewer points than the
-    /// [`min_count`](FitOptions::min_count), which is by default a tenth of them, or only the four that
-    /// define it. So too if it does not stand out: if points are two thirds as dense just inside or outside
-    /// the tolerance, as when that is below the noise.
+    /// [`Error::InvalidTolerance`], [`Error::InvalidRadius`] or [`Error::CountTooLow`] for the
+    /// options, and those of [`fit`](Self::fit). [`Error::NoSupport`] if the best sphere has fewer
+    /// points than the [`min_count`](FitOptions::min_count), which is by default a tenth of them,
+    /// or only the four that define it. So too if it does not stand out: if points are two thirds
+    /// as dense just inside or outside the tolerance, as when that is below the noise.
     ///
     /// # Examples
     ///
@@ -68,7 +68,8 @@ impl<T: Float> Sphere<T> {
         }
 
         let needed = options.min_count.unwrap_or(points.len().div_ceil(10));
-        let mut sphere = best_guess(points, tolerance, needed, options).ok_or(Error::NoSupport)?;
+        let mut sphere =
+            best_hypothesis(points, tolerance, needed, options).ok_or(Error::NoSupport)?;
         let mut rounds = 0;
         loop {
             let mut fit = least_squares(within(sphere, tolerance), points.len(), options).map_err(
@@ -77,7 +78,8 @@ impl<T: Float> Sphere<T> {
                 },
             )?;
             rounds += 1;
-            // The same inliers give the same bits, so an unchanged sphere means that they have settled.
+            // The same inliers give the same bits, so an unchanged sphere means that they have
+            // settled.
             if fit.sphere != sphere && rounds < MAX_ROUNDS {
                 sphere = fit.sphere;
                 continue;

@@ -1,16 +1,16 @@
 //! What a solver finds, and how well that is known.
 //!
-//! A residual changes by `-(s · n + e)` when the centre moves by `s` and the radius grows by `e`, where `n` is
-//! the direction to the sample. So with `N` samples whose residuals have variance `σ²`, the centre's
-//! covariance is `C = σ² Cov(n, n)⁻¹ / N`. The best radius is the mean distance, so it errs by the mean
-//! residual less `s · m`, where `m` is the mean direction. Its variance is `σ² / N + m · C m`, and its
-//! covariance with the centre is `-C m`.
+//! A residual changes by `-(s · n + e)` when the centre moves by `s` and the radius grows by `e`,
+//! where `n` is the direction to the sample. So with `N` samples whose residuals have variance
+//! `σ²`, the centre's covariance is `C = σ² Cov(n, n)⁻¹ / N`. The best radius is the mean distance,
+//! so it errs by the mean residual less `s · m`, where `m` is the mean direction. Its variance is
+//! `σ² / N + m · C m`, and its covariance with the centre is `-C m`.
 
 use num_traits::Float;
 
 use super::Fit;
-use super::eigen::Spread;
-use super::verdict::Radius;
+use super::diagnostics::Radius;
+use super::eigen::Covariance;
 use crate::math::scalar::{int, max, sqrt};
 use crate::{Sphere, Vec3};
 
@@ -20,15 +20,15 @@ pub(super) struct Solution<T> {
     pub rms: T,
     /// The least `rms` that the method can tell from its own rounding.
     pub rms_floor: T,
-    /// The spread of the directions to the samples. With a fixed radius it is taken about zero.
-    pub directions: Spread<T>,
+    /// The covariance of the directions to the samples. With a fixed radius it is taken about zero.
+    pub directions: Covariance<T>,
     /// The mean of those directions. It is used only if the radius is free.
     pub mean_direction: Vec3<T>,
     pub radius: Radius,
 }
 
 impl<T: Float> Solution<T> {
-    /// The residual that errors and verdicts go by.
+    /// The residual that errors and diagnoses go by.
     pub(super) fn scatter(&self) -> T {
         max(self.rms, self.rms_floor)
     }
@@ -38,7 +38,8 @@ impl<T: Float> Solution<T> {
         self.error_of_mean(count) / sqrt(self.directions.least())
     }
 
-    /// Writes the standard errors and the correlations into `fit`, whose lengths are `unit` times these.
+    /// Writes the standard errors and the correlations into `fit`, whose lengths are `unit` times
+    /// these.
     #[inline(never)]
     pub(super) fn write_errors(&self, fit: &mut Fit<T>, count: T, unit: T) {
         let error_of_mean = self.error_of_mean(count) * unit;
@@ -58,8 +59,8 @@ impl<T: Float> Solution<T> {
             [with_y.x, with_z.x, with_z.y, with_radius.x, with_radius.y, with_radius.z];
     }
 
-    /// `σ / √N`. Each unknown takes one degree of freedom from the residuals, which makes them smaller than
-    /// the noise.
+    /// `σ / √N`. Each unknown takes one degree of freedom from the residuals, which makes them
+    /// smaller than the noise.
     fn error_of_mean(&self, count: T) -> T {
         let freedom = count - int(3 + u8::from(self.radius == Radius::Free));
         if freedom > T::zero() { self.scatter() / sqrt(freedom) } else { T::infinity() }

@@ -1,8 +1,9 @@
 //! Whether a sphere's inliers stand out from the points around it.
 //!
-//! Among scattered points, some sphere always has more than its share. So the inliers are compared with
-//! the points in a *shell* just inside the tolerance's band, and in one just outside. The fuller of the two
-//! counts, since a sphere that only touches a wall has all of that wall on one side.
+//! Among scattered points, some sphere always has more than its share. So the inliers are compared
+//! with the points in a *shell* just inside the tolerance's band, and in one just outside. The
+//! fuller of the two counts, since a sphere that only touches a wall has all of that wall on one
+//! side.
 
 use num_traits::Float;
 
@@ -42,8 +43,8 @@ pub(super) fn contrast<T: Float, P: Copy + Into<[T; 3]>>(
     if beside * 3 >= inliers {
         return Contrast::None;
     }
-    // A shell with few points says little, so it is widened until it has enough, or is half the radius.
-    // Stopping at 2²⁴ tolerances bounds the passes, and is far more than any sphere needs.
+    // A shell with few points says little, so it is widened until it has enough, or is half the
+    // radius. Stopping at 2²⁴ tolerances bounds the passes, and is far more than any sphere needs.
     for _ in 0..24 {
         if is_beyond_chance(inliers, beside, width / tolerance) {
             return Contrast::Clear;
@@ -58,16 +59,17 @@ pub(super) fn contrast<T: Float, P: Copy + Into<[T; 3]>>(
 
 /// Whether the band has too many points to be as dense as a shell that is `width` tolerances wide.
 ///
-/// If they were as dense, each point would fall in the band with a chance that follows from the widths.
-/// The chance of so uneven a split is then at most `exp(-surprise)`, by Chernoff's bound.
+/// If they were as dense, each point would fall in the band with a chance that follows from the
+/// widths. The chance of so uneven a split is then at most `exp(-exponent)`, by Chernoff's bound.
 fn is_beyond_chance<T: Float>(inliers: u64, beside: u64, width: T) -> bool {
     // Any four points are on some sphere.
     let (inliers, beside) = (non_negative(convert::<T>(inliers) - int(4)), convert::<T>(beside));
     let for_each_tolerance = (inliers + beside) / (width + int(2));
     let term =
         |seen: T, expected: T| if seen > T::zero() { seen * ln(seen / expected) } else { seen };
-    let surprise =
+    let exponent =
         term(inliers, for_each_tolerance * int(2)) + term(beside, for_each_tolerance * width);
-    // Thousands of spheres were tried, and the best of them should pass once in a thousand: e¹⁵ is 3 million.
-    inliers > for_each_tolerance * int(2) && surprise > int(15)
+    // Thousands of spheres were tried, and the best of them should pass once in a thousand: e¹⁵ is
+    // 3 million.
+    inliers > for_each_tolerance * int(2) && exponent > int(15)
 }

@@ -58,10 +58,10 @@ fn circumsphere<T: Float>(
     let mut simplex = Simplex::new();
     edges.iter().take(count).for_each(|&edge| simplex.push(edge));
 
-    // The simplex is flat if some vertex is within `noise` of the plane or line of the others.
-    // That vertex's barycentric weight rises from 0 to 1 over this height, so the height is the
-    // inverse of the weight's gradient. Rounding moves each point by up to eps of its coordinates,
-    // and `noise` allows twice that for the vertex and for the plane.
+    // The simplex is flat if some vertex is within `noise` of the plane or line of the others. That
+    // vertex's barycentric weight rises from 0 to 1 over this height, so the height is the inverse
+    // of the weight's gradient. Rounding moves each point by up to eps of its coordinates, and
+    // `noise` allows twice that for the vertex and for the plane.
     let noise = (origin.max_abs() / size + T::one()) * eps(4);
     for vertex in 0..=count {
         let rises = |k| if k == vertex || vertex == count { noise } else { T::zero() };

@@ -1,30 +1,30 @@
-//! Sorting spheres into tiers by size, and each tier into its buckets.
+//! Sorting spheres into levels by size, and each level into its buckets.
 
 use alloc::vec::Vec;
 
 use num_traits::Float;
 
-use super::bin_map::{BinMap, VARIANTS};
-use super::clumps::{MAX_LOOSE, Occupants};
-use super::{Grid, Member, Tier};
+use super::cell_hash::{CellHash, VARIANTS};
+use super::clusters::{MAX_SCANNED, Occupants};
+use super::{Grid, Level, Member};
 use crate::Sphere;
 use crate::math::scalar::{half, max};
 use crate::periodic::Tiling;
 use crate::util::select::partition;
 use crate::util::simd::{LANES, mask, vectorised};
 
-/// A tier is too crowded if its average sphere shares a bucket with more than this many others.
-const MAX_CROWD: u64 = 3;
+/// A level is too crowded if its average sphere shares a bucket with more than this many others.
+const MAX_COLLISIONS: u64 = 3;
 
-/// A tier with no more spheres than this is scanned whole, which is quicker than using its bins.
+/// A level with no more spheres than this is scanned whole, which is quicker than using its cells.
 const FEW: usize = 32;
 
 impl<T: Float> Grid<T> {
     /// Replaces the contents with `spheres`, which must be valid.
     pub(crate) fn fill(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
-        self.sort(spheres, tiling, |members, bin_map| hash(members, bin_map, spheres, tiling));
+        self.sort(spheres, tiling, |members, cell_hash| hash(members, cell_hash, spheres, tiling));
         self.copy(spheres, tiling);
-        self.find_clumps();
+        self.find_clusters();
     }
 
     /// [`fill`](Self::fill), with the hashing and the copying on rayon's threads.
@@ -35,55 +35,59 @@ impl<T: Float> Grid<T> {
     {
         use rayon::prelude::*;
 
-        self.sort(spheres, tiling, |members, bin_map| {
-            members.par_chunks_mut(4096).for_each(|share| hash(share, bin_map, spheres, tiling));
+        self.sort(spheres, tiling, |members, cell_hash| {
+            members.par_chunks_mut(4096).for_each(|share| hash(share, cell_hash, spheres, tiling));
         });
-        self.columns.par_set(spheres.len(), |place| {
-            Tiling::wrapped(tiling, &spheres[self.indices[place] as usize])
+        self.columns.par_set(spheres.len(), |slot| {
+            Tiling::wrapped(tiling, &spheres[self.indices[slot] as usize])
         });
-        self.find_clumps();
+        self.find_clusters();
     }
 
-    /// Replaces the contents with one tier that has no bins, and is one clump. A sphere of any size
-    /// can search it, but its own pairs cannot be found.
-    pub(crate) fn fill_as_one_clump(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
+    /// Replaces the contents with one level that has no cells, and is one dense cluster. A sphere
+    /// of any size can search it, but its own pairs cannot be found.
+    pub(crate) fn fill_as_one_cluster(
+        &mut self,
+        spheres: &[Sphere<T>],
+        tiling: Option<&Tiling<T>>,
+    ) {
         self.reset(spheres.len());
-        self.indices.iter_mut().zip(0..).for_each(|(place, index)| *place = index);
+        self.indices.iter_mut().zip(0..).for_each(|(slot, index)| *slot = index);
         self.copy(spheres, tiling);
-        let (radius, places) =
+        let (radius, slots) =
             (spheres.iter().map(|s| s.radius).fold(T::zero(), max), 0..spheres.len());
-        self.clumps.add(
-            places.clone(),
+        self.clusters.add(
+            slots.clone(),
             Occupants { columns: &mut self.columns, indices: &mut self.indices },
         );
-        let bin_map = BinMap::new(radius, 0, 0);
-        self.tiers.push(Tier {
+        let cell_hash = CellHash::new(radius, 0, 0);
+        self.levels.push(Level {
             radius,
-            bin_map,
-            places,
+            cell_hash,
+            slots,
             table: 0,
             is_scanned_whole: true,
-            has_clumps: false,
+            has_clusters: false,
         });
     }
 
-    /// Forgets the contents, and makes this many places.
+    /// Forgets the contents, and makes this many slots.
     fn reset(&mut self, len: usize) {
-        self.tiers.clear();
+        self.levels.clear();
         self.starts.clear();
-        self.clumps.clear();
+        self.clusters.clear();
         grow_exactly(&mut self.indices, len);
-        // The columns are longer than the input, so that a window of tests can start at any place.
+        // The columns are longer than the input, so that a block of tests can start at any slot.
         self.columns.reserve_for(len + LANES);
         self.columns.resize(len + LANES);
     }
 
-    /// Makes the tiers, and gives each sphere a place.
+    /// Makes the levels, and gives each sphere a slot.
     fn sort(
         &mut self,
         spheres: &[Sphere<T>],
         tiling: Option<&Tiling<T>>,
-        hash: impl Fn(&mut [Member], &BinMap),
+        hash: impl Fn(&mut [Member], &CellHash),
     ) {
         debug_assert!(spheres.iter().all(Sphere::is_valid));
         let margin = tiling.map_or(T::zero(), Tiling::margin);
@@ -93,61 +97,69 @@ impl<T: Float> Grid<T> {
         self.members.reserve_exact(spheres.len());
         self.members.extend((0..spheres.len() as u32).map(|index| Member { index, bucket: 0 }));
 
-        // The members before `done` are in tiers already.
+        // The spheres before `done` are in levels already.
         let mut done = 0;
         while done < spheres.len() {
             let rest = &mut self.members[done..];
             let largest = rest.iter().map(radius).fold(T::zero(), max);
             let is_large = |member: &Member| radius(member) >= largest * half();
             let table = self.starts.len();
-            // Hashes some members into a new table. It stops early if they are beyond `max_crowd`.
-            let mut try_tier = |members: &mut [Member], variant: usize, max_crowd: u64| {
-                let bin_map = BinMap::new(largest + largest + margin, members.len(), variant);
+            // Hashes some spheres into a new table. It stops early if they are beyond
+            // `max_collisions`.
+            let mut try_level = |members: &mut [Member], variant: usize, max_collisions: u64| {
+                let cell_hash = CellHash::new(largest + largest + margin, members.len(), variant);
                 self.starts.truncate(table);
-                grow_exactly(&mut self.starts, table + bin_map.buckets + 1);
+                grow_exactly(&mut self.starts, table + cell_hash.buckets + 1);
                 let counts = &mut self.starts[table..];
                 let sharing =
-                    count_buckets(members, counts, max_crowd, |batch| hash(batch, &bin_map));
-                Trial { bin_map, len: members.len(), sharing }
+                    count_buckets(members, counts, max_collisions, |batch| hash(batch, &cell_hash));
+                Trial { cell_hash, len: members.len(), sharing }
             };
-            // Try one tier for all remaining spheres. If its buckets are too full, give the spheres
-            // with at least half of the largest radius a tier of their own, however crowded.
-            let all = (!rest.iter().all(is_large)).then(|| try_tier(rest, 0, MAX_CROWD));
-            let Trial { bin_map, len, .. } =
+            // Try one level for all remaining spheres. If its buckets are too full, give the
+            // spheres with at least half of the largest radius a level of their own, however
+            // crowded.
+            let all = (!rest.iter().all(is_large)).then(|| try_level(rest, 0, MAX_COLLISIONS));
+            let Trial { cell_hash, len, .. } =
                 all.filter(|all| !all.is_crowded()).unwrap_or_else(|| {
                     let len = move_to_front(rest, is_large);
-                    without_resonance(|variant| try_tier(&mut rest[..len], variant, u64::MAX))
+                    without_aliasing(|variant| try_level(&mut rest[..len], variant, u64::MAX))
                 });
 
             let fullest =
                 counting_sort(&mut rest[..len], &mut self.starts[table..], done, &mut self.indices);
-            self.tiers.push(Tier {
+            self.levels.push(Level {
                 radius: largest,
-                bin_map,
-                places: done..done + len,
+                cell_hash,
+                slots: done..done + len,
                 table,
                 is_scanned_whole: len <= FEW,
-                has_clumps: fullest > MAX_LOOSE,
+                has_clusters: fullest > MAX_SCANNED,
             });
             done += len;
         }
     }
 
-    /// Copies each sphere to its place.
+    /// Copies each sphere to its slot.
     fn copy(&mut self, spheres: &[Sphere<T>], tiling: Option<&Tiling<T>>) {
-        for (place, &index) in self.indices.iter().enumerate() {
-            self.columns.set(place, Tiling::wrapped(tiling, &spheres[index as usize]));
+        for (slot, &index) in self.indices.iter().enumerate() {
+            self.columns.set(slot, Tiling::wrapped(tiling, &spheres[index as usize]));
         }
     }
 
-    /// Makes a clump of each bucket that is too full to scan.
-    fn find_clumps(&mut self) {
-        for tier in self.tiers.iter().filter(|tier| tier.has_clumps) {
-            for bounds in self.starts[tier.table..=tier.table + tier.bin_map.buckets].windows(2) {
-                let places = bounds[0] as usize..bounds[1] as usize;
-                if places.len() > MAX_LOOSE {
-                    self.clumps.add(
-                        places,
+    /// Makes a dense cluster of each bucket that is too full to scan.
+    fn find_clusters(&mut self) {
+        debug_assert!(
+            self.levels.is_sorted_by(|a, b| a.slots.end == b.slots.start && a.radius > b.radius),
+            "the levels are consecutive, and go from large radii to small"
+        );
+        for level in self.levels.iter().filter(|level| level.has_clusters) {
+            for bounds in
+                self.starts[level.table..=level.table + level.cell_hash.buckets].windows(2)
+            {
+                let slots = bounds[0] as usize..bounds[1] as usize;
+                if slots.len() > MAX_SCANNED {
+                    self.clusters.add(
+                        slots,
                         Occupants { columns: &mut self.columns, indices: &mut self.indices },
                     );
                 }
@@ -156,10 +168,10 @@ impl<T: Float> Grid<T> {
     }
 }
 
-/// How some members spread over a bin map's buckets.
+/// How some spheres spread over a cell hash's buckets.
 struct Trial {
-    bin_map: BinMap,
-    /// The number of members.
+    cell_hash: CellHash,
+    /// The number of spheres.
     len: usize,
     /// The number of pairs of them that share a bucket.
     sharing: u64,
@@ -167,13 +179,14 @@ struct Trial {
 
 impl Trial {
     fn is_crowded(&self) -> bool {
-        self.sharing > MAX_CROWD * self.len as u64 / 2
+        self.sharing > MAX_COLLISIONS * self.len as u64 / 2
     }
 }
 
-/// Tries variants of a bin map until one is not crowded, or two in a row are about equally so. Then
-/// the spheres do share bins, and not only buckets. Returns the last trial, whose table is in place.
-fn without_resonance(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
+/// Tries variants of a cell hash until one is not crowded, or two in a row are about equally so.
+/// Then the spheres do share cells, and not only buckets. Returns the last trial, whose table is in
+/// place.
+fn without_aliasing(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
     let mut trial = try_variant(0);
     for variant in 1..VARIANTS {
         if !trial.is_crowded() {
@@ -187,36 +200,37 @@ fn without_resonance(mut try_variant: impl FnMut(usize) -> Trial) -> Trial {
     trial
 }
 
-/// Gives each member its bucket.
+/// Gives each sphere its bucket.
 fn hash<T: Float>(
     members: &mut [Member],
-    bin_map: &BinMap,
+    cell_hash: &CellHash,
     spheres: &[Sphere<T>],
     tiling: Option<&Tiling<T>>,
 ) {
-    let bin_map = *bin_map;
+    let cell_hash = *cell_hash;
     vectorised(
         #[inline(always)]
         || {
             for Member { index, bucket } in members {
-                *bucket = bin_map.bucket(Tiling::wrapped(tiling, &spheres[*index as usize]).center)
+                *bucket = cell_hash
+                    .bucket(Tiling::wrapped(tiling, &spheres[*index as usize]).center)
                     as u32;
             }
         },
     );
 }
 
-/// Hashes the members, counts those in each bucket, and returns how many pairs share a bucket.
+/// Hashes the spheres, counts those in each bucket, and returns how many pairs share a bucket.
 ///
-/// Stops as soon as the average member is sure to share its bucket with more
-/// than `max_crowd` others.
+/// Stops as soon as the average sphere is sure to share its bucket with more than `max_collisions`
+/// others.
 fn count_buckets(
     members: &mut [Member],
     counts: &mut [u32],
-    max_crowd: u64,
+    max_collisions: u64,
     hash: impl Fn(&mut [Member]),
 ) -> u64 {
-    let max_pairs = max_crowd.saturating_mul(members.len() as u64) / 2;
+    let max_pairs = max_collisions.saturating_mul(members.len() as u64) / 2;
     let mut pairs_in_one_bucket = 0;
     // Work in quarters, so that a crowded attempt is abandoned early.
     for batch in members.chunks_mut(members.len() / 4 + 1) {
@@ -233,37 +247,37 @@ fn count_buckets(
     pairs_in_one_bucket
 }
 
-/// Writes the members' indices to the places from `first_place` on, in order of bucket.
+/// Writes the spheres' indices to the slots from `first_slot` on, in order of bucket.
 ///
-/// `table` comes with each bucket's count, and leaves with its first place. The members' buckets
-/// are overwritten. Returns the greatest count.
+/// `table` comes with each bucket's count, and leaves with its first slot. The spheres' buckets are
+/// overwritten. Returns the greatest count.
 #[inline]
 fn counting_sort(
     members: &mut [Member],
     table: &mut [u32],
-    first_place: usize,
+    first_slot: usize,
     indices: &mut [u32],
 ) -> usize {
-    let (mut end, mut fullest) = (first_place as u32, 0);
+    let (mut end, mut fullest) = (first_slot as u32, 0);
     for entry in table.iter_mut() {
         fullest = fullest.max(*entry);
         end += *entry;
         *entry = end;
     }
     // Each entry is now its bucket's end, and filling the bucket backwards brings it to the start.
-    // The table and `indices` are both reached at random. With a loop for each, no cache miss has to
-    // wait for another, so the first loop overwrites each member's bucket with its place.
+    // The table and `indices` are both reached at random. With a loop for each, no cache miss has
+    // to wait for another, so the first loop overwrites each sphere's bucket with its slot.
     for Member { bucket, .. } in members.iter_mut().rev() {
         table[*bucket as usize] -= 1;
         *bucket = table[*bucket as usize];
     }
-    for &Member { index, bucket: place } in &*members {
-        indices[place as usize] = index;
+    for &Member { index, bucket: slot } in &*members {
+        indices[slot as usize] = index;
     }
     fullest as usize
 }
 
-/// Moves the members that pass `test` to the front, and returns how many there are.
+/// Moves the spheres that pass `test` to the front, and returns how many there are.
 fn move_to_front(members: &mut [Member], test: impl Fn(&Member) -> bool) -> usize {
     let passing = |members: &[Member], first, count| mask(count, |k| test(&members[first + k]));
     partition(members, 0..members.len(), passing, <[Member]>::swap)

@@ -1,160 +1,164 @@
-//! Testing one sphere against the part of a tier that is near it.
+//! Testing one sphere against the part of a level that is near it.
 //!
-//! That takes three steps. The bin map gives the *rows* of bins to look in. Each row is a *run* of consecutive
-//! places, or two if it passes the table's end. Each run is then tested in *windows* of a vector's width.
+//! That takes three steps. The cell hash gives the *rows* of cells to look in. Each row is a *span*
+//! of consecutive slots, or two if it passes the table's end. Each span is then tested in *blocks*
+//! of a vector's width.
 
 use core::ops::Range;
 
 use num_traits::Float;
 
-use super::clumps::MAX_LOOSE;
-use super::{Grid, Tier};
+use super::clusters::MAX_SCANNED;
+use super::{Grid, Level};
 use crate::util::simd::{LANES, ones};
 use crate::{Sphere, Vec3};
 
-/// How many places a search for pairs tests at once.
-const WINDOW: usize = 8;
+/// How many slots a search for pairs tests at once.
+const BLOCK: usize = 8;
 
-/// The runs of places in up to nine rows. A row that passes the table's end is two runs.
-struct Runs {
+/// The spans of slots in up to nine rows. A row that passes the table's end is two spans.
+struct Spans {
     list: [Range<usize>; 18],
     len: usize,
 }
 
-impl Runs {
+impl Spans {
     #[inline]
     fn new() -> Self {
         Self { list: [const { 0..0 }; 18], len: 0 }
     }
 
-    /// Adds a run, unless it is empty.
+    /// Adds a span, unless it is empty.
     #[inline]
-    fn push(&mut self, run: Range<usize>) {
-        self.list[self.len] = run.clone();
-        self.len += usize::from(!run.is_empty());
+    fn push(&mut self, span: Range<usize>) {
+        self.list[self.len] = span.clone();
+        self.len += usize::from(!span.is_empty());
     }
 }
 
 impl<T: Float> Grid<T> {
-    /// In a grid of equal spheres, reports the other place of each pair that is found from `place`.
+    /// In a grid of equal spheres, reports the other slot of each pair that is found from `slot`.
     #[inline(always)]
-    pub(crate) fn for_each_after(&self, place: usize, report: impl FnMut(usize)) {
-        debug_assert_eq!(self.tiers.len(), 1);
-        let (sphere, mut runs) = (self.columns.get(place), Runs::new());
-        self.half_stencil(&self.tiers[0], place, sphere.center, |run| runs.push(run));
-        self.test_runs(&runs, &sphere, report);
+    pub(crate) fn for_each_after(&self, slot: usize, report: impl FnMut(usize)) {
+        debug_assert_eq!(self.levels.len(), 1);
+        let (sphere, mut spans) = (self.columns.get(slot), Spans::new());
+        self.half_stencil(&self.levels[0], slot, sphere.center, |span| spans.push(span));
+        self.test_spans(&spans, &sphere, report);
     }
 
-    /// In a grid of equal spheres, reports each place that touches one more such sphere.
+    /// In a grid of equal spheres, reports each slot that touches one more such sphere.
     #[inline(always)]
     pub(crate) fn for_each_touching(&self, sphere: &Sphere<T>, report: impl FnMut(usize)) {
-        let mut runs = Runs::new();
-        self.runs_near(&self.tiers[0], sphere.center, sphere.radius, |run| runs.push(run));
-        self.test_runs(&runs, sphere, report);
+        let mut spans = Spans::new();
+        self.spans_near(&self.levels[0], sphere.center, sphere.radius, |span| spans.push(span));
+        self.test_spans(&spans, sphere, report);
     }
 
-    /// Reports those places of `runs` that touch `sphere`, in a grid of equal spheres.
+    /// Reports those slots of `spans` that touch `sphere`, in a grid of equal spheres.
     ///
-    /// There, a full bin has many pairs, so the trees over clumps would save little. What costs most is
-    /// the mispredicted end of each window's hits, so the windows are wide.
+    /// There, a full cell has many pairs, so the trees over dense clusters would save little. What
+    /// costs most is the mispredicted end of each block's hits, so the blocks are wide.
     #[inline(always)]
-    fn test_runs(&self, runs: &Runs, sphere: &Sphere<T>, mut report: impl FnMut(usize)) {
-        for run in runs.list[..runs.len].iter().cloned() {
-            self.test_all::<LANES>(run, sphere, &mut report);
+    fn test_spans(&self, spans: &Spans, sphere: &Sphere<T>, mut report: impl FnMut(usize)) {
+        for span in spans.list[..spans.len].iter().cloned() {
+            self.test_all::<LANES>(span, sphere, &mut report);
         }
     }
 
-    /// Gives `scan` each run of places in the half stencil of `place`, whose centre this is.
+    /// Gives `scan` each span of slots in the half stencil of `slot`, whose centre this is.
     #[inline(always)]
     pub(super) fn half_stencil(
         &self,
-        tier: &Tier<T>,
-        place: usize,
+        level: &Level<T>,
+        slot: usize,
         center: Vec3<T>,
         mut scan: impl FnMut(Range<usize>),
     ) {
-        let bucket = tier.bin_map.bucket(center);
-        self.row(tier, bucket, 2, place + 1, &mut scan);
-        for first in tier.bin_map.rows_after(bucket) {
-            self.row(tier, first, 3, 0, &mut scan);
+        let bucket = level.cell_hash.bucket(center);
+        self.row(level, bucket, 2, slot + 1, &mut scan);
+        for first in level.cell_hash.rows_after(bucket) {
+            self.row(level, first, 3, 0, &mut scan);
         }
     }
 
-    /// Reports all the places of a tier that touch `sphere`, whose radius is at most `bound`.
+    /// Reports all the slots of a level that touch `sphere`, whose radius is at most `bound`.
     #[inline(always)]
-    pub(super) fn near<const CLUMPS: bool>(
+    pub(super) fn near<const CLUSTERS: bool>(
         &self,
-        tier: &Tier<T>,
+        level: &Level<T>,
         sphere: &Sphere<T>,
         bound: T,
         report: &mut impl FnMut(usize),
     ) {
-        self.runs_near(
-            tier,
+        self.spans_near(
+            level,
             sphere.center,
             bound,
             #[inline(always)]
-            |run| self.scan::<CLUMPS>(run, sphere, report),
+            |span| self.scan::<CLUSTERS>(span, sphere, report),
         );
     }
 
-    /// Gives `scan` each run of a tier's places that a sphere of radius `bound` could touch.
+    /// Gives `scan` each span of a level's slots that a sphere of radius `bound` could touch.
     ///
-    /// Unless the tier is scanned whole, `bound` must be at most its radius plus the periodic margin.
+    /// Unless the level is scanned whole, `bound` must be at most its radius plus the periodic
+    /// margin.
     #[inline(always)]
-    fn runs_near(
+    fn spans_near(
         &self,
-        tier: &Tier<T>,
+        level: &Level<T>,
         center: Vec3<T>,
         bound: T,
         mut scan: impl FnMut(Range<usize>),
     ) {
-        if tier.is_scanned_whole {
-            return scan(tier.places.clone());
+        if level.is_scanned_whole {
+            return scan(level.slots.clone());
         }
         let mut rows = [0; 9];
-        let (row_count, row_len) = tier.bin_map.rows_near(center, bound + tier.radius, &mut rows);
+        let (row_count, row_len) =
+            level.cell_hash.rows_near(center, bound + level.radius, &mut rows);
         for &first in &rows[..row_count] {
-            self.row(tier, first, row_len, 0, &mut scan);
+            self.row(level, first, row_len, 0, &mut scan);
         }
     }
 
     /// Gives `scan` a row: `len` buckets from `first`, going on from bucket 0 past the table's end.
     ///
-    /// Places before `from` in the first bucket are skipped.
+    /// Slots before `from` in the first bucket are skipped.
     #[inline(always)]
     fn row(
         &self,
-        tier: &Tier<T>,
+        level: &Level<T>,
         first: usize,
         len: usize,
         from: usize,
         scan: &mut impl FnMut(Range<usize>),
     ) {
-        let (buckets, end) = (tier.bin_map.buckets, first + len);
-        let start = |bucket: usize| self.starts[tier.table + bucket] as usize;
+        let (buckets, end) = (level.cell_hash.buckets, first + len);
+        let start = |bucket: usize| self.starts[level.table + bucket] as usize;
         scan(start(first).max(from)..start(end.min(buckets)));
         if end > buckets {
             scan(start(0)..start(end - buckets));
         }
     }
 
-    /// Reports those of `places` that touch `sphere`. With `CLUMPS`, it skips the far parts of clumps.
+    /// Reports those of `slots` that touch `sphere`. With `CLUSTERS`, it skips the far parts of
+    /// dense clusters.
     #[inline(always)]
-    pub(super) fn scan<const CLUMPS: bool>(
+    pub(super) fn scan<const CLUSTERS: bool>(
         &self,
-        places: Range<usize>,
+        slots: Range<usize>,
         sphere: &Sphere<T>,
         report: &mut impl FnMut(usize),
     ) {
-        let Range { mut start, end } = places;
+        let Range { mut start, end } = slots;
         loop {
-            let (run, next) = if CLUMPS && end - start > MAX_LOOSE {
-                self.clumps.first_run(start..end, *sphere)
+            let (span, next) = if CLUSTERS && end - start > MAX_SCANNED {
+                self.clusters.first_span(start..end, *sphere)
             } else {
                 (start..end, end)
             };
-            self.test_all::<WINDOW>(run, sphere, report);
+            self.test_all::<BLOCK>(span, sphere, report);
             if next == end {
                 return;
             }
@@ -162,20 +166,20 @@ impl<T: Float> Grid<T> {
         }
     }
 
-    /// [`scan`](Self::scan), with no place skipped, in windows of `N` places.
+    /// [`scan`](Self::scan), with no slot skipped, in blocks of `N` slots.
     #[inline(always)]
     fn test_all<const N: usize>(
         &self,
-        places: Range<usize>,
+        slots: Range<usize>,
         sphere: &Sphere<T>,
         report: &mut impl FnMut(usize),
     ) {
-        // Testing a whole window, and masking the lanes past the end, is quicker than a short loop.
-        let mut start = places.start;
+        // Testing a whole block, and masking the lanes past the end, is quicker than a short loop.
+        let mut start = slots.start;
         loop {
             #[cfg(test)]
             super::tests::count_test();
-            let left = places.end - start;
+            let left = slots.end - start;
             let touching = self.columns.mask(start, N, |other| sphere.intersects_sphere(other));
             for lane in ones(touching & ((1_u64 << left.min(N)) - 1) as u32) {
                 report(start + lane);

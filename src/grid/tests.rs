@@ -12,7 +12,8 @@ std::thread_local! {
     static TESTS: Cell<usize> = const { Cell::new(0) };
 }
 
-/// The search calls this for each window of spheres that it tests, and for each bound in a clump.
+/// The search calls this for each block of spheres that it tests, and for each bound in a dense
+/// cluster.
 pub(super) fn count_test() {
     TESTS.set(TESTS.get() + 1);
 }
@@ -37,8 +38,8 @@ fn cloud(count: usize, center: Vec3<f32>, side: f32, radius: f32) -> Vec<Sphere<
 
 /// A cubic lattice of spheres, with `side` of them along each edge.
 fn lattice(side: u32, corner: Vec3<f32>, spacing: f32, radius: f32) -> Vec<Sphere<f32>> {
-    let place = |n: u32| Vec3::new(n, n / side, n / side / side).map(|k| (k % side) as f32);
-    (0..side.pow(3)).map(|n| Sphere::new(corner + place(n) * spacing, radius)).collect()
+    let slot = |n: u32| Vec3::new(n, n / side, n / side / side).map(|k| (k % side) as f32);
+    (0..side.pow(3)).map(|n| Sphere::new(corner + slot(n) * spacing, radius)).collect()
 }
 
 /// Small spheres, spread thinly through a cube of side 20.
@@ -47,14 +48,14 @@ fn dust() -> Vec<Sphere<f32>> {
 }
 
 #[test]
-fn a_giant_gets_a_tier_of_its_own() {
+fn a_giant_gets_a_level_of_its_own() {
     let mut spheres = dust();
     spheres[0].radius = 10.0;
     assert!((5..8).contains(&tests_a_sphere(PairFinder::new(), &spheres)));
 }
 
 #[test]
-fn a_long_periodic_axis_does_not_widen_the_bins() {
+fn a_long_periodic_axis_does_not_widen_the_cells() {
     for lean in [0.0, 7.0] {
         let vectors = [Vec3::X * 20.0, Vec3::new(lean, 20.0, 0.0), Vec3::Z * 1e9];
         let mut finder = PairFinder::periodic(PeriodicBox::from_vectors(&vectors).unwrap());
@@ -66,10 +67,10 @@ fn a_long_periodic_axis_does_not_widen_the_bins() {
     }
 }
 
-/// The pairs are all within the clump, and there are twice as many as specks of dust. The second place
-/// for the dust is inside the clump's bounding box.
+/// The pairs are all within the dense cluster, and there are twice as many as specks of dust. The
+/// second slot for the dust is inside the dense cluster's bounding box.
 #[test]
-fn dust_beside_a_clump_takes_linear_work() {
+fn dust_beside_a_cluster_takes_linear_work() {
     for corner in [Vec3::X * 110.0, Vec3::splat(65.0)] {
         let [small, large] = [22, 47].map(|side| {
             let mut spheres = lattice(side, corner, 20.0 / side as f32, 0.01);
@@ -99,7 +100,7 @@ fn pairs_within_a_list_cost_nothing_between_two() {
     }
 }
 
-/// Ten spheres fill two windows.
+/// Ten spheres fill two blocks.
 #[test]
 fn a_few_against_many_take_one_scan() {
     let many = dust();
@@ -112,7 +113,8 @@ fn a_few_against_many_take_one_scan() {
     }
 }
 
-/// The plain predicate finds all these points touching, so bins must not be as small as their radii.
+/// The plain predicate finds all these points touching, so cells must not be as small as their
+/// radii.
 #[test]
 fn distances_that_underflow_still_pair() {
     let point = |n: u8| Sphere::new(Vec3::splat(1e-30 * f32::from(n)), 0.0);

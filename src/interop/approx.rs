@@ -1,7 +1,8 @@
 //! `approx` 0.7, and 0.5 with its feature: two shapes are close when each pair of their numbers is.
 
 /// Implements the three traits of the crate `$approx` for a type. `$defaults` names the default
-/// tolerances of that version's `RelativeEq`, and the macro `$compare` applies a test to two values.
+/// tolerances of that version's `RelativeEq`, and the macro `$compare` applies a test to two
+/// values.
 macro_rules! traits {
     ($approx:ident [$($defaults:ident)*] $Type:ident $compare:ident $parts:tt) => {
         impl<T: $approx::AbsDiffEq<Epsilon: Clone>> $approx::AbsDiffEq for crate::$Type<T> {

@@ -1,7 +1,7 @@
 //! Floats as integers.
 //!
-//! For floats that are not negative, the bits sort as the floats do, with NaN last. That matters because the
-//! compiler vectorises a maximum of integers, but not one of floats.
+//! For floats that are not negative, the bits sort as the floats do, with NaN last. That matters
+//! because the compiler vectorises a maximum of integers, but not one of floats.
 
 use num_traits::Float;
 
@@ -14,7 +14,8 @@ pub(crate) fn leading_bits<T: Float>(x: T) -> u32 {
     if is_f32::<T>() { narrow(x.abs()) } else { (wide(x) >> 32) as u32 }
 }
 
-/// The greatest of some values that are not negative, or a NaN if there is one. Zero if there are none.
+/// The greatest of some values that are not negative, or a NaN if there is one. Zero if there are
+/// none.
 #[inline(always)]
 pub(crate) fn greatest<T: Float>(values: impl Iterator<Item = T>) -> T {
     if HAS_VECTORS && is_f32::<T>() {
@@ -41,7 +42,8 @@ fn narrow<T: Float>(x: T) -> u32 {
     x.to_f32().map_or(u32::MAX, f32::to_bits)
 }
 
-/// AVX2 compares 64-bit integers only as signed ones. A NaN may have either sign, so that is taken off.
+/// AVX2 compares 64-bit integers only as signed ones. A NaN may have either sign, so that is taken
+/// off.
 #[inline(always)]
 fn wide<T: Float>(x: T) -> i64 {
     x.to_f64().map_or(i64::MAX, |x| x.abs().to_bits() as i64)

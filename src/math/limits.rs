@@ -1,6 +1,7 @@
 //! The limits that searches share with the plain predicates.
 //!
-//! Those are the tests in `query::intersects`, such as `intersects_sphere`, which compare rounded squares.
+//! Those are the tests in `query::intersects`, such as `intersects_sphere`, which compare rounded
+//! squares.
 
 use num_traits::Float;
 
@@ -11,10 +12,10 @@ use super::scalar::{int, sqrt};
 ///
 /// A search that must find all that the predicate accepts has to look this far. The predicate
 /// compares two squares, off by 5u and 3u, so it errs by up to 4u in the distance. The other 4u of
-/// this padding cover the rounding of the padding and of one sum before it. The padding also
-/// covers distances whose squares underflow to zero.
+/// this padding cover the rounding of the padding and of one sum before it. The padding also covers
+/// distances whose squares underflow to zero.
 #[inline]
-pub(crate) fn with_predicate_slack<T: Float>(reach: T) -> T {
+pub(crate) fn with_predicate_error<T: Float>(reach: T) -> T {
     padded(reach, 4)
 }
 

@@ -9,9 +9,9 @@ use crate::math::scalar::{convert, eps, int, is_f32, sqrt};
 
 /// The length `x`, raised by `n` epsilons and by whatever underflow can have hidden.
 ///
-/// Underflow takes at most 1.5 times the smallest subnormal from a sum of three squares, so it takes
-/// less than the root of that from a length. This adds the root of 64 times the smallest subnormal,
-/// which is 2^-71.5 in `f32` and far below the working range.
+/// Underflow takes at most 1.5 times the smallest subnormal from a sum of three squares, so it
+/// takes less than the root of that from a length. This adds the root of 64 times the smallest
+/// subnormal, which is 2^-71.5 in `f32` and far below the working range.
 #[inline]
 pub(crate) fn padded<T: Float>(x: T, n: u8) -> T {
     // The compiler cannot evaluate the Arm square root instruction, so `f32` has the number here.
@@ -25,8 +25,8 @@ pub(crate) fn padded<T: Float>(x: T, n: u8) -> T {
 
 /// An upper bound on a true distance, from its square as [`Vec3::distance_squared`] rounds it.
 ///
-/// The square is off by 5u: 2u from the differences, u from the products, 2u from the sums.
-/// The root halves that and adds u, and padding adds u. 4.5u is less than 3 eps.
+/// The square is off by 5u: 2u from the differences, u from the products, 2u from the sums. The
+/// root halves that and adds u, and padding adds u. 4.5u is less than 3 eps.
 #[inline]
 pub(crate) fn root_up<T: Float>(distance_squared: T) -> T {
     padded(sqrt(distance_squared), 3)

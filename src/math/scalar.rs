@@ -132,15 +132,15 @@ pub(crate) fn sqrt<T: Float>(x: T) -> T {
     x.sqrt()
 }
 
-/// The square root instruction of hard-float Arm, for which libm has only a software routine.
-/// With `std`, the compiler emits the instruction by itself.
+/// The square root instruction of hard-float Arm, for which libm has only a software routine. With
+/// `std`, the compiler emits the instruction by itself.
 #[cfg(all(target_arch = "arm", target_abi = "eabihf", not(feature = "std")))]
 #[allow(unsafe_code, reason = "stable Rust has no safe way to this instruction")]
 #[inline(always)]
 fn vsqrt(x: f32) -> f32 {
     let mut bits = x.to_bits();
-    // SAFETY: the hard-float ABI implies a single-precision unit, and the code touches only the
-    // two registers that it declares. `sreg` operands are not stable, hence the moves.
+    // SAFETY: the hard-float ABI implies a single-precision unit, and the code touches only the two
+    // registers that it declares. `sreg` operands are not stable, hence the moves.
     unsafe {
         core::arch::asm!(
             "vmov s0, {bits}",

@@ -8,15 +8,16 @@ use crate::util::index::{At, in_range};
 /// Up to three edges, made orthogonal by Gram-Schmidt. This is a QR factorisation without roots.
 ///
 /// Only squares and their ratios appear, so nothing overflows in the working range. It is backward
-/// stable: however flat the simplex is, a solution is exact for edges within a few epsilons of these.
+/// stable: however flat the simplex is, a solution is exact for edges within a few epsilons of
+/// these.
 pub(crate) struct Simplex<T> {
     len: usize,
     /// Each edge, less its projections on the earlier axes.
     axes: [Vec3<T>; 3],
     /// The squared length of each axis.
     squared_lengths: [T; 3],
-    /// How much of axis `j` was taken from edge `k`, for `j < k`. The pairs (0, 1), (0, 2) and
-    /// (1, 2) are stored in that order, which is at `j + k - 1`.
+    /// How much of axis `j` was taken from edge `k`, for `j < k`. The pairs (0, 1), (0, 2) and (1,
+    /// 2) are stored in that order, which is at `j + k - 1`.
     along: [T; 3],
 }
 

@@ -1,7 +1,8 @@
 //! Vectors with twice the scalar's digits, for sums whose terms nearly cancel.
 //!
 //! This is the double-word arithmetic of Dekker, "A floating-point technique for extending the
-//! available precision" (1971). It needs no fused multiply-add, so every target gives the same bits.
+//! available precision" (1971). It needs no fused multiply-add, so every target gives the same
+//! bits.
 
 use num_traits::Float;
 
@@ -41,7 +42,8 @@ pub(crate) fn difference_of_products<T: Float>(a: T, b: T, c: T, d: T) -> T {
     if sizes < rounded.abs() * int(4) {
         return rounded;
     }
-    // Where the sign is in doubt, the products are so close that `rounded` is their exact difference.
+    // Where the sign is in doubt, the products are so close that `rounded` is their exact
+    // difference.
     (rounded + product_error(a, b)) - product_error(c, d)
 }
 

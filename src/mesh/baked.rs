@@ -22,7 +22,8 @@ use crate::{Aabb, Error, Sphere, Tree, Triangle, Vec3};
 /// let fixture = Mesh::from_baked(&FIXTURE)?;
 /// ```
 ///
-/// The fields are public only so that the source can name them. Every later release reads this form.
+/// The fields are public only so that the source can name them. Every later release reads this
+/// form.
 #[derive(Clone, Copy, Debug)]
 pub struct Baked<'a, T> {
     /// The faces, in the order in which they were given.
@@ -76,13 +77,15 @@ impl<T> Access<T> for &Baked<'_, T> {
 impl<'a, T: Float> Mesh<T, &'a Baked<'a, T>> {
     /// The mesh that was [baked](Baked). It gives the same answers as the one that was built.
     ///
-    /// This checks that the nodes suit the triangles. It cannot notice every flipped bit, such as one that moves a vertex
-    /// within its box. Guard against that with a checksum of the firmware's image.
+    /// This checks that the nodes suit the triangles. It cannot notice every flipped bit, such as
+    /// one that moves a vertex within its box. Guard against that with a checksum of the firmware's
+    /// image.
     ///
     /// # Errors
     ///
-    /// [`Error::Empty`] with no faces, [`Error::InvalidShape`] for a triangle that is not finite or has no weight,
-    /// [`Error::NonFinite`] for the boundary, [`Error::OutOfRange`], or [`Error::InvalidNodes`].
+    /// [`Error::Empty`] with no faces, [`Error::InvalidShape`] for a triangle that is not finite or
+    /// has no weight, [`Error::NonFinite`] for the boundary, [`Error::OutOfRange`], or
+    /// [`Error::InvalidNodes`].
     pub fn from_baked(baked: &'a Baked<'a, T>) -> Result<Self, Error> {
         let first = baked.faces.triangles.first().ok_or(Error::Empty)?.a;
         let is_solid = !baked.faces.weights.is_empty();

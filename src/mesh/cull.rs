@@ -1,17 +1,21 @@
-//! Conservative tests that rule out most of a packet's triangles. The single query then decides the rest.
+//! Conservative tests that rule out most of a packet's triangles. The single query then decides the
+//! rest.
 //!
-//! Each is written for one triangle with no branch, and is vectorised over eight. Each allows for more than the single
-//! query's rounding, and lets a triangle through if its own arithmetic gives NaN. So none can change an answer.
+//! Each is written for one triangle with no branch, and is vectorised over eight. Each allows for
+//! more than the single query's rounding, and lets a triangle through if its own arithmetic gives
+//! NaN. So none can change an answer.
 
 use num_traits::Float;
 
 use crate::math::scalar::{below, eps, half, larger, smaller, sqrt};
-use crate::tree::slack;
+use crate::tree::relative_error;
 use crate::{Aabb, Sphere, Triangle, Vec3};
 
-/// How a moving point passes a triangle, by the test of Möller and Trumbore (1997) with no division.
+/// How a moving point passes a triangle, by the test of Möller and Trumbore (1997) with no
+/// division.
 pub(super) struct Passage<T> {
-    /// How far the line is outside the triangle, and a bound on the error of that. Their unit does not matter.
+    /// How far the line is outside the triangle, and a bound on the error of that. Their unit does
+    /// not matter.
     outside: (T, T),
     /// The same for how far the plane is outside the span of time.
     out_of_time: (T, T),
@@ -20,8 +24,8 @@ pub(super) struct Passage<T> {
 }
 
 impl<T: Float> Passage<T> {
-    /// The point moves along `origin + t * motion` until `max_t`, which is finite. The margin is that of the single query's
-    /// own test for a clear miss.
+    /// The point moves along `origin + t * motion` until `max_t`, which is finite. The margin is
+    /// that of the single query's own test for a clear miss.
     #[inline(always)]
     pub(super) fn new(
         &Triangle { a, b, c }: &Triangle<T>,
@@ -64,11 +68,12 @@ fn bounds<T: Float>(&Triangle { a, b, c }: &Triangle<T>) -> Aabb<T> {
     Aabb::new(a.zip(b, smaller).zip(c, smaller), a.zip(b, larger).zip(c, larger))
 }
 
-/// Whether the triangle's box may be within `reach` of a point. This is far cheaper than [`least_distance`].
+/// Whether the triangle's box may be within `reach` of a point. This is far cheaper than
+/// [`least_distance`].
 #[inline(always)]
 pub(super) fn may_reach<T: Float>(triangle: &Triangle<T>, point: Vec3<T>, reach: T) -> bool {
     let aabb = bounds(triangle);
-    let reach = reach + (aabb.max - aabb.min).sum_abs() * slack();
+    let reach = reach + (aabb.max - aabb.min).sum_abs() * relative_error();
     !below(reach * reach, aabb.distance_squared(point))
 }
 
@@ -82,8 +87,9 @@ pub(super) fn may_overlap<T: Float>(triangle: &Triangle<T>, aabb: &Aabb<T>) -> b
 
 /// A triangle as it is seen from a point.
 ///
-/// Along any direction, no point of the triangle is nearer than its nearest vertex. That bounds the distance from
-/// below however the direction was rounded. It is tight for one of two: the normal, and the way to the nearest edge.
+/// Along any direction, no point of the triangle is nearer than its nearest vertex. That bounds the
+/// distance from below however the direction was rounded. It is tight for one of two: the normal,
+/// and the way to the nearest edge.
 struct Seen<T> {
     /// The step from the point to the first vertex.
     a: Vec3<T>,
@@ -128,7 +134,8 @@ impl<T: Float> Seen<T> {
         )
     }
 
-    /// How far the nearest vertex is along `direction`, in units of that vector's length; and that length.
+    /// How far the nearest vertex is along `direction`, in units of that vector's length; and that
+    /// length.
     #[inline(always)]
     fn separation(&self, direction: Vec3<T>) -> (T, T) {
         let tiny = T::min_positive_value();
@@ -155,8 +162,8 @@ pub(super) fn least_distance<T: Float>(triangle: &Triangle<T>, point: Vec3<T>) -
 
 /// A lower bound on the time of impact, which may be infinite.
 ///
-/// The sphere must first close its separation along any direction. The last direction that is tried comes from where
-/// the others put the sphere, which is one step of conservative advancement.
+/// The sphere must first close its separation along any direction. The last direction that is tried
+/// comes from where the others put the sphere, which is one step of conservative advancement.
 #[inline(always)]
 pub(super) fn least_time<T: Float>(
     triangle: &Triangle<T>,
@@ -164,8 +171,9 @@ pub(super) fn least_time<T: Float>(
     motion: Vec3<T>,
 ) -> T {
     let seen = Seen::new(triangle, sphere.center);
-    let reach =
-        sphere.radius * (T::one() + slack()) + sphere.center.sum_abs() * eps(4) + seen.error();
+    let reach = sphere.radius * (T::one() + relative_error())
+        + sphere.center.sum_abs() * eps(4)
+        + seen.error();
     let time_along = {
         #[inline(always)]
         |direction: Vec3<T>| {

@@ -1,4 +1,5 @@
-//! Searching a BVH of triangles. Each answer is that of a loop over them, with the lowest index on a tie.
+//! Searching a BVH of triangles. Each answer is that of a loop over them, with the lowest index on
+//! a tie.
 
 use core::cell::Cell;
 use core::ops::ControlFlow::{self, Break, Continue};
@@ -9,11 +10,11 @@ use super::cull::{Passage, least_distance, least_time, may_overlap, may_reach};
 use super::packet::{Leaf, Packet};
 use crate::math::scalar::{at_most, min, non_negative, sqrt};
 use crate::query::passes_clear;
-use crate::tree::probe::{
-    Along, Around, Crossed, Overlapping, Probe, Touching, reach_squared, swept,
+use crate::tree::node_test::{
+    Along, Around, Crossed, NodeTest, Overlapping, Touching, reach_squared, swept,
 };
 use crate::tree::queue::{Ordered, Queue, Rank};
-use crate::tree::{Node, comes_before, is_lost};
+use crate::tree::{Node, comes_before, has_nan};
 use crate::{Aabb, Contact, Hit, Ray, Shape, Sphere, Tree, Triangle, Vec3};
 
 /// Triangles, and a BVH over the leaves that hold them.
@@ -26,17 +27,17 @@ pub struct Faces<'a, T, L> {
 }
 
 impl<T: Float, L: Leaf<T>> Faces<'_, T, L> {
-    /// Shows `visit` each triangle that neither `probe` nor `cull` rules out, with its index.
+    /// Shows `visit` each triangle that neither `node_test` nor `cull` rules out, with its index.
     #[inline(always)]
     fn search<Q: Queue>(
         &self,
-        probe: impl Probe<T>,
+        node_test: impl NodeTest<T>,
         cutoff: Rank,
         cull: impl Fn(&Packet<T>) -> Q,
         mut visit: impl FnMut(usize, &Triangle<T>, &mut Rank) -> ControlFlow<()>,
     ) {
-        Tree::borrowing(self.leaves, self.nodes).walk(
-            probe,
+        Tree::borrowing(self.leaves, self.nodes).traverse(
+            node_test,
             cutoff,
             #[inline(always)]
             |index, leaf, cutoff| {
@@ -98,7 +99,7 @@ impl<T: Float, L: Leaf<T>> Faces<'_, T, L> {
 
     pub(super) fn touches(&self, sphere: &Sphere<T>) -> bool {
         let mut found = false;
-        if !is_lost(sphere, Vec3::zero()) {
+        if !has_nan(sphere, Vec3::zero()) {
             self.for_each_near(
                 sphere,
                 #[inline(always)]
@@ -118,7 +119,7 @@ impl<T: Float, L: Leaf<T>> Faces<'_, T, L> {
     /// The contact with the least distance, if that is at most `max_gap`.
     #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn nearest(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
-        if is_lost(sphere, Vec3::splat(max_gap)) {
+        if has_nan(sphere, Vec3::splat(max_gap)) {
             return None;
         }
         let reach = Cell::new(T::zero());
@@ -170,7 +171,7 @@ impl<T: Float, L: Leaf<T>> Faces<'_, T, L> {
     /// The first hit of a ray.
     pub(super) fn cast_ray(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
         let (&Ray { origin, direction }, point) = (ray, Sphere::point(ray.origin));
-        if is_lost(&point, direction) || !at_most(T::zero(), max_t) {
+        if has_nan(&point, direction) || !at_most(T::zero(), max_t) {
             return None;
         }
         let (mut first, latest) = (None, Cell::new(min(max_t, T::max_value())));
@@ -259,7 +260,7 @@ impl<T: Float, L: Leaf<T>> Faces<'_, T, L> {
 
     /// Visits each triangle that a moving sphere may hit, roughly in order of time.
     fn for_each_on_path(&self, sphere: &Sphere<T>, motion: Vec3<T>, visit: &mut Visitor<'_, T>) {
-        if is_lost(sphere, motion) {
+        if has_nan(sphere, motion) {
             return;
         }
         self.search(

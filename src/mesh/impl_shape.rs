@@ -5,7 +5,7 @@ use num_traits::Float;
 use super::{Mesh, Storage};
 use crate::math::scalar::{at_most, eps, half, int, smaller};
 use crate::query::just_before;
-use crate::tree::is_lost;
+use crate::tree::has_nan;
 use crate::{Aabb, Contact, Hit, Ray, Shape, Sphere, Vec3};
 
 impl<T: Float, M: Storage<T>> Shape<T> for Mesh<T, M> {
@@ -107,7 +107,8 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
         })
     }
 
-    /// A triangle has two sides. For a centre that is on it, this chooses the normal that leads out of the solid.
+    /// A triangle has two sides. For a centre that is on it, this chooses the normal that leads out
+    /// of the solid.
     #[inline]
     fn facing_outwards(&self, contact: Contact<T>, sphere: &Sphere<T>) -> Contact<T> {
         let leads_inside = self.is_solid()
@@ -124,7 +125,7 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
         max_t: T,
         on_face: Option<Hit<T>>,
     ) -> Option<Hit<T>> {
-        if is_lost(sphere, motion) || !at_most(T::zero(), max_t) {
+        if has_nan(sphere, motion) || !at_most(T::zero(), max_t) {
             None
         } else if on_face.is_some_and(|hit| hit.t == T::zero()) || self.is_inside(sphere.center) {
             let Contact { point, normal, part, .. } = self.contact_towards(sphere);
@@ -135,7 +136,8 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
         }
     }
 
-    /// Where a moving point gets inside a solid through a crack or a hole, well before `max_t`. Its part is the nearest face.
+    /// Where a moving point gets inside a solid through a crack or a hole, well before `max_t`. Its
+    /// part is the nearest face.
     #[inline]
     pub(super) fn entry_by_hole(
         &self,
@@ -150,7 +152,8 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
         // If a face comes within rounding of a cap, that is the hit.
         let delay = (self.rounding() + start.sum_abs() * eps(4)) / motion.max_abs();
         let cap = caps.cast_ray(&ray, max_t).filter(|hit| hit.t + delay < max_t);
-        // Caps can overlap and cancel, so a crossing counts only if the point is inside just after it.
+        // Caps can overlap and cancel, so a crossing counts only if the point is inside just after
+        // it.
         let leads_inside = |hit: &Hit<T>| {
             self.is_inside(ray.at(hit.t + smaller(delay * int(16), (max_t - hit.t) * half())))
         };
@@ -158,9 +161,11 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
         Some(Hit { part: self.nearest_face(hit.point)?.part, ..hit })
     }
 
-    /// Where a ray gets inside through a wide opening, which its winding number closes some way from the cap.
+    /// Where a ray gets inside through a wide opening, which its winding number closes some way
+    /// from the cap.
     ///
-    /// This samples the ray from the `cap` that it crossed, or else only at its end, and then bisects.
+    /// This samples the ray from the `cap` that it crossed, or else only at its end, and then
+    /// bisects.
     #[inline(never)]
     fn entry_by_opening(&self, ray: &Ray<T>, cap: Option<Hit<T>>, max_t: T) -> Option<Hit<T>> {
         if self.memory.boundary().is_empty() {

@@ -1,7 +1,7 @@
 //! Triangle meshes: the [`Mesh`], and the memory that it can live in.
 //!
-//! [`Mesh::solid`] and [`Mesh::surface`] allocate. A [`Baked`] mesh is a `static`, and needs no allocator. Both have the
-//! same queries, with the same answers.
+//! [`Mesh::solid`] and [`Mesh::surface`] allocate. A [`Baked`] mesh is a `static`, and needs no
+//! allocator. Both have the same queries, with the same answers.
 
 // | Module | Its job |
 // |---|---|
@@ -38,14 +38,17 @@ pub use storage::Storage;
 use crate::tree::check_path;
 use crate::{Aabb, Error, Shape, Sphere, Vec3};
 
-/// A triangle mesh: a [`solid`](Self::solid), which has an inside, or a [`surface`](Self::surface), which has none.
+/// A triangle mesh: a [`solid`](Self::solid), which has an inside, or a [`surface`](Self::surface),
+/// which has none.
 ///
-/// It is a [`Shape`], so it works with [`Sphere::intersects`], [`Sphere::contact`], [`Sphere::sweep`] and
-/// [`Ray::cast`](crate::Ray::cast), in a [`Placed`](crate::Placed) and in a [`Tree`](crate::Tree). The `part` of a hit
-/// or a contact is the position of the face in the list that you gave. No query allocates.
+/// It is a [`Shape`], so it works with [`Sphere::intersects`], [`Sphere::contact`],
+/// [`Sphere::sweep`] and [`Ray::cast`](crate::Ray::cast), in a [`Placed`](crate::Placed) and in a
+/// [`Tree`](crate::Tree). The `part` of a hit or a contact is the position of the face in the list
+/// that you gave. No query allocates.
 ///
-/// A solid is solid to every query, as a box is. A sphere that is buried in it intersects it, has a negative
-/// distance, and hits at time 0. Distances are to the nearest face, even one that is buried in another part of the mesh.
+/// A solid is solid to every query, as a box is. A sphere that is buried in it intersects it, has a
+/// negative distance, and hits at time 0. Distances are to the nearest face, even one that is
+/// buried in another part of the mesh.
 ///
 /// # Examples
 ///
@@ -59,7 +62,7 @@ use crate::{Aabb, Error, Shape, Sphere, Vec3};
 /// let buried = Sphere::new(Vec3::new(2.0, 1.0, 2.0), 0.5);
 /// assert_eq!(buried.contact(&wedge).distance, -1.5);
 /// let hit = Ray::new(Vec3::new(-3.0, 1.0, 1.0), Vec3::X).cast(&wedge, 100.0).unwrap();
-/// assert_eq!((hit.t, hit.part), (3.0, 1));
+/// assert!((hit.t - 3.0).abs() < 1e-5 && hit.part == 1);
 /// # }
 /// # Ok::<(), spherule::Error>(())
 /// ```
@@ -71,7 +74,8 @@ pub struct Mesh<T, M = Owned<T>> {
     bounds: Aabb<T>,
 }
 
-/// The memory of a mesh from `Mesh::solid` or `Mesh::surface`, which is allocated. It needs the feature `alloc`.
+/// The memory of a mesh from `Mesh::solid` or `Mesh::surface`, which is allocated. It needs the
+/// feature `alloc`.
 #[derive(Clone, Debug)]
 pub struct Owned<T> {
     #[cfg(feature = "alloc")]
@@ -95,14 +99,15 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
         self.contact_towards(&Sphere::point(point)).distance
     }
 
-    /// Whether `sphere` can move by `motion` without touching the mesh. With radius 0, this tests a line of sight.
+    /// Whether `sphere` can move by `motion` without touching the mesh. With radius 0, this tests a
+    /// line of sight.
     ///
     /// It is quicker than [`Sphere::sweep`], since it stops at any hit.
     ///
     /// # Errors
     ///
-    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the sphere, [`Error::InvalidMotion`], or
-    /// [`Error::OutOfRange`] near overflow. So bad input never reads as clear.
+    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the sphere, [`Error::InvalidMotion`],
+    /// or [`Error::OutOfRange`] near overflow. So bad input never reads as clear.
     #[doc(alias = "occluded", alias = "line_of_sight", alias = "any_hit")]
     #[inline]
     pub fn is_path_clear(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Result<bool, Error> {

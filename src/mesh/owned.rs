@@ -15,7 +15,8 @@ use crate::math::limits::max_length;
 use crate::tree::{Node, WIDTH, binned};
 use crate::{Aabb, Error, Sphere, Triangle, Vec3};
 
-/// The most faces in a mesh. The caps of a solid can be several times as many, and must fit in a tree too.
+/// The most faces in a mesh. The caps of a solid can be several times as many, and must fit in a
+/// tree too.
 const MAX_FACES: u64 = 1 << 28;
 
 /// Vertices, and faces that are indices into them.
@@ -93,16 +94,17 @@ impl<T: Float> Access<T> for Owned<T> {
 impl<T: Float> Mesh<T> {
     /// A thing with an inside, such as a prop, a machine part or a robot's link.
     ///
-    /// Give the mesh as it was exported. It may have seams, cracks, holes and T-junctions, and faces that are unwelded,
-    /// repeated, two-sided or flipped. Its parts may overlap or be inside out. A closed part that is wholly buried in
-    /// another, and is wound against it, is a cavity. A wide opening counts as closed, so a room with thin walls is a
-    /// [`surface`](Self::surface).
+    /// Give the mesh as it was exported. It may have seams, cracks, holes and T-junctions, and
+    /// faces that are unwelded, repeated, two-sided or flipped. Its parts may overlap or be inside
+    /// out. A closed part that is wholly buried in another, and is wound against it, is a cavity. A
+    /// wide opening counts as closed, so a room with thin walls is a [`surface`](Self::surface).
     ///
     /// No face is moved or renumbered. The time is O(n log n).
     ///
     /// # Errors
     ///
-    /// [`Error::NoInside`] if most of the faces' area is a sheet. Otherwise as for [`surface`](Self::surface).
+    /// [`Error::NoInside`] if most of the faces' area is a sheet. Otherwise as for
+    /// [`surface`](Self::surface).
     pub fn solid<P: Copy + Into<[T; 3]>>(
         vertices: &[P],
         faces: &[[u32; 3]],
@@ -113,12 +115,14 @@ impl<T: Float> Mesh<T> {
 
     /// A level, a terrain or a sheet, which has no inside. Its faces are two-sided.
     ///
-    /// Each query gives, bit for bit, what a loop over the triangles would, with the lowest face on a tie.
+    /// Each query gives, bit for bit, what a loop over the triangles would, with the lowest face on
+    /// a tie.
     ///
     /// # Errors
     ///
-    /// [`Error::Empty`] with no faces, [`Error::NonFinite`] for a vertex, [`Error::NoSuchVertex`] for a face,
-    /// [`Error::TooMany`] beyond 2²⁸ faces, or [`Error::OutOfRange`] for coordinates near overflow.
+    /// [`Error::Empty`] with no faces, [`Error::NonFinite`] for a vertex, [`Error::NoSuchVertex`]
+    /// for a face, [`Error::TooMany`] beyond 2²⁸ faces, or [`Error::OutOfRange`] for coordinates
+    /// near overflow.
     pub fn surface<P: Copy + Into<[T; 3]>>(
         vertices: &[P],
         faces: &[[u32; 3]],
@@ -138,7 +142,8 @@ impl<T: Float> Mesh<T> {
         self.memory.store.caps.triangles()
     }
 
-    /// Whether a solid has an opening that is too wide to cap. Its inside then ends only near the caps there.
+    /// Whether a solid has an opening that is too wide to cap. Its inside then ends only near the
+    /// caps there.
     pub(crate) fn has_opening(&self) -> bool {
         !self.memory.store.boundary.is_empty()
     }

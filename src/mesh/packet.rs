@@ -1,4 +1,5 @@
-//! The leaves of a mesh's BVH: packets of eight triangles in an owned mesh, and single ones in a baked mesh.
+//! The leaves of a mesh's BVH: packets of eight triangles in an owned mesh, and single ones in a
+//! baked mesh.
 
 use core::ops::ControlFlow::{self, Continue};
 
@@ -11,11 +12,13 @@ use crate::{Triangle, Vec3};
 
 /// One or more triangles, each with the index of its face.
 pub trait Leaf<T> {
-    /// Whether `for_each` culls its triangles. If not, the single query's own early exits are worth their time.
+    /// Whether `for_each` culls its triangles. If not, the single query's own early exits are worth
+    /// their time.
     const IS_CULLED: bool;
 
-    /// Shows `visit` each triangle that may matter. `index` is the leaf's own. A packet first asks `cull` which of its
-    /// lanes to visit, and in what order, and skips those that rank beyond `cutoff`.
+    /// Shows `visit` each triangle that may matter. `index` is the leaf's own. A packet first asks
+    /// `cull` which of its lanes to visit, and in what order, and skips those that rank beyond
+    /// `cutoff`.
     fn for_each<Q: Queue>(
         &self,
         index: usize,
@@ -56,6 +59,7 @@ impl<T: Float> Packet<T> {
     /// The triangles that have these indices.
     #[cfg(feature = "alloc")]
     pub(super) fn new(faces: &[u32], triangle: impl Fn(usize) -> Triangle<T>) -> Self {
+        debug_assert!(faces.len() <= WIDTH && !faces.contains(&VACANT));
         let mut packet = Self { corners: [[[T::zero(); WIDTH]; 3]; 3], faces: [VACANT; WIDTH] };
         for (lane, &face) in faces.iter().enumerate() {
             let Triangle { a, b, c } = triangle(face as usize);
@@ -90,7 +94,8 @@ impl<T: Float> Packet<T> {
         )
     }
 
-    /// The lanes that pass `test`, in order of a `measure` that has no branch and is never negative.
+    /// The lanes that pass `test`, in order of a `measure` that has no branch and is never
+    /// negative.
     #[inline(always)]
     pub(super) fn ranked(
         &self,

@@ -14,7 +14,8 @@ use crate::{Tree, Triangle};
 
 /// Baking, with the feature `alloc`.
 impl<T: Float + Debug> Mesh<T> {
-    /// Rust source for this mesh as a [`Baked`](super::Baked): one constant expression, with every digit that its numbers need.
+    /// Rust source for this mesh as a [`Baked`](super::Baked): one constant expression, with every
+    /// digit that its numbers need.
     #[doc(alias = "bake")]
     #[must_use]
     pub fn to_rust(&self) -> String {

@@ -1,15 +1,17 @@
 //! Whether a point is inside a solid, by its generalised winding number.
 //!
-//! That number is the solid angle of all the faces, in whole spheres (Jacobson, Kavan and Sorkine-Hornung, 2013). It is
-//! 1 inside a closed surface and 0 outside, and it falls off smoothly across an opening. A point is inside if it is
-//! over a half.
+//! That number is the solid angle of all the faces, in whole spheres (Jacobson, Kavan and
+//! Sorkine-Hornung, 2013). It is 1 inside a closed surface and 0 outside, and it falls off smoothly
+//! across an opening. A point is inside if it is over a half.
 //!
-//! It need not be summed over the faces. Extrude each open edge to infinity, away from a ray that leaves the point.
-//! That closes the surface, whose winding number is then the ray's signed count of crossings. Taking off the solid angle
-//! of the extruded strips leaves the answer. So a closed mesh costs one ray, and each open edge an arctangent.
+//! It need not be summed over the faces. Extrude each open edge to infinity, away from a ray that
+//! leaves the point. That closes the surface, whose winding number is then the ray's signed count
+//! of crossings. Taking off the solid angle of the extruded strips leaves the answer. So a closed
+//! mesh costs one ray, and each open edge an arctangent.
 //!
-//! A ray through an edge or a vertex must count for exactly one of the triangles there. So each side of an edge is decided
-//! exactly, and a tie is broken as if the point had moved a little. That is Edelsbrunner and Mücke's simulation of simplicity.
+//! A ray through an edge or a vertex must count for exactly one of the triangles there. So each
+//! side of an edge is decided exactly, and a tie is broken as if the point had moved a little. That
+//! is Edelsbrunner and Mücke's simulation of simplicity.
 
 use core::cmp::Ordering::{self, Equal};
 
@@ -66,8 +68,8 @@ impl<T: Float> AxisRay<T> {
         ray
     }
 
-    /// A point in turned coordinates, in which the ray runs from the origin along x. A vertex is rounded the same way in
-    /// every triangle that has it, so the mesh stays closed.
+    /// A point in turned coordinates, in which the ray runs from the origin along x. A vertex is
+    /// rounded the same way in every triangle that has it, so the mesh stays closed.
     #[inline]
     fn local(&self, point: Vec3<T>) -> Vec3<T> {
         let Vec3 { x, y, z } = point - self.origin;
@@ -76,7 +78,8 @@ impl<T: Float> AxisRay<T> {
         Vec3::new(x * self.heading, y * self.heading, z)
     }
 
-    /// The weights of the triangles that the ray leaves through, less those of the ones that it enters through.
+    /// The weights of the triangles that the ray leaves through, less those of the ones that it
+    /// enters through.
     pub(super) fn crossings<L: Leaf<T>>(
         &self,
         faces: &Faces<'_, T, L>,
@@ -94,7 +97,8 @@ impl<T: Float> AxisRay<T> {
         sum
     }
 
-    /// `Greater` if the ray leaves through the triangle, `Less` if it enters, and `Equal` if it misses.
+    /// `Greater` if the ray leaves through the triangle, `Less` if it enters, and `Equal` if it
+    /// misses.
     fn crossing(&self, triangle: &Triangle<T>) -> Ordering {
         let (a, b, c) = (self.local(triangle.a), self.local(triangle.b), self.local(triangle.c));
         let ((of_a, side), (of_b, second)) = (edge(b, c), edge(c, a));
@@ -110,8 +114,9 @@ impl<T: Float> AxisRay<T> {
         }
     }
 
-    /// Half the solid angle of the strip behind an open edge, by the formula of Van Oosterom and Strackee (1983) with
-    /// one vertex at infinity. It jumps by 2π where the ray passes the edge, just as a crossing comes or goes.
+    /// Half the solid angle of the strip behind an open edge, by the formula of Van Oosterom and
+    /// Strackee (1983) with one vertex at infinity. It jumps by 2π where the ray passes the edge,
+    /// just as a crossing comes or goes.
     fn strip_angle(&self, from: Vec3<T>, to: Vec3<T>) -> T {
         let (from, to) = (self.local(from), self.local(to));
         // A vertex, with its distance less its x in place of that x.
@@ -131,8 +136,8 @@ impl<T: Float> AxisRay<T> {
     }
 }
 
-/// Twice the signed area from the origin to an edge, seen along x, and the side that the origin is on.
-/// That is `Equal` only if the edge is seen end on.
+/// Twice the signed area from the origin to an edge, seen along x, and the side that the origin is
+/// on. That is `Equal` only if the edge is seen end on.
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]
 fn edge<T: Float>(from: Vec3<T>, to: Vec3<T>) -> (T, Ordering) {

@@ -1,11 +1,12 @@
 //! Neighbour lists: every image of every point within a cutoff.
 //!
-//! The points are wrapped into the reduced cell, and put in the pair search's grid as spheres of half
-//! the cutoff. Two points that are neighbours as they lie there are then a touching pair. The other
-//! neighbours are found by searching again from each image of a point that comes near the cell. Of two
-//! opposite lattice vectors only one is tried, so each neighbour is found once.
+//! The points are wrapped into the reduced cell, and put in the pair search's grid as spheres of
+//! half the cutoff. Two points that are neighbours as they lie there are then a touching pair. The
+//! other neighbours are found by searching again from each image of a point that comes near the
+//! cell. Of two opposite lattice vectors only one is tried, so each neighbour is found once.
 //!
-//! Spheres with a radius each go the same way. Their grid has tiers, so their search is a little slower.
+//! Spheres with a radius each go the same way. Their grid has levels, so their search is a little
+//! slower.
 
 #[cfg(feature = "rayon")]
 pub(crate) mod parallel;
@@ -24,12 +25,15 @@ use crate::periodic::{Cell, Counts, Images, for_each_in, is_forward};
 use crate::util::simd::vectorised;
 use crate::{Error, Sphere, Vec3};
 
-/// The most images of the cell that a cutoff may span. A cutoff of 200 Å spans fewer in a cell of 2 Å.
+/// The most images of the cell that a cutoff may span. A cutoff of 200 Å spans fewer in a cell of 2
+/// Å.
 const MAX_IMAGES: u32 = 10_000_000;
 
-/// An image of point `j` that is within the cutoff of point `i`, or whose sphere touches that of `i`.
+/// An image of point `j` that is within the cutoff of point `i`, or whose sphere touches that of
+/// `i`.
 ///
-/// [`PairFinder::for_each_neighbor`](crate::broad_phase::PairFinder::for_each_neighbor) has an example.
+/// [`PairFinder::for_each_neighbor`](crate::broad_phase::PairFinder::for_each_neighbor) has an
+/// example.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Neighbor<T> {
@@ -40,9 +44,10 @@ pub struct Neighbor<T> {
     /// How many of each cell vector lead from point `j` to its image. The vectors are those that
     /// the box was given, in order. An open axis or a missing vector has 0.
     pub shift: [i32; 3],
-    /// From point `i` to the image: `points[j] - points[i]`, plus `shift[k]` times each cell vector.
+    /// From point `i` to the image: `points[j] - points[i]`, plus `shift[k]` times each cell
+    /// vector.
     ///
-    /// Its error is a few epsilons of the cutoff plus the cell's size, even for points that are many
+    /// Its error is the rounding of the cutoff plus the cell's size, even for points that are many
     /// cells away. With no shift it is exactly `points[j] - points[i]`.
     pub step: Vec3<T>,
     /// The length of `step`. It is at most the cutoff, or to within rounding the sum of the radii.
@@ -93,12 +98,12 @@ struct Site<T> {
 pub(crate) struct Sites<T> {
     /// The shift that wrapping added to each point, by index.
     shifts: Vec<[i32; 3]>,
-    by_place: Vec<Site<T>>,
+    by_slot: Vec<Site<T>>,
 }
 
 impl<T: Float> Sites<T> {
     pub(crate) const fn new() -> Self {
-        Self { shifts: Vec::new(), by_place: Vec::new() }
+        Self { shifts: Vec::new(), by_slot: Vec::new() }
     }
 
     /// Checks the input, and puts it in `grid`. `wrapped` is working space.
@@ -114,7 +119,8 @@ impl<T: Float> Sites<T> {
             (input.cutoff, (0..input.len).map(|index| (input.at)(index).center));
         let spread = self.wrap(cell, centers, wrapped).ok_or(Error::ShiftOverflow)?;
         let images = Images::new(cell, wrapped.iter().map(|sphere| sphere.center));
-        // The grid's test and the distance are each off by up to 4u, and the margin covers the rest.
+        // The grid's test and the distance are each off by up to 4u, and the margin covers the
+        // rest.
         let reach = padded(cutoff + images.margin(), 8);
         let is_bounded = at_most(images.cells_searched(reach), convert(2 * MAX_IMAGES));
         if !(is_bounded && at_most(reach, max_length())) {
@@ -129,16 +135,16 @@ impl<T: Float> Sites<T> {
             sphere.radius = padded((input.at)(index).radius + images.margin() * half(), 8);
         }
         grid.fill(wrapped, None);
-        self.by_place.clear();
-        self.by_place.extend(grid.indices().iter().map(|&index| {
+        self.by_slot.clear();
+        self.by_slot.extend(grid.indices().iter().map(|&index| {
             let at = index as usize;
             Site { index, point: (input.at)(at).center, shift: self.shifts[at] }
         }));
-        Ok(Search { grid, sites: &self.by_place, images, cutoff, reach })
+        Ok(Search { grid, sites: &self.by_slot, images, cutoff, reach })
     }
 
-    /// Wraps the points, and returns the most by which two of their shifts differ in each component.
-    /// `None` if a point is too many cells away to count.
+    /// Wraps the points, and returns the most by which two of their shifts differ in each
+    /// component. `None` if a point is too many cells away to count.
     fn wrap(
         &mut self,
         cell: &Cell<T>,
@@ -191,24 +197,25 @@ pub(crate) struct Search<'a, T> {
     reach: T,
 }
 
-/// A point's view of one cell: its own, or another that is a lattice vector away.
+/// A point, and the lattice vector by which its candidate neighbours are offset. That is zero for
+/// those in its own periodic cell.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct View<T> {
-    pub place: usize,
+pub(crate) struct ImageOffset<T> {
+    pub slot: usize,
     pub vector: Vec3<T>,
     /// That vector, counted in the caller's cell vectors.
     shift: [i32; 3],
 }
 
-impl<T: Float> View<T> {
+impl<T: Float> ImageOffset<T> {
     #[inline]
-    fn own(place: usize) -> Self {
-        Self { place, vector: Vec3::zero(), shift: [0; 3] }
+    fn own(slot: usize) -> Self {
+        Self { slot, vector: Vec3::zero(), shift: [0; 3] }
     }
 
     #[inline]
-    fn across(place: usize, cell: &Cell<T>, counts: Counts) -> Self {
-        Self { place, vector: cell.vector(counts), shift: cell.shift(counts) }
+    fn across(slot: usize, cell: &Cell<T>, counts: Counts) -> Self {
+        Self { slot, vector: cell.vector(counts), shift: cell.shift(counts) }
     }
 }
 
@@ -217,9 +224,9 @@ impl<T: Float> Search<'_, T> {
     pub(crate) fn check_count(&self) -> Result<(), Error> {
         let (len, images) =
             (self.sites.len(), self.images.cells_searched(self.reach).to_u64().unwrap_or(u64::MAX));
-        Job::within(len, images, size_of::<Neighbor<T>>()).check(&mut |places| {
+        Job::within(len, images, size_of::<Neighbor<T>>()).check(&mut |slots| {
             let mut count = 0;
-            self.for_each_candidate(places, |_, _| count += 1);
+            self.for_each_candidate(slots, |_, _| count += 1);
             count
         })
     }
@@ -229,35 +236,39 @@ impl<T: Float> Search<'_, T> {
 impl<T: Float> Search<'_, T> {
     /// Calls `visit` with each neighbour.
     pub(crate) fn for_each_neighbor(&self, mut visit: impl FnMut(Neighbor<T>)) {
-        self.for_each_view(
+        self.for_each_image_offset(
             0..self.sites.len(),
             #[inline(always)]
-            |view| {
-                self.for_each_in_view(
-                    view,
+            |image_offset| {
+                self.for_each_in_image_offset(
+                    image_offset,
                     #[inline(always)]
-                    |other| self.report(view, other, &mut visit),
+                    |other| self.report(image_offset, other, &mut visit),
                 );
             },
         );
     }
 
-    /// Calls `visit` with each view that the points at `places` have: of their own cell, and of half of the others
-    /// that are within reach.
+    /// Calls `visit` with each image offset for the points at `slots`: zero, and one of each
+    /// opposite pair that is within reach.
     #[inline(always)]
-    pub(crate) fn for_each_view(&self, places: Range<usize>, mut visit: impl FnMut(&View<T>)) {
+    pub(crate) fn for_each_image_offset(
+        &self,
+        slots: Range<usize>,
+        mut visit: impl FnMut(&ImageOffset<T>),
+    ) {
         vectorised(
             #[inline(always)]
             move || {
-                for place in places {
-                    visit(&View::own(place));
-                    let center = self.grid.sphere(place).center;
+                for slot in slots {
+                    visit(&ImageOffset::own(slot));
+                    let center = self.grid.sphere(slot).center;
                     for_each_in(
                         self.images.counts_near(center, self.reach, i32::MAX),
                         #[inline(always)]
                         |counts| {
                             if is_forward(counts) {
-                                visit(&View::across(place, &self.images.cell, counts));
+                                visit(&ImageOffset::across(slot, &self.images.cell, counts));
                             }
                         },
                     );
@@ -266,37 +277,53 @@ impl<T: Float> Search<'_, T> {
         );
     }
 
-    /// Calls `visit` with the place of each point in a view that is within the cutoff, or within rounding of it.
+    /// Calls `visit` with the slot of each point at an image offset that is within the cutoff, or
+    /// within rounding of it.
     #[inline(always)]
-    pub(crate) fn for_each_in_view(&self, view: &View<T>, visit: impl FnMut(usize)) {
-        if view.shift == [0; 3] {
-            self.grid.for_each_after(view.place, visit);
+    pub(crate) fn for_each_in_image_offset(
+        &self,
+        image_offset: &ImageOffset<T>,
+        visit: impl FnMut(usize),
+    ) {
+        if image_offset.shift == [0; 3] {
+            self.grid.for_each_after(image_offset.slot, visit);
         } else {
-            self.grid
-                .for_each_touching(&self.grid.sphere(view.place).translated(-view.vector), visit);
+            self.grid.for_each_touching(
+                &self.grid.sphere(image_offset.slot).translated(-image_offset.vector),
+                visit,
+            );
         }
     }
 
-    /// Reports the point at `other` in a view, if it is within the cutoff.
+    /// Reports the point at `other` at an image offset, if it is within the cutoff.
     #[inline(always)]
-    pub(crate) fn report(&self, view: &View<T>, other: usize, visit: impl FnOnce(Neighbor<T>)) {
-        let neighbor = self.neighbor(view, other);
+    pub(crate) fn report(
+        &self,
+        image_offset: &ImageOffset<T>,
+        other: usize,
+        visit: impl FnOnce(Neighbor<T>),
+    ) {
+        let neighbor = self.neighbor(image_offset, other);
         if neighbor.distance <= self.cutoff {
             visit(neighbor);
         }
     }
 
-    /// The point at `other`, as it is seen in a view.
+    /// The point at `other`, moved by an image offset.
     #[inline(always)]
-    fn neighbor(&self, &View { place, vector, shift }: &View<T>, other: usize) -> Neighbor<T> {
-        let (from, to) = (&self.sites[place], &self.sites[other]);
+    fn neighbor(
+        &self,
+        &ImageOffset { slot, vector, shift }: &ImageOffset<T>,
+        other: usize,
+    ) -> Neighbor<T> {
+        let (from, to) = (&self.sites[slot], &self.sites[other]);
         let shift: [i32; 3] = core::array::from_fn(|k| {
             shift[k].wrapping_add(to.shift[k]).wrapping_sub(from.shift[k])
         });
         let step = if shift == [0; 3] {
             to.point - from.point
         } else {
-            self.grid.sphere(other).center - self.grid.sphere(place).center + vector
+            self.grid.sphere(other).center - self.grid.sphere(slot).center + vector
         };
         // Half of the neighbours are found from `j`. A branch on that would be mispredicted.
         let sign = 1 - 2 * i32::from(to.index < from.index);
@@ -319,8 +346,8 @@ impl<T: Float> Search<'_, T> {
         spheres: &[Sphere<T>],
         mut visit: impl FnMut(Neighbor<T>),
     ) {
-        self.for_each_candidate(0..spheres.len(), |view, other| {
-            let neighbor = self.neighbor(view, other);
+        self.for_each_candidate(0..spheres.len(), |image_offset, other| {
+            let neighbor = self.neighbor(image_offset, other);
             let both =
                 Sphere::new(neighbor.step, spheres[neighbor.i].radius + spheres[neighbor.j].radius);
             if both.contains_point(Vec3::zero()) {
@@ -329,21 +356,22 @@ impl<T: Float> Search<'_, T> {
         });
     }
 
-    /// Calls `visit(view, other)` for each two spheres that may touch, and are found from one of `places`.
+    /// Calls `visit(image_offset, other)` for each two spheres that may touch, and are found from
+    /// one of `slots`.
     #[inline(always)]
     pub(crate) fn for_each_candidate(
         &self,
-        places: Range<usize>,
-        mut visit: impl FnMut(&View<T>, usize),
+        slots: Range<usize>,
+        mut visit: impl FnMut(&ImageOffset<T>, usize),
     ) {
-        self.grid.pairs_of_places(
-            places.clone(),
+        self.grid.pairs_of_slots(
+            slots.clone(),
             None,
             #[inline(always)]
-            |place, other| visit(&View::own(place), other),
+            |slot, other| visit(&ImageOffset::own(slot), other),
         );
-        self.grid.pairs_of_images(places, &self.images, |place, other, counts| {
-            visit(&View::across(place, &self.images.cell, counts), other);
+        self.grid.pairs_of_images(slots, &self.images, |slot, other, counts| {
+            visit(&ImageOffset::across(slot, &self.images.cell, counts), other);
         });
     }
 }

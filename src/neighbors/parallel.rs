@@ -1,8 +1,9 @@
 //! Collecting neighbours on rayon's threads, in the order of one thread.
 //!
-//! Writing a list takes longer than finding it, so the threads write straight to their own parts of it. For that,
-//! they first note their *candidates*, which take a sixteenth of the memory. A candidate fails only if it is within
-//! rounding of the cutoff, and the gaps that those leave are closed at the end.
+//! Writing a list takes longer than finding it, so the threads write straight to their own parts of
+//! it. For that, they first note their *candidates*, which take a sixteenth of the memory. A
+//! candidate fails only if it is within rounding of the cutoff, and the gaps that those leave are
+//! closed at the end.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -10,7 +11,7 @@ use core::ops::Range;
 use num_traits::Float;
 use rayon::prelude::*;
 
-use super::{Neighbor, Search, View};
+use super::{ImageOffset, Neighbor, Search};
 use crate::Vec3;
 
 /// How many points make one task.
@@ -25,9 +26,9 @@ pub(crate) struct Collector<T> {
 
 #[derive(Clone, Debug)]
 struct Task<T> {
-    /// Each view, and the candidates that it has.
-    views: Vec<(View<T>, Range<usize>)>,
-    /// The candidates' places.
+    /// Each image offset, and the candidates that it has.
+    offsets: Vec<(ImageOffset<T>, Range<usize>)>,
+    /// The candidates' slots.
     candidates: Vec<u32>,
     /// How many of them are neighbours.
     found: usize,
@@ -66,22 +67,24 @@ impl<T: Float + Send + Sync> Collector<T> {
 
 impl<T: Float> Task<T> {
     const fn new() -> Self {
-        Self { views: Vec::new(), candidates: Vec::new(), found: 0 }
+        Self { offsets: Vec::new(), candidates: Vec::new(), found: 0 }
     }
 
-    fn find_candidates(&mut self, search: &Search<'_, T>, places: Range<usize>) {
+    fn find_candidates(&mut self, search: &Search<'_, T>, slots: Range<usize>) {
         // Tasks that lie side by side share a cache line, so push to a local one.
         let mut task = core::mem::replace(self, Self::new());
-        task.views.clear();
+        task.offsets.clear();
         task.candidates.clear();
-        search.for_each_view(
-            places,
+        search.for_each_image_offset(
+            slots,
             #[inline(always)]
-            |view| {
+            |image_offset| {
                 let start = task.candidates.len();
-                search.for_each_in_view(view, |other| task.candidates.push(other as u32));
+                search.for_each_in_image_offset(image_offset, |other| {
+                    task.candidates.push(other as u32)
+                });
                 if start < task.candidates.len() {
-                    task.views.push((*view, start..task.candidates.len()));
+                    task.offsets.push((*image_offset, start..task.candidates.len()));
                 }
             },
         );
@@ -90,9 +93,9 @@ impl<T: Float> Task<T> {
 
     fn write_neighbors(&mut self, search: &Search<'_, T>, list: &mut [Neighbor<T>]) {
         let mut found = 0;
-        for (view, candidates) in &self.views {
+        for (image_offset, candidates) in &self.offsets {
             for &other in &self.candidates[candidates.clone()] {
-                search.report(view, other as usize, |neighbor| {
+                search.report(image_offset, other as usize, |neighbor| {
                     list[found] = neighbor;
                     found += 1;
                 });
@@ -106,7 +109,8 @@ fn room_for<T>(tasks: &[Task<T>]) -> usize {
     tasks.iter().map(|task| task.candidates.len()).sum()
 }
 
-/// Has each task write to its part of `list`. Each half of them goes to a thread of its own if one is free.
+/// Has each task write to its part of `list`. Each half of them goes to a thread of its own if one
+/// is free.
 fn fill<T: Float + Send + Sync>(
     search: &Search<'_, T>,
     tasks: &mut [Task<T>],

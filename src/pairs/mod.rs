@@ -1,5 +1,5 @@
-//! The searches for touching pairs: the finder, which owns the buffers of every search in a grid, and
-//! sweep and prune, which needs no allocator.
+//! The searches for touching pairs: the finder, which owns the buffers of every search in a grid,
+//! and sweep and prune, which needs no allocator.
 
 #[cfg(feature = "alloc")]
 mod finder;

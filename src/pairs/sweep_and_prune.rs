@@ -2,17 +2,18 @@
 
 use num_traits::Float;
 
-use crate::math::limits::with_predicate_slack;
+use crate::math::limits::with_predicate_error;
 use crate::util::heap;
 use crate::util::index::At;
 use crate::{Error, Sphere};
 
 /// Calls `visit(i, j)` for every touching pair with `i < j`, without allocating.
 ///
-/// `scratch` needs one slot a sphere, and its contents do not matter. The spheres are sorted
-/// along the axis on which they spread most, in O(n log n), and each pair that overlaps on that
-/// axis is tested. **At worst that is all n(n - 1) / 2 pairs**, however few touch: for instance a
-/// flat crowd with one sphere far off its plane. An even cloud takes about n^(5/3) tests.
+/// `scratch` needs one element for each sphere, and its contents do not matter. The spheres are
+/// sorted along the axis on which they spread most, in O(n log n), and each pair that overlaps on
+/// that axis is tested. **At worst that is all n(n - 1) / 2 pairs**, however few touch: for
+/// instance a flat crowd with one sphere far off its plane. An even cloud takes about n^(5/3)
+/// tests.
 ///
 /// # Errors
 ///
@@ -49,8 +50,8 @@ pub fn for_each_pair<T: Float>(
     let sphere = |index: u32| spheres.get(index as usize).unwrap_or(first);
     // Rounding is monotonic, so intervals that truly overlap still do after these sums.
     let middle = |index: u32| *sphere(index).center.to_array().at(axis);
-    let start = |index: u32| middle(index) - with_predicate_slack(sphere(index).radius);
-    let end = |index: u32| middle(index) + with_predicate_slack(sphere(index).radius);
+    let start = |index: u32| middle(index) - with_predicate_error(sphere(index).radius);
+    let end = |index: u32| middle(index) + with_predicate_error(sphere(index).radius);
 
     order.iter_mut().zip(0..u32::MAX).for_each(|(slot, index)| *slot = index);
     heap::sort(order, |&a, &b| start(a) < start(b));

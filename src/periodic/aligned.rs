@@ -26,14 +26,14 @@ impl<T: Float> Aligned<T> {
     /// The image of `point` that is nearest the origin. Nothing is rounded.
     #[inline]
     pub(super) fn wrapped(&self, point: Vec3<T>) -> Vec3<T> {
-        self.folded(
+        self.minimum_image(
             point.zip(self.lengths, |x, length| if x.abs() < length { x } else { x % length }),
         )
     }
 
-    /// The shortest image of a step, which must be no longer than the box. Nothing is rounded.
+    /// The minimum image of a step, which must be no longer than the box. Nothing is rounded.
     #[inline]
-    pub(super) fn folded(&self, step: Vec3<T>) -> Vec3<T> {
+    pub(super) fn minimum_image(&self, step: Vec3<T>) -> Vec3<T> {
         step.zip(self.lengths, |x, length| {
             if x + x > length {
                 x - length
@@ -46,7 +46,8 @@ impl<T: Float> Aligned<T> {
     }
 }
 
-/// The image of `point` in the cell that these vectors, which lie along the axes, span from the origin.
+/// The image of `point` in the cell that these vectors, which lie along the axes, span from the
+/// origin.
 pub(super) fn wrapped_from_corner<T: Float>(point: Vec3<T>, &[a, b, c]: &[Vec3<T>; 3]) -> Vec3<T> {
     point.zip(a + b + c, |x, edge| {
         if edge.is_zero() {
@@ -66,7 +67,8 @@ impl<T: Float> Aligned<T> {
     /// This box with some axes made open: those along which the points, before wrapping, are all
     /// within a quarter of its length from the origin. No image can then be nearer than its point.
     ///
-    /// A very long axis has a wide [margin](Self::margin), which would make every bin of the grid huge.
+    /// A very long axis has a wide [margin](Self::margin), which would make every bin of the grid
+    /// huge.
     pub(super) fn opened_for(&self, points: impl Iterator<Item = Vec3<T>>) -> Self {
         let extent = points.fold(Vec3::zero(), |extent, point| extent.max(point.abs()));
         let open = |span: T, length: T| if span + span <= length { T::infinity() } else { length };
@@ -83,10 +85,12 @@ impl<T: Float> Aligned<T> {
         self.lengths.map(error).sum_abs()
     }
 
-    /// The lattice vectors for which `point - vector` is within `reach` of the box. The point must be wrapped.
+    /// The lattice vectors for which `point - vector` is within `reach` of the box. The point must
+    /// be wrapped.
     ///
     /// Only images across the nearer face of each axis count, since only those can be a nearest
-    /// image. Beside the point itself, that gives one near a face, three near an edge and seven near a corner.
+    /// image. Beside the point itself, that gives one near a face, three near an edge and seven
+    /// near a corner.
     #[inline(always)]
     pub(super) fn counts_near(&self, point: Vec3<T>, reach: T) -> CountRanges {
         point.zip(self.lengths, |x, length| {

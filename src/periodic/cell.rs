@@ -1,4 +1,4 @@
-//! Wrapping and folding in a reduced cell, whose edges may be at any angles.
+//! Wrapping and minimum images in a reduced cell, whose edges may be at any angles.
 
 use num_traits::Float;
 
@@ -10,8 +10,8 @@ use crate::{Error, Vec3};
 /// A lattice vector, as how many of each reduced edge make it up.
 pub(crate) type Counts = [i32; 3];
 
-/// Each round of wrapping removes nearly all the digits of a coordinate's distance from the cell, so
-/// this many cross the whole range of an `f64`.
+/// Each round of wrapping removes nearly all the digits of a coordinate's distance from the cell,
+/// so this many cross the whole range of an `f64`.
 const MAX_WRAPS: usize = 48;
 
 /// The directions to the 26 cells around a cell, without their opposites.
@@ -29,7 +29,8 @@ pub(crate) struct Cell<T> {
     /// The reciprocal vectors. A point's dot products with them are its *fractional coordinates*:
     /// its position counted in edges. A missing edge has zero.
     pub(super) reciprocals: [Vec3<T>; 3],
-    /// A step with a smaller square than this is under half of the shortest edge, so no image of it is shorter.
+    /// A step with a smaller square than this is under half of the shortest edge, so no image of it
+    /// is shorter.
     short_squared: T,
 }
 
@@ -41,7 +42,8 @@ impl<T: Float> Cell<T> {
         cell.reduce().map(|()| cell)
     }
 
-    /// A cell that is of no use until it is [reduced](Self::reduce). Doing that in place saves stack.
+    /// A cell that is of no use until it is [reduced](Self::reduce). Doing that in place saves
+    /// stack.
     #[inline(always)]
     pub(super) fn unreduced(&[a, b, c]: &[Vec3<T>; 3]) -> Self {
         let edge = |vector, shift| Edge { vector: WideVec::new(vector), shift };
@@ -99,7 +101,8 @@ impl<T: Float> Cell<T> {
 
     /// The image of `point` in the cell that the caller's `vectors` span from the origin.
     pub(super) fn wrapped_from_corner(&self, point: Vec3<T>, vectors: &[Vec3<T>; 3]) -> Vec3<T> {
-        // Those vectors may be nearly parallel, so their reciprocals are summed from the reduced ones.
+        // Those vectors may be nearly parallel, so their reciprocals are summed from the reduced
+        // ones.
         let reciprocals = Vec3::new(0, 1, 2).map(|k: usize| {
             let shifts =
                 Vec3::from(self.edges.each_ref()).map(|edge| convert::<T>(edge.shift[k % 3]));
@@ -125,7 +128,8 @@ impl<T: Float> Cell<T> {
 
     /// The image of `point` in the cell, to within a few epsilons of the cell's size.
     ///
-    /// Most points lie in the cell or an adjacent one. Those need neither a loop nor twice the digits.
+    /// Most points lie in the cell or an adjacent one. Those need neither a loop nor twice the
+    /// digits.
     #[inline(always)]
     pub(super) fn roughly_wrapped(&self, point: Vec3<T>) -> Vec3<T> {
         let fractions = point.along(&self.reciprocals);
@@ -151,7 +155,11 @@ impl<T: Float> Cell<T> {
             return step;
         }
         let wrapped = step + self.combination(across_faces(step.along(&self.reciprocals)));
-        if self.is_short(wrapped) { wrapped } else { step + self.vector(self.folding(step)) }
+        if self.is_short(wrapped) {
+            wrapped
+        } else {
+            step + self.vector(self.minimum_image_counts(step))
+        }
     }
 
     /// Whether a step is surely shorter than all its images.
@@ -160,13 +168,14 @@ impl<T: Float> Cell<T> {
         below(step.length_squared(), self.short_squared)
     }
 
-    /// The lattice vector to add to a step between two wrapped points, to make it shortest. No count
-    /// is beyond ±2, and the opposite step gets the opposite counts.
+    /// The lattice vector to add to a step between two wrapped points, to make it shortest. No
+    /// count is beyond ±2, and the opposite step gets the opposite counts.
     ///
     /// Wrapping the step brings its fractional coordinates within ±1/2. In a reduced cell, those of
-    /// the shortest image are within ±3/2 (Nguyen and Stehlé), so it is in this cell or an adjacent one.
+    /// the shortest image are within ±3/2 (Nguyen and Stehlé), so it is in this cell or an adjacent
+    /// one.
     #[inline(never)]
-    pub(super) fn folding(&self, step: Vec3<T>) -> Counts {
+    pub(super) fn minimum_image_counts(&self, step: Vec3<T>) -> Counts {
         let as_count = |x: T| i32::from(x > T::zero()) - i32::from(x < T::zero());
         let first: Counts = across_faces(step.along(&self.reciprocals)).map(as_count).into();
         let wrapped = step + self.vector(first);
@@ -186,9 +195,10 @@ impl<T: Float> Cell<T> {
             }
         }
         debug_assert!(best.iter().all(|count| count.abs() <= 2));
-        // Rounding must never make the step longer: spheres that touch as they lie must still touch.
-        let folded = step + self.vector(best);
-        if step.length_squared() < folded.length_squared() { [0; 3] } else { best }
+        // Rounding must never make the step longer: spheres that touch as they lie must still
+        // touch.
+        let minimum_image = step + self.vector(best);
+        if step.length_squared() < minimum_image.length_squared() { [0; 3] } else { best }
     }
 }
 
@@ -219,16 +229,16 @@ impl<T: Float> Cell<T> {
     }
 }
 
-/// How many of each edge take a point at these fractional coordinates back across the faces of the cell that
-/// it is beyond: 1, 0 or -1.
+/// How many of each edge take a point at these fractional coordinates back across the faces of the
+/// cell that it is beyond: 1, 0 or -1.
 #[inline(always)]
 fn across_faces<T: Float>(fractions: Vec3<T>) -> Vec3<T> {
     let one_if = |condition: bool| if condition { T::one() } else { T::zero() };
     fractions.map(|x| one_if(below(x, -half::<T>())) - one_if(below(half(), x)))
 }
 
-/// The reciprocal of edge `k`: at right angles to the other two, in the span of all three, and with a
-/// dot product of 1 with that edge. Any of them may be zero.
+/// The reciprocal of edge `k`: at right angles to the other two, in the span of all three, and with
+/// a dot product of 1 with that edge. Any of them may be zero.
 #[cfg_attr(target_os = "none", inline(never))]
 fn reciprocal<T: Float>(edges: [&Vec3<T>; 3], k: usize) -> Vec3<T> {
     let after = |steps: usize| *edges[(k + steps) % 3];

@@ -8,8 +8,8 @@ use super::cell::{Cell, Counts};
 use crate::Vec3;
 use crate::math::scalar::{eps, int, larger, smaller};
 
-/// Whether a lattice vector is in the half that a search tries. Arrays compare as words do, so this holds for just
-/// one of a vector and its opposite.
+/// Whether a lattice vector is in the half that a search tries. Arrays compare as words do, so this
+/// holds for just one of a vector and its opposite.
 #[inline]
 pub(crate) fn is_forward(counts: Counts) -> bool {
     counts > [0; 3]
@@ -73,25 +73,27 @@ impl<T: Float> Images<T> {
 
     /// How many layers of cells a distance of `reach` can cross along each edge.
     ///
-    /// The padding is for the rounding of the fractional coordinates, the reciprocals and the lattice
-    /// vector. Each is off by under 16u of a vector no longer than `2 size + reach`.
+    /// The padding is for the rounding of the fractional coordinates, the reciprocals and the
+    /// lattice vector. Each is off by under 16u of a vector no longer than `2 size + reach`.
     #[inline]
     pub(crate) fn layers(&self, reach: T) -> Vec3<T> {
         self.layers_per_length * (reach + (self.size + reach) * eps(64))
     }
 
-    /// How many cells lie within `reach` of a cell along each edge, that cell included. A reach that is a
-    /// whole number of cells, but for rounding, counts as that number.
+    /// How many cells lie within `reach` of a cell along each edge, that cell included. A reach
+    /// that is a whole number of cells, except for rounding, counts as that number.
     pub(crate) fn cells_spanned(&self, reach: T) -> T {
         cells_within(self.layers_per_length * (reach * (T::one() - eps(64))))
     }
 
-    /// How many cells a search tries for `reach`. Points whose rounding is as large as a cell add to these.
+    /// How many cells a search tries for `reach`. Points whose rounding is as large as a cell add
+    /// to these.
     pub(crate) fn cells_searched(&self, reach: T) -> T {
         cells_within(self.layers(reach))
     }
 
-    /// A bound on each component of the shift of a lattice vector that `counts_near` gives for `reach`.
+    /// A bound on each component of the shift of a lattice vector that `counts_near` gives for
+    /// `reach`.
     pub(crate) fn greatest_shift(&self, reach: T) -> [i128; 3] {
         let counts =
             (self.high - self.low + self.layers(reach)).map(|x| x.to_i32().unwrap_or(i32::MAX));
@@ -101,8 +103,8 @@ impl<T: Float> Images<T> {
         })
     }
 
-    /// The lattice vectors for which `point - vector` may be within `reach` of one of the points, and whose
-    /// counts are within `±limit`. `point` is one of the points.
+    /// The lattice vectors for which `point - vector` may be within `reach` of one of the points,
+    /// and whose counts are within `±limit`. `point` is one of the points.
     #[inline]
     pub(crate) fn counts_near(&self, point: Vec3<T>, reach: T, limit: i32) -> CountRanges {
         let (fractions, layers) = (point.along(&self.cell.reciprocals), self.layers(reach));

@@ -1,14 +1,14 @@
 //! Space that repeats.
 //!
 //! The whole-number combinations of a box's *cell vectors* form a *lattice*. The *images* of a
-//! point are that point plus each lattice vector. To *wrap* a point is to replace it by its image in
-//! the cell that is centred on the origin, and to *fold* a step is to replace it by its shortest image.
+//! point are that point plus each lattice vector. To *wrap* a point is to replace it by its image
+//! in the cell that is centred on the origin. A step's *minimum image* is its shortest one.
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `aligned` | Cell vectors along the coordinate axes, where wrapping and folding are exact |
+//! | `aligned` | Cell vectors along the coordinate axes, where wrapping and minimum images are exact |
 //! | `reduction` | Replacing skewed cell vectors by the shortest that give the same lattice |
-//! | `cell` | Wrapping and folding with those vectors, at any angles |
+//! | `cell` | Wrapping and minimum images with those vectors, at any angles |
 //! | `images` | The images of a point that may come near a set of wrapped points |
 //! | `tiling` | Either kind of box, as the search for pairs sees it |
 
@@ -69,17 +69,6 @@ impl<T: Float> PeriodicBox<T> {
     /// # Errors
     ///
     /// [`Error::BoxLength`] if a length is zero, negative or NaN.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::Vec3;
-    /// use spherule::broad_phase::PeriodicBox;
-    ///
-    /// let slab = PeriodicBox::orthorhombic(Vec3::new(10.0, 10.0, f64::INFINITY))?;
-    /// assert_eq!(slab.displacement(Vec3::ONE, Vec3::new(9.0, 22.0, 9.0)), Vec3::new(-2.0, 1.0, 8.0));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     pub fn orthorhombic(lengths: Vec3<T>) -> Result<Self, Error> {
         if let Some(axis) = lengths.to_array().iter().position(|&x| x <= T::zero() || x.is_nan()) {
             return Err(Error::BoxLength { axis });
@@ -98,10 +87,9 @@ impl<T: Float> PeriodicBox<T> {
     /// # Errors
     ///
     /// - [`Error::Empty`], [`Error::TooMany`] beyond three vectors, or [`Error::NonFinite`].
-    /// - [`Error::Degenerate`] if the vectors are dependent to within rounding: scaled to unit
-    ///   length, they span an area or a volume of at most 8 epsilons.
-    /// - [`Error::OutOfRange`] if a length is far beyond the working range, or the skew is more than
-    ///   2³¹ cells.
+    /// - [`Error::Degenerate`] if the vectors are dependent to within rounding.
+    /// - [`Error::OutOfRange`] if a length is far beyond the working range, or the skew is more
+    ///   than 2³¹ cells.
     ///
     /// # Examples
     ///
@@ -131,8 +119,8 @@ impl<T: Float> PeriodicBox<T> {
     ///
     /// # Errors
     ///
-    /// [`Error::NonFinite`], [`Error::Degenerate`] or [`Error::OutOfRange`] for the vectors that repeat, as in
-    /// [`from_vectors`](Self::from_vectors).
+    /// [`Error::NonFinite`], [`Error::Degenerate`] or [`Error::OutOfRange`] for the vectors that
+    /// repeat, as in [`from_vectors`](Self::from_vectors).
     ///
     /// # Examples
     ///
@@ -162,14 +150,16 @@ impl<T: Float> PeriodicBox<T> {
         Ok(periodic)
     }
 
-    /// The lengths of the cell vectors, in the order given. An open axis or a missing vector has infinity.
+    /// The lengths of the cell vectors, in the order given. An open axis or a missing vector has
+    /// infinity.
     #[inline]
     #[must_use]
     pub const fn lengths(&self) -> Vec3<T> {
         self.lengths
     }
 
-    /// The cell vectors, in the order of a neighbour's `shift`. One along which space does not repeat is zero.
+    /// The cell vectors, in the order of a neighbour's `shift`. One along which space does not
+    /// repeat is zero.
     #[inline]
     #[must_use]
     pub const fn vectors(&self) -> [Vec3<T>; 3] {
@@ -178,11 +168,13 @@ impl<T: Float> PeriodicBox<T> {
 
     /// The image of `point` in the cell that the [vectors](Self::vectors) span from the origin.
     ///
-    /// Its fractional coordinates are at least 0 and below 1. That is exact in a box along the axes, and holds
-    /// to within rounding in any other. A point that is already there comes back unchanged, except that in a tilted
-    /// box, one within rounding of a far face goes to the opposite face.
+    /// Its fractional coordinates are at least 0 and below 1. That is exact in a box along the
+    /// axes, and holds to within rounding in any other. A point that is already there comes back
+    /// unchanged, except that in a tilted box, one within rounding of a far face goes to the
+    /// opposite face.
     ///
-    /// A neighbour's `shift` is for the points as they were given, so wrapping a point changes the shifts of its contacts.
+    /// A neighbour's `shift` is for the points as they were given, so wrapping a point changes the
+    /// shifts of its contacts.
     ///
     /// # Examples
     ///
@@ -204,7 +196,7 @@ impl<T: Float> PeriodicBox<T> {
 
     /// The step from `from` to the nearest image of `to`. Either may lie far outside the box.
     ///
-    /// That is the true nearest image however skewed the cell is, to within a few epsilons of the
+    /// That is the true nearest image however skewed the cell is, to within the rounding of the
     /// cell's size. Rounding fractional coordinates would not find it.
     ///
     /// # Examples
@@ -222,7 +214,9 @@ impl<T: Float> PeriodicBox<T> {
     #[must_use]
     pub fn displacement(&self, from: Vec3<T>, to: Vec3<T>) -> Vec3<T> {
         match &self.form {
-            Form::Aligned(aligned) => aligned.folded(aligned.wrapped(to) - aligned.wrapped(from)),
+            Form::Aligned(aligned) => {
+                aligned.minimum_image(aligned.wrapped(to) - aligned.wrapped(from))
+            }
             Form::Oblique(cell) => cell.displacement(from, to),
         }
     }

@@ -2,10 +2,12 @@
 //!
 //! Adding a multiple of one cell vector to another changes the cell, but not the lattice. In up to
 //! three dimensions, the vectors are as short as they can be when none is shortened by adding or
-//! subtracting another, or the sum or the difference of the other two. They are then all at least 60
-//! degrees apart. See Nguyen and Stehlé, "Low-dimensional lattice basis reduction revisited" (2009).
+//! subtracting another, or the sum or the difference of the other two. They are then all at least
+//! 60 degrees apart. See Nguyen and Stehlé, "Low-dimensional lattice basis reduction revisited"
+//! (2009).
 //!
-//! A reduced vector can be a small difference of large multiples, so it is kept with twice the digits.
+//! A reduced vector can be a small difference of large multiples, so it is kept with twice the
+//! digits.
 
 use num_traits::Float;
 
@@ -13,8 +15,8 @@ use crate::math::scalar::{below, eps, half};
 use crate::math::wide::WideVec;
 use crate::{Error, Vec3};
 
-/// The reduction gives up after this many rounds. As in Euclid's algorithm, the rounds that it needs
-/// grow with the digits of the skew, and the greatest skew that is allowed takes a few dozen.
+/// The reduction gives up after this many rounds. As in Euclid's algorithm, the rounds that it
+/// needs grow with the digits of the skew, and the greatest skew that is allowed takes a few dozen.
 const MAX_ROUNDS: usize = 500;
 
 /// A lattice vector that is an edge of the cell. A direction that does not repeat has zero.
@@ -35,7 +37,8 @@ impl<T: Float> Edge<T> {
         Some(())
     }
 
-    /// Subtracts the multiple of `other` that leaves this edge shortest, and says if that changed it.
+    /// Subtracts the multiple of `other` that leaves this edge shortest, and says if that changed
+    /// it.
     #[cfg_attr(target_os = "none", inline(never))]
     fn shorten(&mut self, other: &Self) -> Option<bool> {
         let along = other.vector.rounded;
@@ -75,9 +78,9 @@ fn shorten<T: Float>(edge: &mut Edge<T>, first: &Edge<T>, second: &Edge<T>) -> O
 
 /// The whole number nearest to `point · reciprocal`, which is a position counted in cells.
 ///
-/// It is zero if the position is within rounding of half a cell, so that subtracting that many cells
-/// again and again cannot go back and forth for ever. The dot product is off by 3u of its terms, and
-/// the vectors in it by a few u more.
+/// It is zero if the position is within rounding of half a cell, so that subtracting that many
+/// cells again and again cannot go back and forth for ever. The dot product is off by 3u of its
+/// terms, and the vectors in it by a few u more.
 #[inline]
 pub(super) fn whole_cells<T: Float>(point: Vec3<T>, reciprocal: Vec3<T>) -> T {
     let position = point.dot(reciprocal);

@@ -31,8 +31,8 @@ pub(crate) type Lists<'a, T> = [&'a [Sphere<T>]; 2];
 impl<T: Float> Tiling<T> {
     /// The tiling for a search of `lists`, and the lists to search in their place.
     ///
-    /// Wrapping in an oblique box is slow, so it is done once, here, into `buffer`. In an aligned box
-    /// it is quick, and saves that memory by being done [when needed](Self::wrapped).
+    /// Wrapping in an oblique box is slow, so it is done once, here, into `buffer`. In an aligned
+    /// box it is quick, and saves that memory by being done [when needed](Self::wrapped).
     pub(crate) fn new<'a>(
         periodic: &PeriodicBox<T>,
         [a, b]: Lists<'a, T>,
@@ -82,7 +82,7 @@ impl<T: Float> Tiling<T> {
     pub(crate) fn for_each_image(&self, point: Vec3<T>, reach: T, mut visit: impl FnMut(Image<T>)) {
         let block = match self {
             Self::Aligned(aligned) => aligned.counts_near(point, reach),
-            // `Cell::folding` gives no count beyond 2.
+            // `Cell::minimum_image_counts` gives no count beyond 2.
             Self::Oblique(images) => images.counts_near(point, reach, 2),
         };
         for_each_in(
@@ -98,12 +98,12 @@ impl<T: Float> Tiling<T> {
         );
     }
 
-    /// Whether adding this image's vector to a step between wrapped points folds it.
+    /// Whether adding this image's vector to a step between wrapped points gives its minimum image.
     #[inline(always)]
     pub(crate) fn is_nearest(&self, step: Vec3<T>, image: &Image<T>) -> bool {
         match self {
-            Self::Aligned(aligned) => aligned.folded(step) == step + image.vector,
-            Self::Oblique(images) => images.cell.folding(step) == image.counts,
+            Self::Aligned(aligned) => aligned.minimum_image(step) == step + image.vector,
+            Self::Oblique(images) => images.cell.minimum_image_counts(step) == image.counts,
         }
     }
 }

@@ -24,7 +24,7 @@ impl<T: Float> Sphere<T> {
         shape.touches_sphere(self)
     }
 
-    /// The signed gap to `shape`, with its point and normal.
+    /// The signed distance to `shape`, with its point and normal.
     ///
     /// # Examples
     ///

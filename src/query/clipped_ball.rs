@@ -2,29 +2,32 @@
 //!
 //! # The method
 //!
-//! Seen from the centre, the surface that is left has the same directions as those parts of the faces that are
-//! *outside* the ball, if a face that is seen from behind counts against the others. So its area is their signed
-//! solid angle. Those parts are never near the centre. The sum therefore changes smoothly, and needs no special
-//! case for a centre on a face, an edge or a vertex.
+//! Seen from the centre, the surface that is left has the same directions as those parts of the
+//! faces that are *outside* the ball, if a face that is seen from behind counts against the others.
+//! So its area is their signed solid angle. Those parts are never near the centre. The sum
+//! therefore changes smoothly, and needs no special case for a centre on a face, an edge or a
+//! vertex.
 //!
-//! A face lies at a signed *height* `h` from the centre, and the ball cuts a disc of radius `√(1 - h²)` from its
-//! plane, around the *foot* of the centre. Each piece of an edge that is outside the ball makes a triangle with
-//! the foot. Let `Ω` be its solid angle, and `θ` its angle at the foot. Taking the disc's sector away leaves
+//! A face lies at a signed *height* `h` from the centre, and the ball cuts a disc of radius
+//! `√(1 - h²)` from its plane, around the *foot* of the centre. Each piece of an edge that is
+//! outside the ball makes a triangle with the foot. Let `Ω` be its solid angle, and `θ` its angle
+//! at the foot. Taking the disc's sector away leaves
 //!
 //! ```text
 //! area   = Σ ± (Ω - (1 - |h|) θ)                with the sign of h
 //! volume = (area + Σ h a) / 3                   by the divergence theorem
 //! ```
 //!
-//! where `a` is the area of a face inside the ball: those sectors, and the triangles of the pieces inside.
-//! Every term belongs to one edge, so the edges may come in any order.
+//! where `a` is the area of a face inside the ball: those sectors, and the triangles of the pieces
+//! inside. Every term belongs to one edge, so the edges may come in any order.
 
 use num_traits::Float;
 
 use crate::Vec3;
 use crate::math::scalar::{atan2, convert, half, int, larger, pi, smaller, sqrt};
 
-/// A face of the polyhedron, whose plane is `normal · p = height`. The normal is a unit vector that points out.
+/// A face of the polyhedron, whose plane is `normal · p = height`. The normal is a unit vector that
+/// points out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Face<T> {
     pub normal: Vec3<T>,
@@ -40,8 +43,8 @@ impl<T: Float> Face<T> {
     }
 }
 
-/// What an edge's terms need of its ends. Finding this takes all the roots and no branch, so it pays to do that
-/// for several edges at once.
+/// What an edge's terms need of its ends. Finding this takes all the roots and no branch, so it
+/// pays to do that for several edges at once.
 #[derive(Clone, Copy)]
 pub(crate) struct Chord<T> {
     /// The cross product of the ends.
@@ -61,7 +64,8 @@ impl<T: Float> Chord<T> {
         Self { moment: from.cross(along), inside: leave - enter, pieces: [before, after] }
     }
 
-    /// Its numbers in a row, so that those of several can be stored by column for vector instructions.
+    /// Its numbers in a row, so that those of several can be stored by column for vector
+    /// instructions.
     #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn to_array(self) -> [T; 12] {
@@ -96,7 +100,7 @@ impl<T: Float> Chord<T> {
     }
 }
 
-/// The sums over the edges so far, but for those that each face keeps.
+/// The sums over the edges so far, except for those that each face keeps.
 pub(crate) struct Sums<T> {
     /// The sum of `± Ω / 2`.
     half_solid_angle: Angle<T>,
@@ -110,8 +114,8 @@ impl<T: Float> Sums<T> {
         Self { half_solid_angle: Angle::zero(), triangles: T::zero() }
     }
 
-    /// Adds the terms of an edge between two of the faces. Seen from outside, it runs anticlockwise around
-    /// the first, and clockwise around the second.
+    /// Adds the terms of an edge between two of the faces. Seen from outside, it runs anticlockwise
+    /// around the first, and clockwise around the second.
     #[inline(always)]
     pub(crate) fn add(&mut self, chord: &Chord<T>, [left, right]: [u32; 2], faces: &mut [Face<T>]) {
         let Ok([left, right]) = faces.get_disjoint_mut([left as usize, right as usize]) else {
@@ -130,8 +134,8 @@ impl<T: Float> Sums<T> {
         }
     }
 
-    /// The area of the unit sphere inside the polyhedron, and the volume of the unit ball. Each is within a few
-    /// epsilons for each edge, if no vertex is more than a few units from the centre.
+    /// The area of the unit sphere inside the polyhedron, and the volume of the unit ball. Each is
+    /// within a few epsilons for each edge, if no vertex is more than a few units from the centre.
     #[inline(always)]
     pub(crate) fn area_and_volume(&self, faces: &[Face<T>]) -> (T, T) {
         let (mut area, mut cones) =
@@ -174,10 +178,12 @@ impl<T: Float> Piece<T> {
         }
     }
 
-    /// Adds `θ` and `± Ω / 2` for the triangle that it makes with a face's foot, whose area is half of `area`.
+    /// Adds `θ` and `± Ω / 2` for the triangle that it makes with a face's foot, whose area is half
+    /// of `area`.
     #[inline(always)]
     fn add_to(&self, face: &mut Face<T>, area: T, half_solid_angle: &mut Angle<T>) {
-        // This is Van Oosterom and Strackee's formula for a solid angle, with one corner at the foot.
+        // This is Van Oosterom and Strackee's formula for a solid angle, with one corner at the
+        // foot.
         let cosine = self.product_of_lengths + self.dot + face.height.abs() * self.sum_of_lengths;
         half_solid_angle.add(cosine, if face.height < T::zero() { -area } else { area });
         if face.height.abs() < T::one() {
@@ -186,7 +192,8 @@ impl<T: Float> Piece<T> {
     }
 }
 
-/// The fractions of the way along an edge at which it enters and leaves the ball. Both are 1 if it misses.
+/// The fractions of the way along an edge at which it enters and leaves the ball. Both are 1 if it
+/// misses.
 #[inline(always)]
 fn part_inside<T: Float>(from: Vec3<T>, to: Vec3<T>) -> (T, T) {
     let along = to - from;
@@ -204,8 +211,8 @@ fn part_inside<T: Float>(from: Vec3<T>, to: Vec3<T>) -> (T, T) {
     (choose(T::zero(), nearest - reach), choose(T::one(), nearest + reach))
 }
 
-/// A sum of angles, kept as a product of complex numbers and a count of whole turns. So it takes one
-/// arctangent in all.
+/// A sum of angles, kept as a product of complex numbers and a count of whole turns. So it takes
+/// one arctangent in all.
 #[derive(Clone, Copy, Debug)]
 struct Angle<T> {
     x: T,
@@ -224,14 +231,15 @@ impl<T: Float> Angle<T> {
         self.y == T::zero() && self.x > T::zero() && self.turns == 0
     }
 
-    /// Adds the angle of the point `(x, y)`, which is taken as zero if that is within rounding of the origin.
+    /// Adds the angle of the point `(x, y)`, which is taken as zero if that is within rounding of
+    /// the origin.
     #[inline(always)]
     fn add(&mut self, x: T, y: T) {
         let x = if x.abs() + y.abs() < T::epsilon() { T::one() } else { x };
         let was_below = self.y < T::zero();
         (self.x, self.y) = (self.x * x - self.y * y, self.x * y + self.y * x);
-        // The arctangent jumps where the sum crosses the negative x axis. Turning anticlockwise from above to
-        // below the axis can happen only there, and likewise the reverse.
+        // The arctangent jumps where the sum crosses the negative x axis. Turning anticlockwise
+        // from above to below the axis can happen only there, and likewise the reverse.
         let (is_below, is_clockwise) = (self.y < T::zero(), y < T::zero());
         self.turns += i32::from(!was_below & is_below & !is_clockwise)
             - i32::from(was_below & !is_below & is_clockwise);

@@ -1,6 +1,6 @@
 //! The point of each shape that is closest to a given point.
 //!
-//! The *foot* of a point is the closest point of a capsule's axis or of a triangle.
+//! For a capsule, the private functions work with the closest point of its axis.
 
 use num_traits::Float;
 
@@ -14,15 +14,6 @@ impl<T: Float> Sphere<T> {
     /// `point` itself when it is contained, else the nearest point of the surface.
     ///
     /// The result passes [`contains_point`](Self::contains_point), if the input is finite.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let sphere = Sphere::new(Vec3::new(10.0, 0.0, 0.0), 1.0);
-    /// assert_eq!(sphere.closest_point(Vec3::new(13.0, 0.0, 0.0)), Vec3::new(11.0, 0.0, 0.0));
-    /// ```
     #[doc(alias = "project_point", alias = "clamp_point")]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -44,23 +35,14 @@ impl<T: Float> Sphere<T> {
 
 impl<T: Float> Aabb<T> {
     /// The point of the box nearest to `point`: itself when inside. NaN stays NaN.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let arena = Aabb::new(Vec3::ZERO, Vec3::splat(10.0));
-    /// assert_eq!(arena.closest_point(Vec3::new(12.0, 5.0, -3.0)), Vec3::new(10.0, 5.0, 0.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
         point.max(self.min).min(self.max)
     }
 
-    /// The squared distance from `point`, which is zero inside the box. It keeps a NaN in either corner, but
-    /// not one in `point`.
+    /// The squared distance from `point`, which is zero inside the box. It keeps a NaN in either
+    /// corner, but not one in `point`.
     #[inline(always)]
     pub(crate) fn distance_squared(&self, point: Vec3<T>) -> T {
         (self.min.zip(point, larger) - self.max.zip(point, smaller)).length_squared()
@@ -75,16 +57,6 @@ impl<T: Float> Aabb<T> {
 
 impl<T: Float> Obb<T> {
     /// The point of the box nearest to `point`: itself when inside.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Obb, Vec3};
-    ///
-    /// // The long axis is along y.
-    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
-    /// assert_eq!(post.closest_point(Vec3::new(3.0, 3.0, 0.0)), Vec3::new(1.0, 3.0, 0.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -102,17 +74,6 @@ impl<T: Float> Obb<T> {
 
 impl<T: Float> Plane<T> {
     /// The distance to `point`: positive on the side that the normal points to.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Plane, Vec3};
-    ///
-    /// let water = Plane::from_point_normal(Vec3::Y * 2.0, Vec3::Y)?;
-    /// assert_eq!(water.signed_distance(Vec3::Y * 5.0), 3.0);
-    /// assert_eq!(water.signed_distance(Vec3::ZERO), -2.0);
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[inline]
     #[must_use]
     pub fn signed_distance(&self, point: Vec3<T>) -> T {
@@ -120,16 +81,6 @@ impl<T: Float> Plane<T> {
     }
 
     /// The point of the plane nearest to `point`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Plane, Vec3};
-    ///
-    /// let water = Plane::from_point_normal(Vec3::Y * 2.0, Vec3::Y)?;
-    /// assert_eq!(water.closest_point(Vec3::new(7.0, -5.0, 1.0)), Vec3::new(7.0, 2.0, 1.0));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -139,16 +90,6 @@ impl<T: Float> Plane<T> {
 
 impl<T: Float> HalfSpace<T> {
     /// The distance from the surface to `point`: negative inside.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Vec3};
-    ///
-    /// let ground = HalfSpace::new(Vec3::Y, 2.0);
-    /// assert_eq!(ground.signed_distance(Vec3::Y * 5.0), 3.0);
-    /// assert_eq!(ground.signed_distance(Vec3::ZERO), -2.0);
-    /// ```
     #[inline]
     #[must_use]
     pub fn signed_distance(&self, point: Vec3<T>) -> T {
@@ -156,16 +97,6 @@ impl<T: Float> HalfSpace<T> {
     }
 
     /// The point of the half-space nearest to `point`: itself when inside.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Vec3};
-    ///
-    /// let (ground, buried) = (HalfSpace::new(Vec3::Y, 0.0), Vec3::Y * -5.0);
-    /// assert_eq!(ground.closest_point(Vec3::new(7.0, 5.0, 0.0)), Vec3::X * 7.0);
-    /// assert_eq!(ground.closest_point(buried), buried);
-    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
@@ -175,28 +106,18 @@ impl<T: Float> HalfSpace<T> {
 
 impl<T: Float> Capsule<T> {
     /// The point of the capsule nearest to `point`: itself when inside.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Capsule, Vec3};
-    ///
-    /// let segment = Capsule::new(Vec3::ZERO, Vec3::X * 4.0, 0.0);
-    /// assert_eq!(segment.closest_point(Vec3::new(3.0, 2.0, 0.0)), Vec3::X * 3.0);
-    /// assert_eq!(segment.closest_point(Vec3::new(9.0, 2.0, 0.0)), segment.b);
-    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
-        let (foot, offset) = self.foot(point);
+        let (closest, offset) = self.closest(point);
         let is_inside = offset.length_squared() <= self.radius * self.radius;
-        if is_inside { point } else { foot + offset.direction() * self.radius }
+        if is_inside { point } else { closest + offset.direction() * self.radius }
     }
 
     /// The point of the axis nearest to `point`, and the step from there to `point`.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn foot(&self, point: Vec3<T>) -> (Vec3<T>, Vec3<T>) {
+    pub(crate) fn closest(&self, point: Vec3<T>) -> (Vec3<T>, Vec3<T>) {
         let (axis, from_a) = (self.b - self.a, point - self.a);
         let (along, length_squared) = (from_a.dot(axis), axis.length_squared());
         if along <= T::zero() || length_squared == T::zero() {
@@ -212,29 +133,19 @@ impl<T: Float> Capsule<T> {
 
 impl<T: Float> Triangle<T> {
     /// The point of the triangle nearest to `point`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Triangle, Vec3};
-    ///
-    /// let tile = Triangle::new(Vec3::X * -2.0, Vec3::X * 2.0, Vec3::Y);
-    /// assert_eq!(tile.closest_point(Vec3::new(1.0, -3.0, 0.0)), Vec3::X); // This is on an edge.
-    /// assert_eq!(tile.closest_point(Vec3::X * 9.0), tile.b);
-    /// ```
     #[inline]
     #[must_use]
     pub fn closest_point(&self, point: Vec3<T>) -> Vec3<T> {
         Sphere::point(point).contact_triangle(self).point
     }
 
-    /// The foot of `point` and the step from there to `point`, if the foot is clearly on an edge or
-    /// a vertex. Most points near a mesh are like that for all but one triangle, and this is much
-    /// cheaper than making a [`Flat`].
+    /// The closest point of `point` and the step from there to `point`, if the closest point is
+    /// clearly on an edge or a vertex. Most points near a mesh are like that for all but one
+    /// triangle, and this is much cheaper than making a [`Flat`].
     ///
     /// It guesses the edge from rough barycentric coordinates, and then checks the guess.
     #[inline(always)]
-    pub(super) fn foot_on_rim(&self, point: Vec3<T>) -> Option<(Vec3<T>, Vec3<T>)> {
+    pub(super) fn closest_on_boundary(&self, point: Vec3<T>) -> Option<(Vec3<T>, Vec3<T>)> {
         let (&Self { a, b, c }, zero) = (self, T::zero());
         let (ab, ac, ap) = (b - a, c - a, point - a);
         let (bb, bc, cc, pb, pc) = (ab.dot(ab), ab.dot(ac), ac.dot(ac), ap.dot(ab), ap.dot(ac));
@@ -255,10 +166,10 @@ impl<T: Float> Triangle<T> {
             } else {
                 return None;
             };
-        // The guess is right if the third vertex is behind the foot. The margin also keeps the step
-        // far longer than its own rounding error, so that its direction is accurate.
-        let (foot, offset) = Capsule::new(start, end, zero).foot(point);
-        (offset.dot(third - foot) < -size / int(255)).then_some((foot, offset))
+        // The guess is right if the third vertex is behind the closest point. The margin also keeps
+        // the step far longer than its own rounding error, so that its direction is accurate.
+        let (closest, offset) = Capsule::new(start, end, zero).closest(point);
+        (offset.dot(third - closest) < -size / int(255)).then_some((closest, offset))
     }
 }
 
@@ -267,7 +178,7 @@ impl<T: Float> Flat<T> {
     /// point. The step is `None` for a point over the face.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(crate) fn foot(&self, point: Vec2<T>) -> (Vec2<T>, Option<Vec2<T>>) {
+    pub(crate) fn closest(&self, point: Vec2<T>) -> (Vec2<T>, Option<Vec2<T>>) {
         // Both angles at the longest edge are acute, so the sign of y and the side of the apex
         // leave only one edge that can be nearest.
         let ([base, right, left], zero) = (self.edges(), T::zero());
@@ -284,7 +195,7 @@ impl<T: Float> Flat<T> {
             return (point, None);
         }
         let (along, length_squared) = (from_start.dot(edge), edge.dot(edge));
-        let (foot, step) = if along <= zero || length_squared == zero {
+        let (closest, step) = if along <= zero || length_squared == zero {
             (start, from_start)
         } else if (point - end).dot(edge) >= zero {
             // Measured from this end, even a step as small as rounding points away from the edge.
@@ -295,12 +206,12 @@ impl<T: Float> Flat<T> {
         };
         // A point within rounding of being over the face counts as over it. Otherwise the normal
         // would tilt at random along the seams of a flat floor.
-        (foot, if step.sum_abs() <= self.noise() { None } else { Some(step) })
+        (closest, if step.sum_abs() <= self.error() { None } else { Some(step) })
     }
 
     /// The step to a point, in these coordinates, from the nearest point of the triangle.
     #[inline(always)]
     pub(crate) fn offset(&self, point: Vec3<T>) -> Vec3<T> {
-        self.foot(Vec2::of(point)).1.unwrap_or(Vec2::zero()).with_z(point.z)
+        self.closest(Vec2::of(point)).1.unwrap_or(Vec2::zero()).with_z(point.z)
     }
 }

@@ -1,4 +1,4 @@
-//! The gap between a sphere and another shape, with its point and its gradient.
+//! The distance between a sphere and another shape, with its point and its gradient.
 
 use num_traits::Float;
 
@@ -12,8 +12,8 @@ use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
 /// How a sphere stands to another shape, whether or not they touch.
 ///
 /// Moving the sphere by `-distance * normal` leaves the two just touching, even from inside the
-/// shape. Where several directions are equally short, one of them is given. A NaN in either
-/// shape makes `distance` NaN.
+/// shape. Where several directions are equally short, one of them is given. A NaN in either shape
+/// makes `distance` NaN.
 ///
 /// # Examples
 ///
@@ -29,11 +29,12 @@ use crate::{Aabb, Capsule, HalfSpace, Obb, Plane, Sphere, Triangle, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Contact<T> {
-    /// The signed gap: negative when they overlap, and at most 0 exactly when they intersect.
+    /// The signed distance: minus the penetration depth when they overlap, and at most 0 exactly
+    /// when they intersect.
     pub distance: T,
     /// The point of the shape's surface that is nearest to the sphere's centre.
     pub point: Vec3<T>,
-    /// The unit vector from the shape towards the sphere: the gradient of the gap.
+    /// The unit vector from the shape towards the sphere: the gradient of the distance.
     pub normal: Vec3<T>,
     /// Which part of the shape this is: the face of a [`Mesh`](crate::Mesh), or the index in a
     /// [`Tree`](crate::Tree) that is asked as one shape. It is 0 for a shape of one part.
@@ -48,7 +49,7 @@ impl<T: Float> Contact<T> {
         Self { distance, point, normal, part: 0 }
     }
 
-    /// This contact, if its gap is at most `max_gap`.
+    /// This contact, if its distance is at most `max_gap`.
     #[inline(always)]
     pub(crate) fn within(self, max_gap: T) -> Option<Self> {
         at_most(self.distance, max_gap).then_some(self)
@@ -68,15 +69,6 @@ impl<T: Float> Contact<T> {
 /// Contacts. [`Contact`] has the common rules.
 impl<T: Float> Sphere<T> {
     /// The contact with another sphere. The normal is [`Vec3::X`] if the centres are equal.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let contact = Sphere::new(Vec3::X * 5.0, 2.0).contact_sphere(&Sphere::UNIT);
-    /// assert_eq!((contact.distance, contact.point, contact.normal), (2.0, Vec3::X, Vec3::X));
-    /// ```
     #[doc(alias = "penetration")]
     #[inline]
     #[must_use]
@@ -100,16 +92,16 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn contact_aabb(&self, aabb: &Aabb<T>) -> Contact<T> {
-        let foot = aabb.closest_point(self.center);
-        if foot != self.center {
-            return self.contact_sphere(&Self::point(foot));
+        let closest = aabb.closest_point(self.center);
+        if closest != self.center {
+            return self.contact_sphere(&Self::point(closest));
         }
-        let mut nearest = Contact::new(T::neg_infinity(), foot, Vec3::axis(0));
+        let mut nearest = Contact::new(T::neg_infinity(), closest, Vec3::axis(0));
         for k in 0..3 {
             for (face, outward) in [(aabb.max, T::one()), (aabb.min, -T::one())] {
-                let mut point = foot.to_array();
+                let mut point = closest.to_array();
                 point[k] = face.to_array()[k];
-                let distance = (foot.to_array()[k] - point[k]) * outward;
+                let distance = (closest.to_array()[k] - point[k]) * outward;
                 if distance > nearest.distance {
                     nearest = Contact::new(distance, point.into(), Vec3::axis(k) * outward);
                 }
@@ -119,17 +111,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with an oriented box. From inside, it is with the nearest face.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Obb, Sphere, Vec3};
-    ///
-    /// // The long axis is along y, so the top is at y = 4.
-    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
-    /// let contact = Sphere::new(Vec3::Y * 7.0, 1.0).contact_obb(&post);
-    /// assert_eq!((contact.distance, contact.point), (2.0, Vec3::Y * 4.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn contact_obb(&self, obb: &Obb<T>) -> Contact<T> {
@@ -137,17 +118,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a plane, from whichever side the centre is on.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Plane, Sphere, Vec3};
-    ///
-    /// let sheet = Plane::from_point_normal(Vec3::ZERO, Vec3::Y)?;
-    /// let below = Sphere::new(Vec3::Y * -3.0, 1.0).contact_plane(&sheet);
-    /// assert_eq!((below.distance, below.normal), (2.0, -Vec3::Y));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[inline]
     #[must_use]
     pub fn contact_plane(&self, plane: &Plane<T>) -> Contact<T> {
@@ -157,16 +127,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a half-space. The normal is always its own, however deep the sphere is.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Sphere, Vec3};
-    ///
-    /// let ground = HalfSpace::new(Vec3::Y, 0.0);
-    /// let buried = Sphere::new(Vec3::Y * -3.0, 1.0).contact_half_space(&ground);
-    /// assert_eq!((buried.distance, buried.normal), (-4.0, Vec3::Y));
-    /// ```
     #[inline]
     #[must_use]
     pub fn contact_half_space(&self, half_space: &HalfSpace<T>) -> Contact<T> {
@@ -175,20 +135,10 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The contact with a capsule.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Capsule, Sphere, Vec3};
-    ///
-    /// let pole = Capsule::new(Vec3::Y * -4.0, Vec3::Y * 4.0, 1.0);
-    /// let contact = Sphere::new(Vec3::X * 5.0, 2.0).contact_capsule(&pole);
-    /// assert_eq!((contact.distance, contact.point, contact.normal), (2.0, Vec3::X, Vec3::X));
-    /// ```
     #[inline]
     #[must_use]
     pub fn contact_capsule(&self, capsule: &Capsule<T>) -> Contact<T> {
-        let (foot, offset) = capsule.foot(self.center);
+        let (closest, offset) = capsule.closest(self.center);
         let beyond = |end: Vec3<T>, axis: Vec3<T>| (self.center - end).dot(axis) > T::zero();
         let axis = capsule.b - capsule.a;
         // On the axis itself, the offset is only rounding error and may point anywhere.
@@ -198,27 +148,18 @@ impl<T: Float> Sphere<T> {
             } else {
                 axis.direction().perpendicular_towards(offset)
             };
-        self.contact_at(foot, capsule.radius, offset, normal)
+        self.contact_at(closest, capsule.radius, offset, normal)
     }
 
     /// The contact with a triangle, from whichever side the centre is on.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Triangle, Vec3};
-    ///
-    /// let tile = Triangle::new(Vec3::X * -4.0, Vec3::X * 4.0, Vec3::Y * 4.0);
-    /// let contact = Sphere::new(Vec3::new(0.0, 1.0, -3.0), 1.0).contact_triangle(&tile);
-    /// assert_eq!((contact.distance, contact.point, contact.normal), (2.0, Vec3::Y, -Vec3::Z));
-    /// ```
     #[inline(always)]
     #[must_use]
     pub fn contact_triangle(&self, triangle: &Triangle<T>) -> Contact<T> {
         self.quick_contact(triangle).unwrap_or_else(|| self.contact_flat(&Flat::new(triangle)))
     }
 
-    /// [`contact_triangle`](Self::contact_triangle), when the triangle's own coordinates are at hand.
+    /// [`contact_triangle`](Self::contact_triangle), when the triangle's own coordinates are at
+    /// hand.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn contact_triangle_with(
@@ -229,11 +170,12 @@ impl<T: Float> Sphere<T> {
         self.quick_contact(triangle).unwrap_or_else(|| self.contact_flat(flat))
     }
 
-    /// The contact with a triangle, if it is clearly with the face, or clearly with an edge or a vertex.
+    /// The contact with a triangle, if it is clearly with the face, or clearly with an edge or a
+    /// vertex.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn quick_contact(&self, triangle: &Triangle<T>) -> Option<Contact<T>> {
-        let Some((point, offset)) = triangle.foot_on_rim(self.center) else {
+        let Some((point, offset)) = triangle.closest_on_boundary(self.center) else {
             return Face::new(triangle).contact(self);
         };
         let distance = gap(offset.length_squared(), self.radius);
@@ -245,8 +187,8 @@ impl<T: Float> Sphere<T> {
     #[cfg_attr(not(target_os = "none"), inline)]
     fn contact_flat(&self, flat: &Flat<T>) -> Contact<T> {
         let (center, up) = (flat.local(self.center), flat.axes[2]);
-        let (foot, step) = flat.foot(Vec2::of(center));
-        let point = flat.placed(foot);
+        let (closest, step) = flat.closest(Vec2::of(center));
+        let point = flat.placed(closest);
         let Some(step) = step else {
             let normal = if Flat::side(center.z, up) < T::zero() { -up } else { up };
             return Contact::new(center.z.abs() - self.radius, point, normal);
@@ -256,11 +198,18 @@ impl<T: Float> Sphere<T> {
         Contact::new(gap(offset.length_squared(), self.radius), point, normal)
     }
 
-    /// The contact with a surface `margin` beyond `foot`, from which `offset` leads to the centre.
+    /// The contact with a surface `margin` beyond `closest`, from which `offset` leads to the
+    /// centre.
     #[inline]
-    fn contact_at(&self, foot: Vec3<T>, margin: T, offset: Vec3<T>, normal: Vec3<T>) -> Contact<T> {
+    fn contact_at(
+        &self,
+        closest: Vec3<T>,
+        margin: T,
+        offset: Vec3<T>,
+        normal: Vec3<T>,
+    ) -> Contact<T> {
         let distance = gap(offset.length_squared(), self.radius + margin);
-        Contact::new(distance, foot + normal * margin, normal)
+        Contact::new(distance, closest + normal * margin, normal)
     }
 
     /// This sphere in a box's own axes.

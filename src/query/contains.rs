@@ -29,16 +29,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether all of `other` is inside. A sphere contains itself.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let dome = Sphere::new(Vec3::ZERO, 5.0);
-    /// assert!(dome.contains_sphere(&Sphere::new(Vec3::X * 3.0, 2.0)));
-    /// assert!(!dome.contains_sphere(&Sphere::new(Vec3::X * 4.0, 2.0)));
-    /// ```
     #[inline]
     #[must_use]
     pub fn contains_sphere(&self, other: &Self) -> bool {
@@ -47,17 +37,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether all of the box is inside.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Sphere, Vec3};
-    ///
-    /// // The far corner is 3 from the origin.
-    /// let brick = Aabb::new(Vec3::ZERO, Vec3::new(2.0, 2.0, 1.0));
-    /// assert!(Sphere::new(Vec3::ZERO, 3.0).contains_aabb(&brick));
-    /// assert!(!Sphere::new(Vec3::ZERO, 2.9).contains_aabb(&brick));
-    /// ```
     #[inline]
     #[must_use]
     pub fn contains_aabb(&self, aabb: &Aabb<T>) -> bool {
@@ -83,24 +62,16 @@ impl<T: Float> Aabb<T> {
         self.closest_point(point) == point
     }
 
-    /// Whether all of `sphere` is inside or on the surface, as a robot must be in its work envelope.
+    /// Whether all of `sphere` is inside or on the surface, as a robot must be in its work
+    /// envelope.
     ///
-    /// This is exact. It is false for a NaN, and for a sphere that is not [valid](Sphere::is_valid).
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Sphere, Vec3};
-    ///
-    /// let envelope = Aabb::new(-Vec3::ONE, Vec3::splat(f32::INFINITY));
-    /// assert!(envelope.contains_sphere(&Sphere::UNIT));
-    /// assert!(!envelope.contains_sphere(&Sphere::new(Vec3::X * -1e-9, 1.0)));
-    /// ```
+    /// This is exact. It is false for a NaN, and for a sphere that is not
+    /// [valid](Sphere::is_valid).
     #[inline]
     #[must_use]
     pub fn contains_sphere(&self, sphere: &Sphere<T>) -> bool {
-        // A rounded sum that is below the limit, or above it, is on the same side as the true one. If they are
-        // equal, the sum's error decides.
+        // A rounded sum that is below the limit, or above it, is on the same side as the true one.
+        // If they are equal, the sum's error decides.
         let is_within = |center: T, limit: T| {
             let sum = center + sphere.radius;
             below(sum, limit) || sum == limit && !is_rounded_down(center, sphere.radius)

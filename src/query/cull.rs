@@ -43,8 +43,8 @@ impl<T: Float> Frustum<T> {
         }
     }
 
-    /// How far a box is outside the plane that it is farthest outside of, less rounding. It is zero if no
-    /// plane has the box wholly outside, or if the box is infinite.
+    /// How far a box is outside the plane that it is farthest outside of, less rounding. It is zero
+    /// if no plane has the box wholly outside, or if the box is infinite.
     #[inline(always)]
     pub(crate) fn distance_outside(&self, &Aabb { min, max }: &Aabb<T>) -> T {
         // `intersects_frustum` allows 12 eps of a sphere's coordinates, and errs by 6 more.

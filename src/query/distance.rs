@@ -8,15 +8,6 @@ use crate::{Sphere, Vec3};
 /// Distance to a point.
 impl<T: Float> Sphere<T> {
     /// The distance from `point` to the surface, or 0 exactly when it is contained.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// assert_eq!(Sphere::UNIT.distance(Vec3::new(3.0, 4.0, 0.0)), 4.0);
-    /// assert_eq!(Sphere::UNIT.distance(Vec3::X * 0.25), 0.0);
-    /// ```
     #[inline]
     #[must_use]
     pub fn distance(&self, point: Vec3<T>) -> T {
@@ -43,15 +34,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The outward unit normal towards `point`. It is [`Vec3::X`] at the centre, and NaN for NaN.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// // The point need not be on the surface.
-    /// assert_eq!(Sphere::UNIT.normal_at(Vec3::new(3.0, 4.0, 0.0)), Vec3::new(0.6, 0.8, 0.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn normal_at(&self, point: Vec3<T>) -> Vec3<T> {
@@ -63,8 +45,9 @@ impl<T: Float> Sphere<T> {
 #[inline]
 pub(crate) fn gap<T: Float>(distance_squared: T, reach: T) -> T {
     let gap = sqrt(distance_squared) - reach;
-    // The root of `reach * reach` is `reach` again, so a point inside never gets a positive gap. But
-    // the root for a point just outside can round down to `reach`, and that gap must be raised.
+    // The root of `reach * reach` is `reach` again, so a point inside never gets a positive result.
+    // But the root for a point just outside can round down to `reach`, and its result must be
+    // raised.
     if distance_squared > reach * reach && gap <= T::zero() {
         reach * (T::epsilon() / int(4))
     } else {

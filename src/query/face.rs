@@ -6,7 +6,8 @@ use crate::math::scalar::{below, eps, smaller};
 use crate::shape::Flat;
 use crate::{Contact, Sphere, Triangle, Vec3};
 
-/// A triangle with its unit normal. That is exact if the triangle is level, and NaN or meaningless if it is collapsed.
+/// A triangle with its unit normal. That is exact if the triangle is level, and NaN or meaningless
+/// if it is collapsed.
 pub(super) struct Face<T> {
     pub vertex: Vec3<T>,
     ab: Vec3<T>,
@@ -19,7 +20,8 @@ impl<T: Float> Face<T> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn new(&Triangle { a, b, c }: &Triangle<T>) -> Self {
         let (ab, ac) = (b - a, c - a);
-        // Without its part along `ab`, the other side gives a cross product that does not cancel, even in a sliver.
+        // Without its part along `ab`, the other side gives a cross product that does not cancel,
+        // even in a sliver.
         let scaled = ab * ab.length_squared().recip();
         let normal = scaled.cross(ac - ab * ac.dot(scaled));
         Self { vertex: a, ab, ac, normal: normal / normal.length() }
@@ -37,7 +39,8 @@ impl<T: Float> Face<T> {
     pub(super) fn contact(&self, sphere: &Sphere<T>) -> Option<Contact<T>> {
         let Self { vertex, ab, ac, normal } = *self;
         let (offset, across_ac) = (sphere.center - vertex, ac.cross(normal));
-        // These are the barycentric coordinates, times twice the area. Each is off by under 16 eps of its terms.
+        // These are the barycentric coordinates, times twice the area. Each is off by under 16 eps
+        // of its terms.
         let (of_b, of_c) = (offset.dot(across_ac), offset.dot(normal.cross(ab)));
         let least = smaller(smaller(of_b, of_c), ab.dot(across_ac) - of_b - of_c);
         let error =

@@ -12,9 +12,9 @@ use crate::{
 
 /// [`Shape::for_each_part_near`] for a convex shape whose box has these `sides`.
 ///
-/// A distance is a sum of terms as large as the shape, so it is off by up to 2 eps of the shape's depth along
-/// the normal. That is much for a planet or a huge ramp, and nothing for a level triangle of any size.
-/// The tolerance is eight times that error.
+/// A distance is a sum of terms as large as the shape, so it is off by up to 2 eps of the shape's
+/// depth along the normal. That is much for a planet or a huge ramp, and nothing for a level
+/// triangle of any size. The tolerance is eight times that error.
 #[inline(always)]
 fn visit_convex<T: Float>(
     shape: &impl Shape<T>,

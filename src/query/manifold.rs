@@ -1,8 +1,9 @@
 //! The contact manifold of a sphere: one contact for each place where it touches a shape.
 //!
-//! A touch is a local minimum of the distance over the shape's surface. Each convex part reports its own nearest
-//! point, but most of those are *ghost contacts*: points on an edge that the part shares with a nearer part.
-//! A convex part lies behind its tangent plane, so such a ghost is on or behind the plane of a nearer contact.
+//! A touch is a local minimum of the distance over the shape's surface. Each convex part reports
+//! its own nearest point, but most of those are *ghost contacts*: points on an edge that the part
+//! shares with a nearer part. A convex part lies behind its tangent plane, so such a ghost is on or
+//! behind the plane of a nearer contact.
 
 use num_traits::Float;
 
@@ -25,14 +26,16 @@ impl<T: Float> Candidate<T> {
         key(self) < key(other)
     }
 
-    /// Whether `later` comes after this contact, and its point is on or behind this one's tangent plane.
+    /// Whether `later` comes after this contact, and its point is on or behind this one's tangent
+    /// plane.
     fn shadows(&self, later: &Self) -> bool {
         let height = (later.contact.point - self.contact.point).dot(self.contact.normal);
         self.is_before(later) && height <= self.error + later.error
     }
 
-    /// Whether the two normals differ by no more than a tie in the distance allows. A point of a plane that is
-    /// seen at an angle `a` from its normal is farther than the plane by `1 - cos a` of its distance.
+    /// Whether the two normals differ by no more than a tie in the distance allows. A point of a
+    /// plane that is seen at an angle `a` from its normal is farther than the plane by `1 - cos a`
+    /// of its distance.
     fn is_parallel_to(&self, other: &Self, radius: T) -> bool {
         let one_less_cosine = self.contact.normal.distance_squared(other.contact.normal) * half();
         let distance = (other.contact.distance + radius).abs();
@@ -41,13 +44,15 @@ impl<T: Float> Candidate<T> {
 }
 
 impl<T: Float> Sphere<T> {
-    /// Calls `visit` with one contact for each place where `shape` is within `max_gap`, in no useful order.
+    /// Calls `visit` with one contact for each place where `shape` is within `max_gap`, in no
+    /// useful order.
     ///
-    /// A flat floor gives one contact, however many triangles it has, and a crease gives two. So a simulation
-    /// can apply one force for each. A sphere whose centre is inside a solid mesh gets one. Nothing is allocated.
+    /// A flat floor gives one contact, however many triangles it has, and a crease gives two. So a
+    /// simulation can apply one force for each. A sphere whose centre is inside a solid mesh gets
+    /// one. Nothing is allocated.
     ///
-    /// Contacts whose normals are within 2 degrees count as one. A coarsely faceted bowl gives one for each facet that
-    /// the sphere rests on.
+    /// Contacts whose normals are within 2 degrees count as one. A coarsely faceted bowl gives one
+    /// for each facet that the sphere rests on.
     ///
     /// # Examples
     ///
@@ -82,7 +87,8 @@ impl<T: Float> Sphere<T> {
         if count == 1 {
             return;
         }
-        // The cracks of an unwelded floor give contacts that are almost parallel to one that was reported.
+        // The cracks of an unwelded floor give contacts that are almost parallel to one that was
+        // reported.
         let (mut normals, mut reported) = ([nearest.contact.normal; 4], 1);
         self.for_each_candidate(shape, max_gap, &mut |candidate| {
             let normal = candidate.contact.normal;
@@ -99,8 +105,9 @@ impl<T: Float> Sphere<T> {
         });
     }
 
-    /// Whether the shape comes nearer just beside the candidate's point, which is then no local minimum. It does if it cuts
-    /// a small ball that touches the point from the sphere's side. This quickly rules out most ghosts.
+    /// Whether the shape comes nearer just beside the candidate's point, which is then no local
+    /// minimum. It does if it cuts a small ball that touches the point from the sphere's side. This
+    /// quickly rules out most ghosts.
     fn is_beside_nearer_part<S: Shape<T> + ?Sized>(
         &self,
         shape: &S,
@@ -123,7 +130,8 @@ impl<T: Float> Sphere<T> {
         let mut ordinal = 0;
         shape.for_each_part_near(self, max_gap, &mut |contact, tolerance| {
             if at_most(contact.distance, max_gap) {
-                // The point is rounded as its coordinates are, and a triangle's tolerance is only along its normal.
+                // The point is rounded as its coordinates are, and a triangle's tolerance is only
+                // along its normal.
                 let offset = (self.center - contact.point).sum_abs();
                 let along_normal = contact.point.abs().dot(contact.normal.abs());
                 let error = tolerance + (along_normal + offset + self.radius) * eps(2);
@@ -155,7 +163,8 @@ impl<T: Float> Sphere<T> {
         } else {
             self.for_each_candidate(shape, max_gap, &mut compare);
         }
-        // A separate body can be behind the plane too. It counts, unless something is in front of it.
+        // A separate body can be behind the plane too. It counts, unless something is in front of
+        // it.
         is_repeat
             || is_shadowed && (is_shared(shape, candidate) || self.is_occluded(shape, candidate))
     }

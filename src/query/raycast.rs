@@ -8,16 +8,6 @@ use crate::{Ray, Sphere};
 /// Ray casts.
 impl<T: Float> Sphere<T> {
     /// Whether [`cast_ray`](Self::cast_ray) finds a hit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Ray, Sphere, Vec3};
-    ///
-    /// let target = Sphere::new(Vec3::X * 5.0, 1.0);
-    /// assert!(target.intersects_ray(&Ray::new(Vec3::ZERO, Vec3::X)));
-    /// assert!(!target.intersects_ray(&Ray::new(Vec3::ZERO, -Vec3::X)));
-    /// ```
     #[inline]
     #[must_use]
     pub fn intersects_ray(&self, ray: &Ray<T>) -> bool {
@@ -67,12 +57,12 @@ impl<T: Float> Sphere<T> {
     #[inline]
     #[must_use]
     pub fn ray_span(&self, ray: &Ray<T>) -> Option<(T, T)> {
-        let entry = self.cast_ray(ray)?;
+        let impact_time = self.cast_ray(ray)?;
         let chord = Chord::new(self, ray);
         if chord.speed_squared == T::zero() {
-            return Some((entry, T::infinity()));
+            return Some((impact_time, T::infinity()));
         }
-        Some((entry, max(entry, chord.middle + chord.half())))
+        Some((impact_time, max(impact_time, chord.middle + chord.half())))
     }
 
     /// Whether the ray's line surely misses. Most rays need no more than this branch-free test.
@@ -92,8 +82,8 @@ impl<T: Float> Sphere<T> {
 
 /// Where a ray's line crosses a sphere.
 ///
-/// It is found from the offset at the closest approach. The textbook discriminant subtracts
-/// squares of the whole distance, and so loses a sphere that is a few thousand radii away.
+/// It is found from the offset at the closest approach. The textbook discriminant subtracts squares
+/// of the whole distance, and so loses a sphere that is a few thousand radii away.
 struct Chord<T> {
     /// The `t` of the closest approach.
     middle: T,

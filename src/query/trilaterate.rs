@@ -7,11 +7,13 @@ use crate::{Sphere, Vec3};
 
 /// Trilateration.
 impl<T: Float> Sphere<T> {
-    /// The two points that are on all three surfaces: a position from three ranges, or a delta robot's hand.
+    /// The two points that are on all three surfaces: a position from three ranges, or a delta
+    /// robot's hand.
     ///
-    /// The first is on the side from which the centres of `self`, `b` and `c` run anticlockwise. Their order changes nothing else. Spheres that
-    /// just touch, to within rounding, give one point twice. It is `None` if they do not meet, if the centres are
-    /// on one line to within rounding, or if a sphere is not [valid](Self::is_valid).
+    /// The first is on the side from which the centres of `self`, `b` and `c` run anticlockwise.
+    /// Their order changes nothing else. Spheres that just touch, to within rounding, give one
+    /// point twice. It is `None` if they do not meet, if the centres are on one line to within
+    /// rounding, or if a sphere is not [valid](Self::is_valid).
     ///
     /// # Examples
     ///
@@ -47,8 +49,8 @@ impl<T: Float> Sphere<T> {
         Some(if is_mirrored { mirrored(points) } else { points })
     }
 
-    /// [`intersection_points`](Self::intersection_points), where `a` is the smallest sphere. Measuring from that keeps a
-    /// large one's square out of the last difference.
+    /// [`intersection_points`](Self::intersection_points), where `a` is the smallest sphere.
+    /// Measuring from that keeps a large one's square out of the last difference.
     #[inline(never)]
     fn trilaterate(a: &Self, b: &Self, c: &Self) -> Option<[Vec3<T>; 2]> {
         // In this frame, `a` is at the origin, `b` at (d, 0) and `c` at (i, j).
@@ -60,7 +62,8 @@ impl<T: Float> Sphere<T> {
         if at_most(j, to_c.length() * eps(8)) {
             return None;
         }
-        // Subtracting two spheres' equations leaves a plane. The two planes cross in a line along the normal.
+        // Subtracting two spheres' equations leaves a plane. The two planes cross in a line along
+        // the normal.
         let offset = |other: &Self, distance: T| {
             (a.radius * a.radius + (distance - other.radius) * (distance + other.radius)) * half()
         };
@@ -70,8 +73,9 @@ impl<T: Float> Sphere<T> {
         let from_axis = sqrt(x * x + y * y);
         let height = sqrt(non_negative((a.radius - from_axis) * (a.radius + from_axis)));
 
-        // If the line misses `a`, the spheres may still touch to within rounding. The nearest point of `a` usually
-        // shows that. But a small `j` magnifies the error in `y`, so the point with the same `x` is tried too.
+        // If the line misses `a`, the spheres may still touch to within rounding. The nearest point
+        // of `a` usually shows that. But a small `j` magnifies the error in `y`, so the point with
+        // the same `x` is tried too.
         if from_axis > a.radius {
             let is_on = |point: Vec3<T>, to: Vec3<T>, radius: T| {
                 at_most((point.distance(to) - radius).abs(), max(radius, to.length()) * eps(16))

@@ -10,8 +10,8 @@ use crate::{Aabb, Sphere, Vec3};
 impl<T: Float> Sphere<T> {
     /// The volume inside both spheres: 0 if they are apart, and the smaller's if they are nested.
     ///
-    /// It is within a few epsilons of the true volume for the rounded distance between the
-    /// centres, however thin the lens or unequal the radii. A NaN gives NaN.
+    /// It is accurate to the last digits, given the rounded distance between the centres, however
+    /// thin the lens or unequal the radii. A NaN gives NaN.
     ///
     /// # Examples
     ///
@@ -42,8 +42,9 @@ impl<T: Float> Sphere<T> {
 
     /// The volume inside both the sphere and a box, as for the porosity of a voxel.
     ///
-    /// It is within a few epsilons of the sphere's volume. For a voxel of any size, it is also within 0.3% of the voxel's in `f32`,
-    /// or a few millionths in `f64`, apart from the rounding of its position. The box may be infinite on any side. A NaN gives NaN.
+    /// Its error is the rounding of the sphere's volume. For a voxel of any size, it is also within
+    /// 0.3% of the voxel's in `f32`, or a few millionths in `f64`, apart from the rounding of its
+    /// position. The box may be infinite on any side. A NaN gives NaN.
     ///
     /// # Examples
     ///
@@ -71,7 +72,8 @@ impl<T: Float> Sphere<T> {
         if !ball.intersects_aabb(&unit_box) {
             T::zero()
         } else if ball.contains_aabb(&unit_box) {
-            // In a huge ball, two sides may underflow while the third overflows. This drops that NaN.
+            // In a huge ball, two sides may underflow while the third overflows. This drops that
+            // NaN.
             larger(T::zero(), of_box)
         } else if unit_box.contains_sphere(&ball) {
             self.volume()
@@ -84,10 +86,12 @@ impl<T: Float> Sphere<T> {
     }
 }
 
-/// The share of a box that is in the unit ball, if the box is so small that the surface is better taken as flat.
+/// The share of a box that is in the unit ball, if the box is so small that the surface is better
+/// taken as flat.
 ///
-/// For sides `s`, the closed form loses about `2 eps s` of the ball to cancellation. A plane misplaces the surface by
-/// under `s² / 32`, once it is moved to the surface's mean depth across the box.
+/// For sides `s`, the closed form loses about `2 eps s` of the ball to cancellation. A plane
+/// misplaces the surface by under `s² / 32`, once it is moved to the surface's mean depth across
+/// the box.
 #[inline(never)]
 fn share_of_small_box<T: Float>(aabb: &Aabb<T>, sides: Vec3<T>) -> Option<T> {
     let (distance, longest) = (aabb.center().length(), sides.max_abs());
@@ -101,8 +105,9 @@ fn share_of_small_box<T: Float>(aabb: &Aabb<T>, sides: Vec3<T>) -> Option<T> {
     })
 }
 
-/// The share of the unit cube in which `normal · p <= height`, for a normal whose parts are positive and add up to 1.
-/// This is the formula of Scardovelli and Zaleski (2000), arranged so that no terms cancel.
+/// The share of the unit cube in which `normal · p <= height`, for a normal whose parts are
+/// positive and add up to 1. This is the formula of Scardovelli and Zaleski (2000), arranged so
+/// that no terms cancel.
 fn share_below<T: Float>(Vec3 { x, y, z }: Vec3<T>, height: T) -> T {
     let (least, middle, most) = (
         smaller(smaller(x, y), z),

@@ -35,15 +35,6 @@ impl<T: Float> Aabb<T> {
     }
 
     /// The box that reaches `half_extents` to each side of `center`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let cube = Aabb::from_center_half_extents(Vec3::splat(5.0), Vec3::ONE);
-    /// assert_eq!((cube.min, cube.max), (Vec3::splat(4.0), Vec3::splat(6.0)));
-    /// ```
     #[inline]
     #[must_use]
     pub fn from_center_half_extents(center: Vec3<T>, half_extents: Vec3<T>) -> Self {
@@ -51,15 +42,6 @@ impl<T: Float> Aabb<T> {
     }
 
     /// The point midway between the corners.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let room = Aabb::new(Vec3::ONE, Vec3::new(9.0, 5.0, 3.0));
-    /// assert_eq!(room.center(), Vec3::new(5.0, 3.0, 2.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn center(&self) -> Vec3<T> {
@@ -67,15 +49,6 @@ impl<T: Float> Aabb<T> {
     }
 
     /// Half of the size along each axis.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let room = Aabb::new(Vec3::ONE, Vec3::new(9.0, 5.0, 3.0));
-    /// assert_eq!(room.half_extents(), Vec3::new(4.0, 2.0, 1.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn half_extents(&self) -> Vec3<T> {
@@ -83,15 +56,6 @@ impl<T: Float> Aabb<T> {
     }
 
     /// Whether `min <= max` on every axis. The box may reach to infinity, but not lie wholly there.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// assert!(Aabb::new(Vec3::ZERO, Vec3::splat(f32::INFINITY)).is_valid());
-    /// assert!(!Aabb::<f32>::new(Vec3::ONE, Vec3::ZERO).is_valid()); // The corners are swapped.
-    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

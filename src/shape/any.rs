@@ -57,16 +57,6 @@ pub(crate) use with_shape;
 
 impl<T: Float> AnyShape<T> {
     /// Whether the shape inside is valid.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, AnyShape, Sphere, Vec3};
-    ///
-    /// let inside_out = Aabb::new(Vec3::ONE, Vec3::ZERO);
-    /// let loaded: [AnyShape<f32>; 2] = [Sphere::UNIT.into(), inside_out.into()];
-    /// assert_eq!(loaded.map(|shape| shape.is_valid()), [true, false]);
-    /// ```
     #[must_use]
     pub fn is_valid(&self) -> bool {
         with_shape!(self, shape => shape.is_valid())

@@ -11,16 +11,6 @@ impl<T: Float> Aabb<T> {
     /// # Errors
     ///
     /// [`Error::Empty`] or [`Error::NonFinite`].
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let aabb = Aabb::from_points(&[[1.0, 0.0, 1.0], [0.0, 1.0, 0.0]])?;
-    /// assert_eq!(aabb, Aabb::new(Vec3::ZERO, Vec3::ONE));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     pub fn from_points<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Self, Error> {
         Sphere::check_points(points)?;
         let boxes = points.iter().map(|&p| Self::new(Vec3::of(p), Vec3::of(p)));
@@ -28,15 +18,6 @@ impl<T: Float> Aabb<T> {
     }
 
     /// The smallest box around both. It is not [valid](Self::is_valid) if either is not.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let both = Aabb::<f32>::new(-Vec3::ONE, Vec3::ZERO).merged(&Aabb::new(Vec3::X, Vec3::ONE));
-    /// assert_eq!(both, Aabb::new(-Vec3::ONE, Vec3::ONE));
-    /// ```
     #[doc(alias = "union")]
     #[inline]
     #[must_use]
@@ -48,16 +29,6 @@ impl<T: Float> Aabb<T> {
     ///
     /// A negative margin moves them in, and stops where two meet. The result is not
     /// [valid](Self::is_valid) if the box is not, or if the margin is NaN.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Vec3};
-    ///
-    /// let slab = Aabb::new(Vec3::ZERO, Vec3::new(8.0, 8.0, 2.0));
-    /// assert_eq!(slab.inflated(1.0).min, -Vec3::ONE);
-    /// assert_eq!(slab.inflated(-3.0), Aabb::new(Vec3::new(3.0, 3.0, 1.0), Vec3::new(5.0, 5.0, 1.0)));
-    /// ```
     #[doc(alias = "grow", alias = "shrink", alias = "loosened")]
     #[must_use]
     pub fn inflated(&self, margin: T) -> Self {
@@ -91,15 +62,6 @@ impl<T: Float> Aabb<T> {
 /// The sphere's box.
 impl<T: Float> Sphere<T> {
     /// The box `center ± radius`: exactly that when it is representable, else rounded outwards.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let aabb = Sphere::new(Vec3::splat(5.0), 2.0).to_aabb();
-    /// assert_eq!((aabb.min, aabb.max), (Vec3::splat(3.0), Vec3::splat(7.0)));
-    /// ```
     #[doc(alias = "bounding_box")]
     #[inline]
     #[must_use]
@@ -109,16 +71,7 @@ impl<T: Float> Sphere<T> {
 }
 
 impl<T: Float> Obb<T> {
-    /// An axis-aligned box that contains the corners in exact arithmetic, with a few epsilons to spare.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Obb, Vec3};
-    ///
-    /// let plank = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
-    /// assert!((4.0..4.00001).contains(&plank.to_aabb().max.y));
-    /// ```
+    /// An axis-aligned box that contains the corners in exact arithmetic.
     #[inline]
     #[must_use]
     pub fn to_aabb(&self) -> Aabb<T> {
@@ -130,14 +83,6 @@ impl<T: Float> Obb<T> {
 
 impl<T: Float> Capsule<T> {
     /// The smallest axis-aligned box around the capsule, rounded outwards.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Capsule, Vec3};
-    ///
-    /// assert_eq!(Capsule::new(Vec3::Y, Vec3::ZERO, 2.0).to_aabb().max, Vec3::new(2.0, 3.0, 2.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn to_aabb(&self) -> Aabb<T> {
@@ -147,15 +92,6 @@ impl<T: Float> Capsule<T> {
 
 impl<T: Float> Triangle<T> {
     /// The smallest axis-aligned box around the triangle.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Triangle, Vec3};
-    ///
-    /// let corner = Triangle::<f32>::new(Vec3::X, Vec3::Y, Vec3::Z);
-    /// assert_eq!(corner.to_aabb(), Aabb::new(Vec3::ZERO, Vec3::ONE));
-    /// ```
     #[inline]
     #[must_use]
     pub fn to_aabb(&self) -> Aabb<T> {

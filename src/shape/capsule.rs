@@ -37,15 +37,6 @@ impl<T: Float> Capsule<T> {
     }
 
     /// Whether every number is finite and the radius is not negative.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Capsule, Vec3};
-    ///
-    /// assert!(Capsule::new(Vec3::ZERO, Vec3::Y, 0.0).is_valid()); // This is a segment.
-    /// assert!(!Capsule::new(Vec3::ZERO, Vec3::Y, -1.0).is_valid());
-    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

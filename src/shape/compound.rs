@@ -11,8 +11,8 @@ use crate::{Aabb, Contact, Error, Hit, Shape, Sphere, Vec3};
 
 /// Spheres that move as one, such as a robot's link, with a bounding sphere that is tested first.
 ///
-/// It borrows its spheres, and needs no allocator. It is a [`Shape`], whose `part` is a sphere's position, so one link
-/// can be checked against another.
+/// It borrows its spheres, and needs no allocator. It is a [`Shape`], whose `part` is a sphere's
+/// position, so one link can be checked against another.
 ///
 /// # Examples
 ///
@@ -32,7 +32,8 @@ use crate::{Aabb, Contact, Error, Hit, Shape, Sphere, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Compound<'a, T> {
     spheres: &'a [Sphere<T>],
-    /// This is padded by 16 eps of its coordinates, so a test against it rules out nothing that a sphere's test finds.
+    /// This is padded by 16 eps of its coordinates, so a test against it rules out nothing that a
+    /// sphere's test finds.
     bound: Sphere<T>,
 }
 
@@ -50,7 +51,8 @@ impl<'a, T: Float> Compound<'a, T> {
     ///
     /// # Errors
     ///
-    /// [`Error::Empty`], [`Error::NonFinite`], [`Error::NegativeRadius`], or [`Error::OutOfRange`] near overflow.
+    /// [`Error::Empty`], [`Error::NonFinite`], [`Error::NegativeRadius`], or [`Error::OutOfRange`]
+    /// near overflow.
     pub fn new(spheres: &'a [Sphere<T>]) -> Result<Self, Error> {
         check_body(spheres)?;
         let center = box_around(spheres).center();
@@ -63,15 +65,17 @@ impl<'a, T: Float> Compound<'a, T> {
         })
     }
 
-    /// The compound in a rigid `frame`, which is three axes and a translation. Its spheres are written to the start of `buffer`.
+    /// The compound in a rigid `frame`, which is three axes and a translation. Its spheres are
+    /// written to the start of `buffer`.
     ///
-    /// The axes may have drifted by a part in 10,000. The radii grow by that drift and by rounding, so the spheres still hold
-    /// whatever they held.
+    /// The axes may have drifted by a part in 10,000. The radii grow by that drift and by rounding,
+    /// so the spheres still hold whatever they held.
     ///
     /// # Errors
     ///
-    /// [`Error::NonFinite`] with the number of the column, [`Error::NotRigid`] for a frame that is zeroed, scaled, sheared or
-    /// mirrored, [`Error::ScratchTooShort`], or [`Error::OutOfRange`] near overflow.
+    /// [`Error::NonFinite`] with the number of the column, [`Error::NotRigid`] for a frame that is
+    /// zeroed, scaled, sheared or mirrored, [`Error::ScratchTooShort`], or [`Error::OutOfRange`]
+    /// near overflow.
     pub fn placed<'b>(
         &self,
         frame: &[[T; 3]; 4],
@@ -90,8 +94,8 @@ impl<'a, T: Float> Compound<'a, T> {
             return Err(Error::OutOfRange);
         }
 
-        // No length grows by more than 3/2 of the drift, which is measured to 2 eps. Each coordinate of a centre is off by
-        // 2 eps of its terms, which makes under 4 eps of `size`.
+        // No length grows by more than 3/2 of the drift, which is measured to 2 eps. Each
+        // coordinate of a centre is off by 2 eps of its terms, which makes under 4 eps of `size`.
         let (stretch, rounding) = (T::one() + drift * int(2) + eps(6), padded(size * eps(4), 0));
         let place = |sphere: &Sphere<T>, rounding: T| {
             Sphere::new(origin + sphere.center.combining(&axes), sphere.radius * stretch + rounding)
@@ -99,16 +103,21 @@ impl<'a, T: Float> Compound<'a, T> {
         for (placed, sphere) in buffer.iter_mut().zip(self.spheres) {
             *placed = place(sphere, rounding);
         }
-        // The bound must allow for its own centre's rounding, for each sphere's centre and radius, and for its padding.
-        Ok(Compound { spheres: buffer, bound: place(&self.bound, rounding * int(8)) })
+        // The bound must allow for its own centre's rounding, for each sphere's centre and radius,
+        // and for its padding.
+        let bound = place(&self.bound, rounding * int(8));
+        debug_assert!(buffer.iter().all(|sphere| bound.contains_sphere(sphere)));
+        Ok(Compound { spheres: buffer, bound })
     }
 
-    /// Whether every sphere is more than `margin` from `shape`, which may be another compound, a mesh or a tree.
+    /// Whether every sphere is more than `margin` from `shape`, which may be another compound, a
+    /// mesh or a tree.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidMargin`] if that is negative, infinite or NaN. [`Error::InvalidShape`], or [`Error::OutOfRange`] for a
-    /// shape or a margin so large that a gap could overflow. So bad input never reads as clear.
+    /// [`Error::InvalidMargin`] if that is negative, infinite or NaN. [`Error::InvalidShape`], or
+    /// [`Error::OutOfRange`] for a shape or a margin so large that a distance could overflow. So
+    /// bad input never reads as clear.
     #[doc(alias = "self_collision", alias = "in_collision")]
     pub fn is_clear_of<S: Shape<T> + ?Sized>(&self, shape: &S, margin: T) -> Result<bool, Error> {
         if !(margin.is_finite() && margin >= T::zero()) {

@@ -12,8 +12,8 @@ use crate::{Triangle, Vec3};
 /// The axes are orthonormal however thin the triangle is, which a cross product of two edges would
 /// not give. So slivers and collapsed triangles need no case of their own in the queries.
 ///
-/// The z axis is the triangle's normal. If the triangle is level, that is exactly a coordinate axis,
-/// so heights above it are exact too.
+/// The z axis is the triangle's normal. If the triangle is level, that is exactly a coordinate
+/// axis, so heights above it are exact too.
 pub(crate) struct Flat<T> {
     /// The origin, the other end of the longest edge, and the apex, in the caller's coordinates.
     pub vertices: [Vec3<T>; 3],
@@ -42,7 +42,8 @@ impl<T: Float> Flat<T> {
         let rise = side - base * along;
         let normal = x.cross(rise);
         let height_squared = normal.length_squared();
-        // If the rise is tiny, or still far from a right angle to the base, it is only rounding error.
+        // If the rise is tiny, or still far from a right angle to the base, it is only rounding
+        // error.
         if !below(rise.length_squared() + T::min_positive_value(), height_squared + height_squared)
         {
             return Self::collapsed(origin, end, apex);
@@ -73,12 +74,13 @@ impl<T: Float> Flat<T> {
 
     /// How far rounding can move a nearby point against an edge, on the way into these coordinates.
     #[inline]
-    pub(crate) fn noise(&self) -> T {
+    pub(crate) fn error(&self) -> T {
         self.length * eps(2)
     }
 
     /// A number whose sign says which side of the face a point at `height` is on, if `up` is the z
-    /// axis. On the face itself, it is the side that a box would give: the one towards +x, +y or +z.
+    /// axis. On the face itself, it is the side that a box would give: the one towards +x, +y or
+    /// +z.
     #[inline(always)]
     pub(crate) fn side(height: T, up: Vec3<T>) -> T {
         if height == T::zero() { up.x + up.y + up.z } else { height }

@@ -58,9 +58,9 @@ impl<T: Float> Frustum<T> {
     ///
     /// Either handedness, orthographic, reversed depth and an infinite far plane all work.
     ///
-    /// It keeps whatever a matrix within two epsilons of each entry would show. Without reversed
-    /// depth, those last digits decide where the far plane is: it is moved out by about
-    /// `6 eps × far / near` of its distance, and left out once that could be anywhere.
+    /// It allows for the rounding of the matrix, and so never culls what is visible. Without
+    /// reversed depth, that rounding decides where a distant far plane is. The plane is then moved
+    /// out, or left out if it could be anywhere.
     ///
     /// # Errors
     ///
@@ -89,8 +89,8 @@ impl<T: Float> Frustum<T> {
         {
             return Err(Error::NonFinite { index });
         }
-        // Each face of the clip volume, such as `x <= w`, is a sum of two rows of the matrix:
-        // `w` times the last row, plus `own` times row `k`.
+        // Each face of the clip volume, such as `x <= w`, is a sum of two rows of the matrix: `w`
+        // times the last row, plus `own` times row `k`.
         let (zero, one) = (T::zero(), T::one());
         let row = |w: T, own: T, k: usize| {
             matrix.each_ref().map(|column| column[3] * w + *column.at(k) * own)
@@ -164,8 +164,8 @@ impl<T> Frustum<T> {
     }
 }
 
-/// The coefficients of the plane `w * row 3 + own * row k`, moved out by what their cancellation has
-/// made uncertain. `None` if that leaves a plane which culls nothing.
+/// The coefficients of the plane `w * row 3 + own * row k`, moved out by what their cancellation
+/// has made uncertain. `None` if that leaves a plane which culls nothing.
 ///
 /// An error in proportion to a coefficient itself is left to the slack in `intersects_frustum`.
 #[inline(never)]
@@ -181,9 +181,9 @@ fn clip_plane<T: Float>(matrix: &[[T; 4]; 4], w: T, own: T, k: usize) -> Option<
     }
 
     // The normal has cancelled, as a perspective camera's far plane does. Its value at `p` is then
-    // uncertain by `doubt * (sizes · |p| + sizes[3])`. A visible point is `eye + depth * ray`, where
-    // `depth` is row 3 times `p`, and `ray` is within the corner rays. So the uncertainty is at most
-    // `fixed + slope * depth`, which is linear in `p`, and adding it gives another plane.
+    // uncertain by `doubt * (sizes · |p| + sizes[3])`. A visible point is `eye + depth * ray`,
+    // where `depth` is row 3 times `p`, and `ray` is within the corner rays. So the uncertainty is
+    // at most `fixed + slope * depth`, which is linear in `p`, and adding it gives another plane.
     let row = |k: usize| matrix.map(|column| *column.at(k));
     let rows = [row(0), row(1), row(3)];
     let mut simplex = Simplex::new();

@@ -30,9 +30,11 @@ pub struct HalfSpace<T> {
 }
 
 impl<T: Float> HalfSpace<T> {
-    /// The points `p` with `normal · p <= offset`. The normal may have any length, and both are divided by that.
+    /// The points `p` with `normal · p <= offset`. The normal may have any length, and both are
+    /// divided by that.
     ///
-    /// A unit normal keeps its bits. One that is zero or not finite gives a half-space that is not valid.
+    /// A unit normal keeps its bits. One that is zero or not finite gives a half-space that is not
+    /// valid.
     #[inline]
     #[must_use]
     pub fn new(normal: Vec3<T>, offset: T) -> Self {

@@ -31,9 +31,9 @@ pub struct Obb<T> {
 impl<T: Float> Obb<T> {
     /// The box that reaches `half_extents[k]` times `axes[k]` to each side of the centre.
     ///
-    /// The axes may have any lengths, which go into the half extents. They may also be rounded to three digits, or have
-    /// drifted as far, and are then made orthonormal. Axes that are already so keep their bits. Real shear gives a box that
-    /// is not valid.
+    /// The axes may have any lengths, which go into the half extents. They may also be rounded to
+    /// three digits, or have drifted as far, and are then made orthonormal. Axes that are already
+    /// so keep their bits. Real shear gives a box that is not valid.
     ///
     /// # Examples
     ///
@@ -54,8 +54,8 @@ impl<T: Float> Obb<T> {
         Self { center, axes: orthonormalised(units), half_extents: half_extents * lengths }
     }
 
-    /// Whether every number is finite, no half extent is negative, and the axes are orthonormal to within rounding.
-    /// Either handedness will do.
+    /// Whether every number is finite, no half extent is negative, and the axes are orthonormal to
+    /// within rounding. Either handedness will do.
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

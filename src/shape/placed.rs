@@ -9,9 +9,10 @@ use crate::{Aabb, Contact, Error, Hit, Ray, Shape, Sphere, Vec3};
 
 /// Another shape, turned, mirrored, evenly scaled and moved.
 ///
-/// Each query is taken into the shape's own coordinates, so the shape is never copied or changed. Many
-/// can share one mesh through a reference, an `Rc` or an `Arc`, and the seams of that mesh stay
-/// watertight. A level is then a small [`Tree`](crate::Tree) of these, and moving a door is one `set`.
+/// Each query is taken into the shape's own coordinates, so the shape is never copied or changed.
+/// Many can share one mesh through a reference, an `Rc` or an `Arc`, and the seams of that mesh
+/// stay watertight. A level is then a small [`Tree`](crate::Tree) of these, and moving a door is
+/// one `set`.
 ///
 /// # Examples
 ///
@@ -50,8 +51,9 @@ impl<T, S> Placed<T, S> {
 impl<T: Float, S: Shape<T>> Placed<T, S> {
     /// Places `shape` by three axes and a translation, as in [`Sphere::transformed_affine`].
     ///
-    /// The axes must be of one length and at right angles. They may have drifted from that by a part in
-    /// 10,000, as a long chain of rotations does, and the nearest true rotation is then used.
+    /// The axes must be of one length and at right angles. They may have drifted from that by a
+    /// part in 10,000, as a long chain of rotations does, and the nearest true rotation is then
+    /// used.
     ///
     /// # Errors
     ///
@@ -75,7 +77,8 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
         // Written so, the mean of equal lengths is exact.
         let scale = x.length() + ((y.length() - x.length()) + (z.length() - x.length())) / int(3);
         let axes = [x / scale, y / scale, z / scale];
-        // A drift of 1/10,000 in every entry moves a dot product by up to 1/2900. A stretch of 1/1000 is refused.
+        // A drift of 1/10,000 in every entry moves a dot product by up to 1/2900. A stretch of
+        // 1/1000 is refused.
         if !((scale * scale).is_normal() && are_orthonormal(&axes, convert::<T>(1600_u16).recip()))
         {
             return Err(Error::InvalidPlacement);
@@ -110,7 +113,8 @@ impl<T: Float, S: Shape<T>> Placed<T, S> {
         Sphere::new(self.local_vector(sphere.center - self.origin), sphere.radius / self.scale)
     }
 
-    /// A gap in the shape's own units, rounded up so that it misses nothing that is within `gap`.
+    /// A distance in the shape's own units, rounded up so that it misses nothing that is within
+    /// `gap`.
     #[inline]
     fn local_gap(&self, gap: T) -> T {
         let local = gap / self.scale;

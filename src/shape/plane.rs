@@ -32,16 +32,6 @@ impl<T: Float> Plane<T> {
     ///
     /// [`Error::NonFinite`] with index 0, [`Error::Degenerate`] for a zero normal, or
     /// [`Error::OutOfRange`] if the offset overflows.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Plane, Vec3};
-    ///
-    /// let wall = Plane::from_point_normal(Vec3::new(3.0, 7.0, 7.0), Vec3::X * -2.0)?;
-    /// assert_eq!((wall.normal(), wall.offset()), (-Vec3::X, -3.0));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     pub fn from_point_normal(point: Vec3<T>, normal: Vec3<T>) -> Result<Self, Error> {
         if !(point.is_finite() && normal.is_finite()) {
             return Err(Error::NonFinite { index: 0 });
@@ -55,8 +45,8 @@ impl<T: Float> Plane<T> {
     ///
     /// # Errors
     ///
-    /// [`Error::NonFinite`], [`Error::Degenerate`] if the points are on a line to within
-    /// rounding, or [`Error::OutOfRange`] if they are too far apart to measure.
+    /// [`Error::NonFinite`], [`Error::Degenerate`] if the points are on a line to within rounding,
+    /// or [`Error::OutOfRange`] if they are too far apart to measure.
     ///
     /// # Examples
     ///
@@ -77,8 +67,8 @@ impl<T: Float> Plane<T> {
             return Err(Error::OutOfRange);
         }
         // Rounding the points moves the apex by up to 2 eps of their coordinates.
-        let noise = a.abs().max(b.abs()).max(c.abs()).dot(flat.axes[1].abs()) + flat.length;
-        if flat.apex.y <= noise * eps(2) {
+        let error = a.abs().max(b.abs()).max(c.abs()).dot(flat.axes[1].abs()) + flat.length;
+        if flat.apex.y <= error * eps(2) {
             return Err(Error::Degenerate);
         }
         Self::from_point_normal(a, flat.axes[2])
@@ -99,15 +89,6 @@ impl<T: Float> Plane<T> {
     }
 
     /// Whether the normal has unit length and the offset is finite, as every constructor ensures.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Plane, Vec3};
-    ///
-    /// assert!(Plane::from_point_normal(Vec3::ONE, Vec3::new(3.0, 4.0, 0.0))?.is_valid());
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

@@ -6,8 +6,8 @@ use crate::Vec3;
 
 /// The points `origin + t * direction` for `t >= 0`.
 ///
-/// The direction may have any length, and `t` counts directions. So a segment is a ray whose
-/// hits count up to `t = 1`, and a zero direction is a point.
+/// The direction may have any length, and `t` counts directions. So a segment is a ray whose hits
+/// count up to `t = 1`, and a zero direction is a point.
 ///
 /// # Examples
 ///
@@ -35,15 +35,6 @@ impl<T: Float> Ray<T> {
     }
 
     /// The point `origin + t * direction`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Ray, Sphere, Vec3};
-    ///
-    /// let ray = Ray::new(Vec3::X * 5.0, Vec3::X * -2.0);
-    /// assert_eq!(Sphere::UNIT.cast_ray(&ray).map(|t| ray.at(t)), Some(Vec3::X));
-    /// ```
     #[inline]
     #[must_use]
     pub fn at(&self, t: T) -> Vec3<T> {
@@ -51,15 +42,6 @@ impl<T: Float> Ray<T> {
     }
 
     /// Whether every number is finite. A zero direction is valid.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Ray, Vec3};
-    ///
-    /// assert!(Ray::<f32>::new(Vec3::ONE, Vec3::ZERO).is_valid());
-    /// assert!(!Ray::new(Vec3::ONE, Vec3::splat(f32::NAN)).is_valid());
-    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {

@@ -8,13 +8,13 @@ use crate::{Aabb, Contact, Frustum, Hit, Ray, Sphere, Vec3};
 
 /// Something that a sphere or a ray can run into.
 ///
-/// To query a shape, call [`Sphere::intersects`], [`Sphere::contact`], [`Sphere::sweep`] or [`Ray::cast`].
-/// The methods here are for implementing a shape of your own. Five are required, and the others only
-/// save time. So a wrapper that forwards those five behaves as the shape inside it.
+/// To query a shape, call [`Sphere::intersects`], [`Sphere::contact`], [`Sphere::sweep`] or
+/// [`Ray::cast`]. The methods here are for implementing a shape of your own. Five are required, and
+/// the others only save time. So a wrapper that forwards those five behaves as the shape inside it.
 ///
-/// The answers must agree with [`bounds`](Self::bounds) to within rounding, since a search
-/// skips any shape whose box it does not reach. No point of the shape may be outside the box, and
-/// no depth inside the shape may be more than the depth inside the box.
+/// The answers must agree with [`bounds`](Self::bounds) to within rounding, since a search skips
+/// any shape whose box it does not reach. No point of the shape may be outside the box, and no
+/// depth inside the shape may be more than the depth inside the box.
 ///
 /// # Examples
 ///
@@ -56,20 +56,24 @@ pub trait Shape<T: Float> {
     /// Whether the other methods give meaningful answers.
     fn is_valid(&self) -> bool;
 
-    /// The [`Contact`] whose normal points from this shape towards `sphere`. It serves [`Sphere::contact`].
+    /// The [`Contact`] whose normal points from this shape towards `sphere`. It serves
+    /// [`Sphere::contact`].
     fn contact_towards(&self, sphere: &Sphere<T>) -> Contact<T>;
 
-    /// The [`Hit`] that this shape takes from `sphere`, which moves by `motion`. It serves [`Sphere::sweep`].
+    /// The [`Hit`] that this shape takes from `sphere`, which moves by `motion`. It serves
+    /// [`Sphere::sweep`].
     fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>>;
 
-    /// Calls `visit` with the contact of each convex part that is within `max_gap` of `sphere`. It may
-    /// report farther parts too, but must report the same ones in the same order each time.
+    /// Calls `visit` with the contact of each convex part that is within `max_gap` of `sphere`. It
+    /// may report farther parts too, but must report the same ones in the same order each time.
     ///
-    /// This is how [`Sphere::for_each_contact`] and [`Tree::slide`](crate::Tree::slide) find both the floor
-    /// and the wall of one room. A convex shape reports its one contact. Any other passes the call on to its parts.
+    /// This is how [`Sphere::for_each_contact`] and [`Tree::slide`](crate::Tree::slide) find both
+    /// the floor and the wall of one room. A convex shape reports its one contact. Any other passes
+    /// the call on to its parts.
     ///
-    /// The second argument of `visit` is a tolerance: how far the part's own size can throw off that
-    /// distance by rounding. Zero will do, unless the part is thousands of times the size of the sphere.
+    /// The second argument of `visit` is a tolerance: how far the part's own size can throw off
+    /// that distance by rounding. Zero will do, unless the part is thousands of times the size of
+    /// the sphere.
     fn for_each_part_near(
         &self,
         sphere: &Sphere<T>,
@@ -85,7 +89,8 @@ pub trait Shape<T: Float> {
 
     /// The [contact](Self::contact_towards), if its distance is at most `max_gap`.
     ///
-    /// Searches for the nearest shape ask this. Write your own if the shape can tell early that it is too far away.
+    /// Searches for the nearest shape ask this. Write your own if the shape can tell early that it
+    /// is too far away.
     #[inline(always)]
     fn contact_towards_within(&self, sphere: &Sphere<T>, max_gap: T) -> Option<Contact<T>> {
         self.contact_towards(sphere).within(max_gap)
@@ -93,8 +98,8 @@ pub trait Shape<T: Float> {
 
     /// The first point of `ray` in the shape, with `t` from 0 to `max_t`. It serves [`Ray::cast`].
     ///
-    /// By default, this sweeps a point along the ray until it is past the shape's box. If the box is
-    /// infinite, it stops after 10⁹ units in `f32` or 10⁷⁶ in `f64`.
+    /// By default, this sweeps a point along the ray until it is past the shape's box. If the box
+    /// is infinite, it stops after 10⁹ units in `f32` or 10⁷⁶ in `f64`.
     fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
         let max_t = at_most(T::zero(), max_t).then(|| min(max_t, T::max_value()))?;
         let distance = self.bounds().reach_from(ray.origin).sum_abs();
@@ -108,7 +113,8 @@ pub trait Shape<T: Float> {
     /// False only if no point of the shape is in `frustum`. It serves
     /// [`Tree::for_each_visible`](crate::Tree::for_each_visible).
     ///
-    /// By default, this tests the shape's box. A sphere tests itself, and so is culled a little sooner.
+    /// By default, this tests the shape's box. A sphere tests itself, and so is culled a little
+    /// sooner.
     #[inline]
     fn may_be_visible(&self, frustum: &Frustum<T>) -> bool {
         at_most(frustum.distance_outside(&self.bounds()), T::zero())

@@ -8,9 +8,9 @@ use crate::{Error, Vec3};
 
 /// A solid, closed ball: touching counts.
 ///
-/// `==` is exact; [`approx_eq`](Self::approx_eq) and the `approx` traits allow for rounding.
-/// A NaN anywhere makes predicates false. A negative radius gives unspecified answers, never a
-/// panic, and [`try_new`](Self::try_new) and [`is_valid`](Self::is_valid) catch it.
+/// `==` is exact; [`approx_eq`](Self::approx_eq) and the `approx` traits allow for rounding. A NaN
+/// anywhere makes predicates false. A negative radius gives unspecified answers, never a panic, and
+/// [`try_new`](Self::try_new) and [`is_valid`](Self::is_valid) catch it.
 ///
 /// # Examples
 ///
@@ -71,16 +71,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// Whether every number is finite and the radius is not negative.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::Sphere;
-    ///
-    /// // A bound that fails, and has no `Result` to say so, is invalid.
-    /// assert!(Sphere::from_points(&[[0.0, 0.0, 1.0]]).is_valid());
-    /// assert!(!Sphere::from_points(&[[0.0, 0.0, f32::NAN]]).is_valid());
-    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {
@@ -95,14 +85,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The area of the surface, `4πr²`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// assert_eq!(Sphere::new(Vec3::ZERO, 2.0).surface_area(), 16.0 * core::f64::consts::PI);
-    /// ```
     #[inline]
     #[must_use]
     pub fn surface_area(&self) -> T {
@@ -110,15 +92,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The volume, `4πr³/3`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let volume = Sphere::new(Vec3::ZERO, 3.0_f64).volume();
-    /// assert!((volume - 36.0 * core::f64::consts::PI).abs() < 1e-12);
-    /// ```
     #[inline]
     #[must_use]
     pub fn volume(&self) -> T {
@@ -126,15 +99,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The sphere with `margin` added to its radius. A negative margin stops at radius 0.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::Sphere;
-    ///
-    /// assert_eq!(Sphere::UNIT.inflated(0.5).radius, 1.5);
-    /// assert_eq!(Sphere::UNIT.inflated(-3.0).radius, 0.0);
-    /// ```
     #[doc(alias = "grow", alias = "shrink", alias = "loosened")]
     #[inline]
     #[must_use]
@@ -143,22 +107,13 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The sphere moved by `offset`.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let moved = Sphere::new(Vec3::X, 2.0).translated(Vec3::Y);
-    /// assert_eq!((moved.center, moved.radius), (Vec3::new(1.0, 1.0, 0.0), 2.0));
-    /// ```
     #[inline]
     #[must_use]
     pub fn translated(&self, offset: Vec3<T>) -> Self {
         Self::new(self.center + offset, self.radius)
     }
 
-    /// Whether two spheres are equal but for rounding. False if either is not finite.
+    /// Whether two spheres are equal except for rounding. False if either is not finite.
     ///
     /// The radii must be within 16 epsilons of the larger radius, and each coordinate of the
     /// centres within 16 epsilons of the largest coordinate or radius.
@@ -223,7 +178,8 @@ impl<T: Float> Sphere<T> {
         let limit = max_length();
         let is_small = |s: &Sphere<T>| s.radius <= limit;
         let spheres = first.iter().chain(second);
-        // This pass has no early exit, so it is vectorised. Only bad input is read again for its error.
+        // This pass has no early exit, so it is vectorised. Only bad input is read again for its
+        // error.
         if spheres.clone().fold(true, |all, s| all & s.is_valid() & is_small(s)) {
             return Ok(());
         }

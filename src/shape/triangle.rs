@@ -36,15 +36,6 @@ impl<T: Float> Triangle<T> {
     }
 
     /// Whether every number is finite. A collapsed triangle is valid.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Triangle, Vec3};
-    ///
-    /// assert!(Triangle::<f32>::new(Vec3::X, Vec3::X, Vec3::X).is_valid());
-    /// assert!(!Triangle::new(Vec3::X, Vec3::Y, Vec3::splat(f32::INFINITY)).is_valid());
-    /// ```
     #[inline]
     #[must_use]
     pub fn is_valid(&self) -> bool {
@@ -53,8 +44,8 @@ impl<T: Float> Triangle<T> {
 
     /// The unit vector along `(b - a) × (c - a)`.
     ///
-    /// `None` if the triangle is not finite, or is collapsed: no more than a few epsilons as high as
-    /// it is long, so that rounding would decide the direction.
+    /// `None` if the triangle is not finite, or is so thin that rounding would decide the
+    /// direction.
     ///
     /// # Examples
     ///
@@ -68,6 +59,6 @@ impl<T: Float> Triangle<T> {
     #[must_use]
     pub fn normal(&self) -> Option<Vec3<T>> {
         let flat = Flat::new(self);
-        below(flat.noise(), flat.apex.y).then_some(flat.axes[2])
+        below(flat.error(), flat.apex.y).then_some(flat.axes[2])
     }
 }

@@ -35,24 +35,25 @@ impl<'a, T: Float> Body<'a, T> {
         Self { world, spheres, shift: Vec3::zero(), wanted_skin: skin, extent: extent(spheres) }
     }
 
-    /// The rounding that every gap has after `step`. Placing a centre costs up to √3/2 eps of its
-    /// largest coordinate, and measuring from it to a plane about three times as much. The padding is for
-    /// underflow, and keeps the result above zero.
+    /// The error bound of every gap after `step`. Placing a centre costs up to √3/2 eps of its
+    /// largest coordinate, and measuring from it to a plane about three times as much. The padding
+    /// is for underflow, and keeps the result above zero.
     #[inline(never)]
-    pub(super) fn rounding(&self, step: Vec3<T>) -> T {
+    pub(super) fn error(&self, step: Vec3<T>) -> T {
         padded((self.extent + self.shift.max_abs() + step.max_abs()) * eps(4), 0)
     }
 
     /// The least skin that any surface has here.
     #[inline]
     pub(super) fn least_skin(&self) -> T {
-        skin_for(self.wanted_skin, self.rounding(Vec3::zero()))
+        skin_for(self.wanted_skin, self.error(Vec3::zero()))
     }
 
-    /// One sphere after `step`, grown by `margin`. A negative margin shrinks it, but not below a point.
+    /// One sphere after `step`, grown by `margin`. A negative margin shrinks it, but not below a
+    /// point.
     #[inline(never)]
-    pub(super) fn member(&self, member: usize, step: Vec3<T>, margin: T) -> Sphere<T> {
-        self.spheres.get(member).map_or_else(Sphere::invalid, |sphere| {
+    pub(super) fn sphere_index(&self, sphere_index: usize, step: Vec3<T>, margin: T) -> Sphere<T> {
+        self.spheres.get(sphere_index).map_or_else(Sphere::invalid, |sphere| {
             Sphere::new(sphere.center + (self.shift + step), non_negative(sphere.radius + margin))
         })
     }
@@ -60,33 +61,33 @@ impl<'a, T: Float> Body<'a, T> {
     /// How much of its skin the body has where it stands, from 1 for all of it, to 0 or less if it
     /// touches something.
     #[inline(never)]
-    pub(super) fn skin_share(&mut self) -> T {
+    pub(super) fn skin_fraction(&mut self) -> T {
         let share = |surface: &Surface<T>| surface.gap / surface.skin;
         let thinnest = self.least_by(Vec3::zero(), &|surface| Some(share(surface)));
         thinnest.map_or(T::one(), |surface| smaller(share(&surface), T::one()))
     }
 
-    /// Of the surfaces that the body rests on or overlaps after `step`, the one with the least `score`.
-    /// One with no score is passed over.
+    /// Of the surfaces that the body rests on or overlaps after `step`, the one with the least
+    /// `score`. One with no score is passed over.
     #[inline(never)]
     pub(super) fn least_by(
         &mut self,
         step: Vec3<T>,
         score: &dyn Fn(&Surface<T>) -> Option<T>,
     ) -> Option<Surface<T>> {
-        let (wanted_skin, own_rounding) = (self.wanted_skin, self.rounding(step));
+        let (wanted_skin, own_error) = (self.wanted_skin, self.error(step));
         // A shape's own error adds up to 5/4 × 4 + 2 = 7 times itself to this. Its tolerance is 8.
-        let max_gap = resting_gap(skin_for(wanted_skin, own_rounding), own_rounding);
+        let max_gap = resting_gap(skin_for(wanted_skin, own_error), own_error);
         let mut least: Option<(T, Surface<T>)> = None;
-        for member in 0..self.spheres.len() {
-            let sphere = self.member(member, step, T::zero());
+        for sphere_index in 0..self.spheres.len() {
+            let sphere = self.sphere_index(sphere_index, step, T::zero());
             let mut consider = |index, Contact { distance: gap, normal, .. }, error| {
-                let rounding = own_rounding + error;
-                let skin = skin_for(wanted_skin, rounding);
+                let error = own_error + error;
+                let skin = skin_for(wanted_skin, error);
                 let (radius, start_gap) = (sphere.radius, gap - normal.dot(step));
                 let surface =
-                    Surface { index, member, radius, normal, gap, start_gap, rounding, skin };
-                if gap <= resting_gap(skin, rounding)
+                    Surface { index, sphere_index, radius, normal, gap, start_gap, error, skin };
+                if gap <= resting_gap(skin, error)
                     && let Some(score) = score(&surface)
                     && least.as_ref().is_none_or(|(best, other)| {
                         (score, surface.tie_break()) < (*best, other.tie_break())
@@ -105,42 +106,43 @@ impl<'a, T: Float> Body<'a, T> {
     pub(super) fn first_hit(&mut self, step: Vec3<T>, margin: T) -> Option<Surface<T>> {
         // Each sphere need go only as far as those before it got.
         let (mut free, mut first) = (step, None);
-        for member in 0..self.spheres.len() {
+        for sphere_index in 0..self.spheres.len() {
             if free != Vec3::zero()
                 && let Some((index, hit)) =
-                    self.world.sweep(&self.member(member, Vec3::zero(), margin), free)
+                    self.world.sweep(&self.sphere_index(sphere_index, Vec3::zero(), margin), free)
             {
-                first = Some((member, index, hit.normal));
+                first = Some((sphere_index, index, hit.normal));
                 free *= hit.t;
             }
         }
-        let (member, index, normal) = first?;
-        Some(self.surface_of_hit(member, index, normal, free, margin))
+        let (sphere_index, index, normal) = first?;
+        Some(self.surface_of_hit(sphere_index, index, normal, free, margin))
     }
 
     /// The surface that a sphere hits after `step`, when it is swept with `margin`.
     #[inline(never)]
     fn surface_of_hit(
         &mut self,
-        member: usize,
+        sphere_index: usize,
         index: usize,
         normal: Vec3<T>,
         step: Vec3<T>,
         margin: T,
     ) -> Surface<T> {
-        let sphere = self.member(member, step, T::zero());
-        let (radius, own_rounding) = (sphere.radius, self.rounding(step));
+        let sphere = self.sphere_index(sphere_index, step, T::zero());
+        let (radius, own_error) = (sphere.radius, self.error(step));
         let gap = larger(margin, -radius);
-        let max_gap = resting_gap(non_negative(gap), own_rounding);
-        // The error bound is that of the shape's nearest part. A tie goes to the smaller, whatever the order of the parts.
+        let max_gap = resting_gap(non_negative(gap), own_error);
+        // The error bound is that of the shape's nearest part. A tie goes to the smaller, whatever
+        // the order of the parts.
         let mut nearest = (T::infinity(), T::zero());
         self.world.for_each_part_near(&sphere, max_gap, &mut |other, contact, error| {
             if other == index && (contact.distance, error) < nearest {
                 nearest = (contact.distance, error);
             }
         });
-        let rounding = own_rounding + nearest.1;
-        let (start_gap, skin) = (gap - normal.dot(step), skin_for(self.wanted_skin, rounding));
-        Surface { index, member, radius, normal, gap, start_gap, rounding, skin }
+        let error = own_error + nearest.1;
+        let (start_gap, skin) = (gap - normal.dot(step), skin_for(self.wanted_skin, error));
+        Surface { index, sphere_index, radius, normal, gap, start_gap, error, skin }
     }
 }

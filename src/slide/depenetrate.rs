@@ -1,7 +1,7 @@
 //! Depenetration: pushing a body out of an overlap, and back out to its skin.
 //!
-//! A push is no longer than a radius and two skins. That is too short to take a centre across a surface and clear of it, so
-//! a crushed body never appears beyond a thin wall.
+//! A push is no longer than a radius and two skins. That is too short to take a centre across a
+//! surface and clear of it, so a crushed body never appears beyond a thin wall.
 
 use num_traits::Float;
 
@@ -12,16 +12,17 @@ use super::surface::{Surface, eighths};
 use crate::Vec3;
 use crate::math::scalar::{convert, int};
 
-/// Frees the body from any overlap, and gives it back as much skin as there is room for. Returns its new
-/// [share](Body::skin_share), which is at most zero if it is stuck.
+/// Frees the body from any overlap, and gives it back as much skin as there is room for. Returns
+/// its new [fraction of its skin](Body::skin_fraction), which is at most zero if it is stuck.
 #[inline(always)]
 pub(super) fn depenetrate<T: Float>(body: &mut Body<'_, T>, constraints: &mut Constraints<T>) -> T {
-    let share = body.skin_share();
+    let share = body.skin_fraction();
     if share >= eighths(6) {
         return share;
     }
-    // A body fits in places where its skin does not. So it first gets clear by just the least skin that
-    // rounding allows, which it keeps even if the second push, for the wanted skin, finds no room.
+    // A body fits in places where its skin does not. So it first gets clear by just the least skin
+    // that rounding allows, which it keeps even if the second push, for the wanted skin, finds no
+    // room.
     let wanted_skin = core::mem::replace(&mut body.wanted_skin, T::zero());
     push_out(body, constraints);
     body.wanted_skin = wanted_skin;
@@ -29,10 +30,11 @@ pub(super) fn depenetrate<T: Float>(body: &mut Body<'_, T>, constraints: &mut Co
         return share;
     }
     push_out(body, constraints);
-    body.skin_share()
+    body.skin_fraction()
 }
 
-/// Takes a short step to where the body has all of its skin, if it is well short of that and there is room.
+/// Takes a short step to where the body has all of its skin, if it is well short of that and there
+/// is room.
 #[inline(never)]
 fn push_out<T: Float>(body: &mut Body<'_, T>, constraints: &mut Constraints<T>) {
     let short_of = |share: u8| {
@@ -40,8 +42,8 @@ fn push_out<T: Float>(body: &mut Body<'_, T>, constraints: &mut Constraints<T>) 
     };
     let Some(worst) = body.least_by(Vec3::zero(), &short_of(6)) else { return };
     let (shift, limit) = (body.shift, worst.radius + worst.skin * int(2));
-    // A passage that tapers by under half a degree counts as parallel. The body stays in it, and is not
-    // thrown along it for the sake of a skin.
+    // A passage that tapers by under half a degree counts as parallel. The body stays in it, and is
+    // not thrown along it for the sake of a skin.
     let is_short = |step: &Vec3<T>| {
         (shift + *step).length() <= limit
             && (worst.gap <= T::zero()
@@ -52,8 +54,8 @@ fn push_out<T: Float>(body: &mut Body<'_, T>, constraints: &mut Constraints<T>) 
     let Outcome::Found(step, ()) = constraints.search(MAX_ROUNDS, propose, test) else { return };
 
     // The limit is for the deepest sphere. A smaller one could still jump a thin wall.
-    for member in 0..body.spheres.len() {
-        let sphere = body.member(member, Vec3::zero(), T::zero());
+    for sphere_index in 0..body.spheres.len() {
+        let sphere = body.sphere_index(sphere_index, Vec3::zero(), T::zero());
         let center = sphere.inflated(-sphere.radius);
         if sphere.radius < worst.radius && body.world.sweep(&center, step).is_some() {
             return;

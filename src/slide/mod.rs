@@ -1,14 +1,15 @@
 //! Moving a body of spheres along surfaces: collide and slide.
 //!
-//! Sliding along one surface at a time stalls in a crease, and loses speed at every seam. This solves for all the
-//! surfaces at once. Each one that is met gives a constraint on the step `s`, from its normal `n`:
+//! Sliding along one surface at a time stalls in a crease, and loses speed at every seam. This
+//! solves for all the surfaces at once. Each one that is met gives a constraint on the step `s`,
+//! from its normal `n`:
 //!
 //! ```text
 //! n · s >= least        where `least` leaves the skin clear of the surface's tangent plane
 //! ```
 //!
-//! A step is accepted only if a sweep along it hits nothing, and no surface is too near its end. So it is safe,
-//! whatever the constraints say.
+//! A step is accepted only if a sweep along it hits nothing, and no surface is too near its end. So
+//! it is safe, whatever the constraints say.
 //!
 //! | Module | Its job |
 //! |---|---|
@@ -36,7 +37,7 @@ pub use result::Slide;
 
 use self::body::Body;
 use self::constraints::Constraints;
-use self::resting::Met;
+use self::resting::Contacts;
 use self::world::Filtered;
 use crate::math::limits::max_length;
 use crate::tree::{Storage, Tree};
@@ -46,20 +47,22 @@ use crate::{Error, Shape, Sphere, Vec3};
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// Moves `sphere` as far towards `center + motion` as it can go, along surfaces and creases.
     ///
-    /// It is first pushed out of anything that it overlaps, if about a radius is enough. Otherwise it
-    /// [is stuck](Slide::is_stuck). It then moves without crossing any shape, and ends about `skin` clear of them all.
-    /// With nothing near, the centre is exactly `center + motion`. One long motion ends near where many short ones
-    /// would. If surfaces leave it nowhere to go, it comes to rest and stays there. There is no friction and no
-    /// bounce, and the work is bounded. For a person, use [`Character`](crate::Character).
+    /// It is first pushed out of anything that it overlaps, if about a radius is enough. Otherwise
+    /// it [is stuck](Slide::is_stuck). It then moves without crossing any shape, and ends about
+    /// `skin` clear of them all. With nothing near, the centre is exactly `center + motion`. One
+    /// long motion ends near where many short ones would. If surfaces leave it nowhere to go, it
+    /// comes to rest and stays there. There is no friction and no bounce, and the work is bounded.
+    /// For a person, use [`Character`](crate::Character).
     ///
-    /// A hundredth of the radius is a good skin. The sphere enters no gap without room for the skin on both sides. A skin
-    /// that is too thin for rounding, such as 0, is raised: in `f32`, to 0.01 at 5,000 from the origin.
+    /// A hundredth of the radius is a good skin. The sphere enters no gap without room for the skin
+    /// on both sides. A skin that is too thin for rounding, such as 0, is raised: in `f32`, to 0.01
+    /// at 5,000 from the origin.
     ///
     /// # Errors
     ///
     /// [`Error::NonFinite`] or [`Error::NegativeRadius`] with index 0 for the sphere,
-    /// [`Error::InvalidMotion`], [`Error::InvalidSkin`], or [`Error::OutOfRange`] if the sphere, the motion or
-    /// a shape in reach is so large that a gap could overflow.
+    /// [`Error::InvalidMotion`], [`Error::InvalidSkin`], or [`Error::OutOfRange`] if the sphere,
+    /// the motion or a shape in reach is so large that a gap could overflow.
     ///
     /// # Examples
     ///
@@ -88,8 +91,9 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
 
     /// [`slide`](Self::slide) for spheres that move as one rigid body.
     ///
-    /// The result's `center` is that of the first sphere. Move the others by the change in it, since the body
-    /// does not turn. Let its spheres overlap well, since an edge can catch in the groove between two of them.
+    /// The result's `center` is that of the first sphere. Move the others by the change in it,
+    /// since the body does not turn. Let its spheres overlap well, since an edge can catch in the
+    /// groove between two of them.
     ///
     /// # Errors
     ///
@@ -130,19 +134,19 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         }
         self.check_range(spheres, motion.sum_abs() + skin, &mut filter)?;
 
-        let mut met = Met::new();
+        let mut contacts = Contacts::new();
         let (shift, is_stuck) = {
             let mut world = Filtered { tree: self, filter: &mut filter };
             let mut constraints = Constraints::new();
             let mut body = Body::new(&mut world, spheres, skin);
-            let skin_share = depenetrate::depenetrate(&mut body, &mut constraints);
-            if skin_share > T::zero() {
-                advance::advance(&mut body, &mut constraints, motion, skin_share, &mut met);
+            let skin_fraction = depenetrate::depenetrate(&mut body, &mut constraints);
+            if skin_fraction > T::zero() {
+                advance::advance(&mut body, &mut constraints, motion, skin_fraction, &mut contacts);
             } else {
-                met.list_standing(&mut body);
+                contacts.list_standing(&mut body);
             }
-            (body.shift, skin_share <= T::zero())
+            (body.shift, skin_fraction <= T::zero())
         };
-        Ok(Slide { center: center + shift, is_stuck, met })
+        Ok(Slide { center: center + shift, is_stuck, contacts })
     }
 }

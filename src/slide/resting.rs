@@ -9,9 +9,10 @@ use crate::Vec3;
 use crate::math::scalar::int;
 use crate::util::index::{At, in_range};
 
-/// The surfaces that a body ends resting on, nearest first, and then those that only deflected its step.
+/// The surfaces that a body ends resting on, nearest first, and then those that only deflected its
+/// step.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Met<T> {
+pub(super) struct Contacts<T> {
     indices: [usize; CAPACITY],
     normals: [Vec3<T>; CAPACITY],
     len: u8,
@@ -19,7 +20,7 @@ pub(super) struct Met<T> {
     resting: u8,
 }
 
-impl<T> Met<T> {
+impl<T> Contacts<T> {
     #[inline]
     fn len(&self) -> usize {
         in_range::<{ CAPACITY + 1 }>(self.len.into())
@@ -41,7 +42,7 @@ impl<T> Met<T> {
     }
 }
 
-impl<T: Float> Met<T> {
+impl<T: Float> Contacts<T> {
     #[inline(never)]
     pub(super) fn new() -> Self {
         Self { indices: [0; CAPACITY], normals: [Vec3::zero(); CAPACITY], len: 0, resting: 0 }
@@ -55,6 +56,7 @@ impl<T: Float> Met<T> {
     /// Puts a surface in place `k`, which is in use or is the first free one.
     #[inline]
     fn set(&mut self, k: usize, index: usize, normal: Vec3<T>) {
+        debug_assert!(k <= self.len() && k < CAPACITY && self.resting <= self.len);
         *self.indices.at_mut(k) = index;
         *self.normals.at_mut(k) = normal;
         self.len = self.len.max(k as u8 + 1);
@@ -82,11 +84,11 @@ impl<T: Float> Met<T> {
         _ = self.list_resting(body, Vec3::zero(), &|_| None);
     }
 
-    /// Lists the surfaces that the body rests on after `step`, leaving out ghost contacts. It stops at the first
-    /// for which `violation` gives a constraint, and returns that.
+    /// Lists the surfaces that the body rests on after `step`, leaving out ghost contacts. It stops
+    /// at the first for which `violation` gives a constraint, and returns that.
     ///
-    /// A ghost is known only from a nearer surface, so each is found in a pass of its own, in order of
-    /// gap. That needs no memory but the list, however many triangles are near.
+    /// A ghost is known only from a nearer surface, so each is found in a pass of its own, in order
+    /// of gap. That needs no memory but the list, however many triangles are near.
     #[inline(always)]
     pub(super) fn list_resting(
         &mut self,
@@ -99,10 +101,13 @@ impl<T: Float> Met<T> {
         let mut rests = [(0, T::zero()); CAPACITY];
         loop {
             let is_new = |surface: &Surface<T>| {
-                !self.normals().iter().zip(&rests).any(|(&normal, &(member, gap))| {
+                !self.normals().iter().zip(&rests).any(|(&normal, &(sphere_index, gap))| {
                     // What another sphere rests on hides only a surface with the same normal.
-                    let nearer_by =
-                        if member == surface.member { surface.gap - gap } else { T::zero() };
+                    let nearer_by = if sphere_index == surface.sphere_index {
+                        surface.gap - gap
+                    } else {
+                        T::zero()
+                    };
                     surface.is_hidden_by(normal, nearer_by)
                 })
             };
@@ -115,7 +120,7 @@ impl<T: Float> Met<T> {
             if is_full || verdict.is_some() {
                 return verdict.map_or(Ok(()), Err);
             }
-            *rests.at_mut(self.len()) = (surface.member, surface.gap);
+            *rests.at_mut(self.len()) = (surface.sphere_index, surface.gap);
             self.set(self.len(), surface.index, surface.normal);
             self.resting += 1;
         }
@@ -148,8 +153,9 @@ impl<T: Float> Met<T> {
             if self.len() < CAPACITY {
                 self.add(surface.index, surface.normal);
             } else if step == Vec3::zero() {
-                // The body sits in a pit with more sides than the list holds. It must have the sides that
-                // stopped the body, or `clip` would let the velocity build up against them.
+                // The body sits in a pit with more sides than the list holds. It must have the
+                // sides that stopped the body, or `clip` would let the velocity build up against
+                // them.
                 let mut listed = self.constraints();
                 if let Some(clipped) = listed.nearest_to(motion)
                     && surface.is_broken_by(clipped)
@@ -161,8 +167,9 @@ impl<T: Float> Met<T> {
     }
 }
 
-/// Whether two normals are within 1/32 of a radian. A curved surface is met up to a skin before the body
-/// rests on it, and its normal turns meanwhile by about the skin over the radius, which is usually 1/100.
+/// Whether two normals are within 1/32 of a radian. A curved surface is met up to a skin before the
+/// body rests on it, and its normal turns meanwhile by about the skin over the radius, which is
+/// usually 1/100.
 fn is_one_surface<T: Float>(a: Vec3<T>, b: Vec3<T>) -> bool {
     ((a - b) * int::<T>(32)).length_squared() <= T::one()
 }

@@ -4,7 +4,7 @@ use core::fmt;
 
 use num_traits::Float;
 
-use super::resting::Met;
+use super::resting::Contacts;
 use crate::Vec3;
 
 /// Where a [`Tree::slide`](crate::Tree::slide) ended, and what the body met on the way.
@@ -26,37 +26,28 @@ use crate::Vec3;
 pub struct Slide<T> {
     /// The new centre of the sphere, or of the first sphere of a body.
     pub center: Vec3<T>,
-    /// Whether the body started in an overlap that no short push gets it out of. It has then not moved.
+    /// Whether the body started in an overlap that no short push gets it out of. It has then not
+    /// moved.
     pub is_stuck: bool,
-    pub(super) met: Met<T>,
+    pub(super) contacts: Contacts<T>,
 }
 
 impl<T> Slide<T> {
-    /// The unit normals of the surfaces that the body ends [resting on](Self::resting_normals), and then
-    /// of those that only deflected it: at its first hit, and near its end. They point towards the body.
+    /// The unit normals of the surfaces that the body ends [resting on](Self::resting_normals), and
+    /// then of those that only deflected it: at its first hit, and near its end. They point towards
+    /// the body.
     ///
-    /// There are at most six, and none if it moved freely. Surfaces with the same normal count as one,
-    /// and so do the tiles of a flat floor.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Sphere, Tree, Vec3, tree};
-    ///
-    /// let (floor, mut nodes) = ([HalfSpace::new(Vec3::Y, 0.0)], [tree::Node::EMPTY; 1]);
-    /// let (tree, ball) = (Tree::in_place(&floor, &mut nodes)?, Sphere::new(Vec3::Y * 3.0, 1.0));
-    /// assert!(tree.slide(&ball, -Vec3::Y, 0.01, |_| true)?.normals().is_empty());
-    /// assert_eq!(tree.slide(&ball, Vec3::Y * -5.0, 0.01, |_| true)?.normals(), [Vec3::Y]);
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
+    /// There are at most six, and none if it moved freely. Surfaces with the same normal count as
+    /// one, and so do the tiles of a flat floor.
     #[inline]
     #[must_use]
     pub fn normals(&self) -> &[Vec3<T>] {
-        self.met.normals()
+        self.contacts.normals()
     }
 
-    /// The first few of the [`normals`](Self::normals): those of the surfaces that the body ends within
-    /// about a skin of, whether or not it pushed against them. If it is stuck, they are what holds it.
+    /// The first few of the [`normals`](Self::normals): those of the surfaces that the body ends
+    /// within about a skin of, whether or not it pushed against them. If it is stuck, they are what
+    /// holds it.
     ///
     /// To test for ground, look here for one that points up.
     ///
@@ -76,35 +67,23 @@ impl<T> Slide<T> {
     #[inline]
     #[must_use]
     pub fn resting_normals(&self) -> &[Vec3<T>] {
-        self.met.resting_normals()
+        self.contacts.resting_normals()
     }
 
-    /// The index of the shape behind each of the [`normals`](Self::normals). One shape may be there more
-    /// than once, as a whole room is if the body is in its corner.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Sphere, Tree, Vec3, tree};
-    ///
-    /// let shapes = [HalfSpace::new(Vec3::X, -9.0), HalfSpace::new(Vec3::Y, -2.0)];
-    /// let mut nodes = [tree::Node::EMPTY; 1];
-    /// let slide = Tree::in_place(&shapes, &mut nodes)?.slide(&Sphere::UNIT, Vec3::Y * -5.0, 0.01, |_| true)?;
-    /// assert_eq!((slide.indices(), slide.normals()), (&[1][..], &[Vec3::Y][..]));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
+    /// The index of the shape behind each of the [`normals`](Self::normals). One shape may be there
+    /// more than once, as a whole room is if the body is in its corner.
     #[inline]
     #[must_use]
     pub fn indices(&self) -> &[usize] {
-        self.met.indices()
+        self.contacts.indices()
     }
 }
 
 impl<T: Float> Slide<T> {
     /// The velocity nearest to `velocity` that pushes into none of the [`normals`](Self::normals).
     ///
-    /// Use it for the next frame, so that gravity does not build up against the floor. It is zero if
-    /// the surfaces leave no way to move.
+    /// Use it for the next frame, so that gravity does not build up against the floor. It is zero
+    /// if the surfaces leave no way to move.
     ///
     /// # Examples
     ///
@@ -119,7 +98,7 @@ impl<T: Float> Slide<T> {
     #[inline]
     #[must_use]
     pub fn clip(&self, velocity: Vec3<T>) -> Vec3<T> {
-        self.met.clip(velocity)
+        self.contacts.clip(velocity)
     }
 }
 

@@ -6,12 +6,14 @@ use crate::math::scalar::int;
 use crate::tree::Storage;
 use crate::{Contact, Hit, Shape, Sphere, Tree, Vec3};
 
-/// A tree and a filter. Behind this trait, sliding and walking are compiled once for all kinds of tree.
+/// A tree and a filter. Behind this trait, sliding and walking are compiled once for all kinds of
+/// tree.
 pub(crate) trait World<T> {
     /// As [`Tree::sweep`].
     fn sweep(&mut self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<(usize, Hit<T>)>;
 
-    /// As [`Shape::for_each_part_near`], with the index of each part's shape, and the error bound of its distance.
+    /// As [`Shape::for_each_part_near`], with the index of each part's shape, and the error bound
+    /// of its distance.
     fn for_each_part_near(
         &mut self,
         sphere: &Sphere<T>,

@@ -1,7 +1,7 @@
-//! The surface area of a box, by which both the build and the edits judge an arrangement.
+//! The surface area heuristic (SAH), which guides both the build and the edits.
 //!
-//! The chance that a query enters a box is in proportion to its area. So the less area its nodes have
-//! in all, the faster a tree is. This is the surface-area heuristic.
+//! The chance that a query enters a box is in proportion to its surface area. So the less area its
+//! nodes have in all, the faster a tree is.
 
 use num_traits::Float;
 
@@ -9,8 +9,8 @@ use crate::Aabb;
 use crate::math::limits::max_length;
 use crate::math::scalar::{int, larger, smaller};
 
-/// The box with its coordinates limited, so that even a half-space has a centre and an area, and a sum
-/// of 10,000 areas is finite.
+/// The box with its coordinates limited, so that even a half-space has a centre and an area, and a
+/// sum of 10,000 areas is finite.
 #[inline(always)]
 pub(super) fn clamped<T: Float>(aabb: &Aabb<T>) -> Aabb<T> {
     let limit = max_length::<T>() / int(64);
@@ -33,8 +33,9 @@ pub(super) fn size<T: Float>(aabb: &Aabb<T>) -> T {
     (aabb.max - aabb.min).sum_abs()
 }
 
-/// The box around two boxes. It is quicker than [`Aabb::hull`], since a tree's boxes have no NaN to keep.
+/// The box around two boxes. It is quicker than [`Aabb::merged`], since a tree's boxes have no NaN
+/// to keep.
 #[inline]
-pub(super) fn joined<T: Float>(a: &Aabb<T>, b: &Aabb<T>) -> Aabb<T> {
+pub(super) fn union<T: Float>(a: &Aabb<T>, b: &Aabb<T>) -> Aabb<T> {
     Aabb::new(a.min.zip(b.min, smaller), a.max.zip(b.max, larger))
 }

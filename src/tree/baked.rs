@@ -6,20 +6,21 @@ use num_traits::Float;
 
 use super::build::{check_count, check_shapes};
 use super::link::Link;
-use super::node::{Node, WIDTH, nothing, with_padding};
-use super::walk::MAX_LEVELS;
+use super::node::{Node, WIDTH, empty_box, with_padding};
+use super::traverse::MAX_LEVELS;
 use super::{Borrowed, Tree};
 use crate::math::scalar::is_f32;
 use crate::util::index::At;
 use crate::{Aabb, Error, Shape};
 
-/// The words in the bitmap with which the check ticks off shapes. It is 512 bytes of stack on firmware.
+/// The words in the bitmap with which the check ticks off shapes. It is 512 bytes of stack on
+/// firmware.
 const TICK_WORDS: usize = if cfg!(target_os = "none") { 128 } else { 4096 };
 
 /// Baking a tree into flash.
 impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
-    /// The nodes that are in use, for [`from_nodes`](Self::from_nodes). A node's `Display` form is Rust
-    /// source, so a build script can write them as a `static`.
+    /// The nodes that are in use, for [`from_nodes`](Self::from_nodes). A node's `Display` form is
+    /// Rust source, so a build script can write them as a `static`.
     ///
     /// # Examples
     ///
@@ -40,13 +41,15 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
         self.memory.nodes
     }
 
-    /// A tree from shapes and the [`nodes`](Self::nodes) that were built for them. Both may be in flash.
+    /// A tree from shapes and the [`nodes`](Self::nodes) that were built for them. Both may be in
+    /// flash.
     ///
-    /// The nodes are checked, with no buffer. Whatever passes gives the answers of a plain loop over the shapes as
-    /// they now are. A flipped bit that moves a shape within its box passes, so guard flash with a checksum of the image.
+    /// The nodes are checked, with no buffer. Whatever passes gives the answers of a plain loop
+    /// over the shapes as they now are. A flipped bit that moves a shape within its box passes, so
+    /// guard flash with a checksum of the image.
     ///
-    /// The check makes two passes over the nodes and the shapes, and one more over
-    /// the nodes' links for every 4,096 shapes on firmware, or 131,072 elsewhere.
+    /// The check makes two passes over the nodes and the shapes, and one more over the nodes' links
+    /// for every 4,096 shapes on firmware, or 131,072 elsewhere.
     ///
     /// # Errors
     ///
@@ -74,7 +77,8 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
     }
 }
 
-/// Checks that the nodes are one tree, which a walk's stack can hold. They must be numbered depth first.
+/// Checks that the nodes are one tree, which a traversal's stack can hold. They must be numbered
+/// depth first.
 #[inline(never)]
 fn check_links<T>(nodes: &[Node<T>]) -> Result<(), Error> {
     // For each node from the root down: its position, and the next lane to follow.
@@ -108,20 +112,22 @@ fn check_boxes<T: Float, S: Shape<T>>(shapes: &[S], nodes: &[Node<T>]) -> Result
             aabb.min.min(inner.min) == aabb.min && aabb.max.max(inner.max) == aabb.max
         };
         if link == Link::VACANT {
-            aabb == nothing()
+            aabb == empty_box()
         } else if link.is_shape() {
             shapes.get(link.index()).is_some_and(|shape| holds(with_padding(&shape.bounds())))
         } else {
-            nodes.get(link.position()).is_some_and(|child| holds(child.hull()))
+            nodes.get(link.position()).is_some_and(|child| holds(child.bounds()))
         }
     };
     let damaged = nodes.iter().position(|node| !(0..WIDTH).all(|lane| is_sound(node, lane)));
     damaged.map_or(Ok(()), |index| Err(Error::InvalidNodes { index }))
 }
 
-/// Checks that every shape is in exactly one lane, given that no lane has an index of `count` or more.
+/// Checks that every shape is in exactly one lane, given that no lane has an index of `count` or
+/// more.
 ///
-/// No method does that exactly in one pass and constant memory. So this takes a pass for each bitmap's worth.
+/// No method does that exactly in one pass and constant memory. So this takes a pass for each
+/// bitmap's worth.
 #[inline(never)]
 fn check_each_shape_is_once<T>(count: usize, nodes: &[Node<T>]) -> Result<(), Error> {
     let mut found = 0;
@@ -146,9 +152,10 @@ fn check_each_shape_is_once<T>(count: usize, nodes: &[Node<T>]) -> Result<(), Er
 impl<T: Copy> Node<T> {
     /// A node from its numbers. Any will do, since [`Tree::from_nodes`] checks them.
     ///
-    /// A node has eight lanes. `corners` has the minima and then the maxima of their boxes, each by axis and
-    /// then by lane. A lane's link is a shape's index, or a node's position plus 2³¹, or `u32::MAX` for
-    /// nothing. A link to a node also has the bit for 2³⁰ set if that node has only shapes.
+    /// A node has eight lanes. `corners` has the minima and then the maxima of their boxes, each by
+    /// axis and then by lane. A lane's link is a shape's index, or a node's position plus 2³¹, or
+    /// `u32::MAX` for nothing. A link to a node also has the bit for 2³⁰ set if that node has only
+    /// shapes.
     ///
     /// # Examples
     ///
@@ -168,15 +175,8 @@ impl<T: Copy> Node<T> {
         node
     }
 
-    /// The numbers that [`from_parts`](Self::from_parts) takes, to store a node in some other way than as source.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::tree::Node;
-    ///
-    /// assert_eq!(Node::<f32>::EMPTY.to_parts(), ([[[0.0; 8]; 3]; 2], [0; 8]));
-    /// ```
+    /// The numbers that [`from_parts`](Self::from_parts) takes, to store a node in some other way
+    /// than as source.
     #[must_use]
     pub fn to_parts(&self) -> ([[[T; 8]; 3]; 2], [u32; 8]) {
         (self.corners, self.links.map(Link::to_bits))

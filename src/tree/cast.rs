@@ -5,16 +5,17 @@ use core::ops::ControlFlow::{self, Break, Continue};
 use num_traits::Float;
 
 use super::nearest::comes_before;
-use super::probe::{Along, Probe, swept};
+use super::node_test::{Along, NodeTest, swept};
 use super::queue::Rank;
 use super::range::check_path;
 use super::{Storage, Tree};
 use crate::math::scalar::{at_most, min};
 use crate::{Error, Hit, Ray, Shape, Sphere, Vec3};
 
-/// Whether a path has a NaN. It hits nothing, but a walk might visit most of the tree to find that out.
+/// Whether a path has a NaN. It hits nothing, but a traversal might visit most of the tree to find
+/// that out.
 #[inline(always)]
-pub(crate) fn is_lost<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> bool {
+pub(crate) fn has_nan<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> bool {
     (sphere.center.sum_abs() + sphere.radius + motion.sum_abs()).is_nan()
 }
 
@@ -41,7 +42,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         motion: Vec3<T>,
         filter: impl FnMut(usize) -> bool,
     ) -> Option<(usize, Hit<T>)> {
-        if is_lost(sphere, motion) {
+        if has_nan(sphere, motion) {
             return None;
         }
         self.first_hit(
@@ -79,7 +80,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         filter: impl FnMut(usize) -> bool,
     ) -> Option<(usize, Hit<T>)> {
         let point = Sphere::point(ray.origin);
-        if is_lost(&point, ray.direction) || !at_most(T::zero(), max_t) {
+        if has_nan(&point, ray.direction) || !at_most(T::zero(), max_t) {
             return None;
         }
         self.first_hit(
@@ -91,14 +92,15 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         )
     }
 
-    /// Whether `sphere` can move by `motion` without touching any shape. With radius 0, this tests a line of sight.
+    /// Whether `sphere` can move by `motion` without touching any shape. With radius 0, this tests
+    /// a line of sight.
     ///
     /// It is quicker than [`sweep`](Self::sweep), since it stops at any hit.
     ///
     /// # Errors
     ///
-    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the sphere, [`Error::InvalidMotion`], or
-    /// [`Error::OutOfRange`] near overflow. So bad input never reads as clear.
+    /// [`Error::NonFinite`] or [`Error::NegativeRadius`] for the sphere, [`Error::InvalidMotion`],
+    /// or [`Error::OutOfRange`] near overflow. So bad input never reads as clear.
     ///
     /// # Examples
     ///
@@ -121,7 +123,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         check_path(sphere, motion)?;
         self.check_range(core::slice::from_ref(sphere), motion.sum_abs(), &mut filter)?;
         let mut is_hit = false;
-        self.walk_path(
+        self.traverse_path(
             sphere,
             motion,
             #[inline(always)]
@@ -133,8 +135,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         Ok(!is_hit)
     }
 
-    /// Calls `visit` with the index and the first hit of each shape that `sphere` touches as it moves
-    /// by `motion`, as if it passed through them all. They come in no useful order.
+    /// Calls `visit` with the index and the first hit of each shape that `sphere` touches as it
+    /// moves by `motion`, as if it passed through them all. They come in no useful order.
     ///
     /// # Examples
     ///
@@ -154,7 +156,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         motion: Vec3<T>,
         mut visit: impl FnMut(usize, Hit<T>),
     ) {
-        self.walk_path(
+        self.traverse_path(
             sphere,
             motion,
             #[inline(always)]
@@ -169,14 +171,14 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
 
     /// Shows `visit` each shape whose box `sphere` reaches as it moves by `motion`.
     #[inline(always)]
-    fn walk_path(
+    fn traverse_path(
         &self,
         sphere: &Sphere<T>,
         motion: Vec3<T>,
         mut visit: impl FnMut(usize, &S) -> ControlFlow<()>,
     ) {
-        if !is_lost(sphere, motion) {
-            self.walk(
+        if !has_nan(sphere, motion) {
+            self.traverse(
                 swept(sphere, motion),
                 Rank::of(T::one()),
                 #[inline(always)]
@@ -185,19 +187,20 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         }
     }
 
-    /// The earliest hit that `hit_on` finds, among the shapes whose boxes `probe` reaches by `max_t`.
+    /// The earliest hit that `hit_on` finds, among the shapes whose boxes `node_test` reaches by
+    /// `max_t`.
     #[inline(always)]
     fn first_hit(
         &self,
-        probe: impl Probe<T>,
+        node_test: impl NodeTest<T>,
         max_t: T,
         mut filter: impl FnMut(usize) -> bool,
         hit_on: impl Fn(&S) -> Option<Hit<T>>,
     ) -> Option<(usize, Hit<T>)> {
         let mut first: Option<(usize, Hit<T>)> = None;
         let cutoff = Rank::of(min(max_t, T::max_value()));
-        self.walk(
-            probe,
+        self.traverse(
+            node_test,
             cutoff,
             #[inline(always)]
             |index, shape, cutoff| {

@@ -1,36 +1,38 @@
 //! The queries about many spheres at once, as for a robot.
 //!
-//! A robot's spheres come link by link, so neighbours in the list are near each other. They are taken in
-//! *runs*, and a run walks the tree once. Most boxes are far from the box around the run's centres, and need
-//! no other test. The rest are measured from each centre. Neither test rules out a pair that a search for one
-//! sphere would keep, so the answers are a plain loop's.
+//! A robot's spheres come link by link, so neighbours in the list are near each other. They are
+//! taken in *batches*, and a batch traverses the tree once. Most boxes are far from the box around
+//! the batch's centres, and need no other test. The rest are measured from each centre. Neither
+//! test rules out a pair that a search for one sphere would keep, so the answers are a plain
+//! loop's.
 
 use core::cell::Cell;
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use num_traits::Float;
 
-use super::area::joined;
+use super::area::union;
 use super::node::Node;
-use super::probe::{Probe, reach_squared};
+use super::node_test::{NodeTest, reach_squared};
 use super::queue::{Rank, Unordered};
 use super::range::{check_body, contact_within, is_huge, overflows};
 use super::{Storage, Tree};
 use crate::math::scalar::{int, larger};
 use crate::{Aabb, Contact, Error, Shape, Sphere};
 
-/// The most spheres in a run.
-const MAX_RUN: usize = 8;
+/// The most spheres in a batch.
+const MAX_BATCH: usize = 8;
 
 /// A sphere's position, a shape's index, and their contact.
 type Pair<T> = (usize, usize, Contact<T>);
 
 /// A whole robot.
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
-    /// Whether every gap between one of `spheres` and a shape is over `margin`: a robot's safety check.
+    /// Whether every distance between one of `spheres` and a shape is over `margin`: a robot's
+    /// safety check.
     ///
-    /// `filter` takes a sphere's position and a shape's index. This is quickest if the spheres of each link
-    /// are together in the list.
+    /// `filter` takes a sphere's position and a shape's index. This is quickest if the spheres of
+    /// each link are together in the list.
     ///
     /// # Errors
     ///
@@ -62,25 +64,26 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
             return Err(Error::InvalidMargin);
         }
         let gap = Cell::new(margin);
-        for run in runs(spheres) {
-            if self.for_each_pair_near(&run, &gap, &mut filter, |_| Break(()))?.is_break() {
+        for batch in batches(spheres) {
+            if self.for_each_pair_near(&batch, &gap, &mut filter, |_| Break(()))?.is_break() {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// The least gap between any of `spheres` and any shape: the clearance of a whole robot.
+    /// The least distance between any of `spheres` and any shape: the clearance of a whole robot.
     ///
-    /// It gives the sphere's position, the shape's index and their contact, with the lowest position
-    /// on a tie. `filter` takes those two numbers. It is `None` only if there is no pair to measure.
-    /// To compare the gap with a limit, [`is_clear`](Self::is_clear) is quicker.
+    /// It gives the sphere's position, the shape's index and their contact, with the lowest
+    /// position on a tie. `filter` takes those two numbers. It is `None` only if there is no pair
+    /// to measure. To compare the distance with a limit, [`is_clear`](Self::is_clear) is quicker.
     ///
     /// # Errors
     ///
-    /// [`Error::Empty`] with no spheres, and [`Error::NonFinite`] or [`Error::NegativeRadius`] for the first invalid sphere, so that a bad
-    /// pose never reads as safe. [`Error::OutOfRange`] for one so far out that a gap could overflow,
-    /// or for a shape so large that its gap does.
+    /// [`Error::Empty`] with no spheres, and [`Error::NonFinite`] or [`Error::NegativeRadius`] for
+    /// the first invalid sphere, so that a bad pose never reads as safe. [`Error::OutOfRange`] for
+    /// one so far out that a distance could overflow, or for a shape so large that its distance
+    /// does.
     ///
     /// # Examples
     ///
@@ -107,17 +110,18 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
                 gap.set(pair.2.distance);
             }
         };
-        // A run's walk is in no useful order, so it needs a small gap to start with. One sphere of each gives that.
-        for run in runs(spheres) {
-            let middle = run.spheres.len() / 2;
-            let position = run.first + middle;
+        // A batch's traversal is in no useful order, so it needs a small distance to start with.
+        // One sphere of each gives that.
+        for batch in batches(spheres) {
+            let middle = batch.spheres.len() / 2;
+            let position = batch.first + middle;
             let nearest = |sphere| self.nearest(sphere, gap.get(), |index| filter(position, index));
-            if let Some((index, contact)) = run.spheres.get(middle).and_then(nearest) {
+            if let Some((index, contact)) = batch.spheres.get(middle).and_then(nearest) {
                 offer((position, index, contact));
             }
         }
-        for run in runs(spheres) {
-            _ = self.for_each_pair_near(&run, &gap, &mut filter, |pair| {
+        for batch in batches(spheres) {
+            _ = self.for_each_pair_near(&batch, &gap, &mut filter, |pair| {
                 offer(pair);
                 Continue(())
             })?;
@@ -125,26 +129,27 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         Ok(least)
     }
 
-    /// Visits each pair of a run's sphere and a shape whose gap is at most `gap`, which `visit` may lower.
+    /// Visits each pair of a batch's sphere and a shape whose distance is at most `gap`, which
+    /// `visit` may lower.
     #[inline(never)]
     fn for_each_pair_near(
         &self,
-        run: &Run<'_, T>,
+        batch: &Batch<'_, T>,
         gap: &Cell<T>,
         filter: &mut impl FnMut(usize, usize) -> bool,
         mut visit: impl FnMut(Pair<T>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Error> {
         let mut outcome = Ok(Continue(()));
-        self.walk_lanes(
-            Near { run, gap },
+        self.traverse_lanes(
+            Near { batch, gap },
             Rank::ANY,
             #[inline(always)]
             |index, shape, node, lane, _| {
                 let aabb = node.aabb(lane);
                 // An overflow is the shape's doing, so one sphere shows it.
                 let mut is_in_range = !is_huge(&aabb);
-                let reach_squared = reach_squared(run.radius, gap.get());
-                for (position, sphere) in (run.first..).zip(run.spheres) {
+                let reach_squared = reach_squared(batch.radius, gap.get());
+                for (position, sphere) in (batch.first..).zip(batch.spheres) {
                     if aabb.distance_squared(sphere.center) > reach_squared
                         || !filter(position, index)
                     {
@@ -169,7 +174,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
 }
 
 /// Consecutive spheres that are near each other.
-struct Run<'a, T> {
+struct Batch<'a, T> {
     /// The position of the first.
     first: usize,
     spheres: &'a [Sphere<T>],
@@ -178,15 +183,16 @@ struct Run<'a, T> {
     radius: T,
 }
 
-/// Divides spheres into runs. One ends when it would be more than ten of its radii across, which is a slim link.
-fn runs<T: Float>(spheres: &[Sphere<T>]) -> impl Iterator<Item = Run<'_, T>> {
+/// Divides spheres into batches. One ends when it would be more than ten of its radii across, which
+/// is a slim link.
+fn batches<T: Float>(spheres: &[Sphere<T>]) -> impl Iterator<Item = Batch<'_, T>> {
     let mut first = 0;
     core::iter::from_fn(move || {
         let rest = spheres.get(first..)?;
         let &Sphere { center, mut radius } = rest.first()?;
         let (mut centers, mut len) = (Aabb::new(center, center), 1);
-        while let Some(next) = rest.get(len).filter(|_| len < MAX_RUN) {
-            let grown = joined(&centers, &Aabb::new(next.center, next.center));
+        while let Some(next) = rest.get(len).filter(|_| len < MAX_BATCH) {
+            let grown = union(&centers, &Aabb::new(next.center, next.center));
             let limit = larger(radius, next.radius) * int(10);
             if (grown.max - grown.min).length_squared() > limit * limit {
                 break;
@@ -196,22 +202,22 @@ fn runs<T: Float>(spheres: &[Sphere<T>]) -> impl Iterator<Item = Run<'_, T>> {
             len += 1;
         }
         first += len;
-        Some(Run { first: first - len, spheres: rest.get(..len)?, centers, radius })
+        Some(Batch { first: first - len, spheres: rest.get(..len)?, centers, radius })
     })
 }
 
-/// The boxes whose shapes may be within a gap of a run.
+/// The boxes whose shapes may be within a distance of a batch.
 struct Near<'a, T> {
-    run: &'a Run<'a, T>,
+    batch: &'a Batch<'a, T>,
     gap: &'a Cell<T>,
 }
 
-impl<T: Float> Probe<T> for Near<'_, T> {
+impl<T: Float> NodeTest<T> for Near<'_, T> {
     type Queue = Unordered;
 
     #[inline(always)]
     fn test(&self, node: &Node<T>) -> Unordered {
-        let Run { centers, spheres, radius, .. } = self.run;
+        let Batch { centers, spheres, radius, .. } = self.batch;
         let reach_squared = reach_squared(*radius, self.gap.get());
         // Rounding keeps order, so this is never more than any one centre's squared distance.
         let Unordered(mut lanes) = Unordered::within(
@@ -223,7 +229,8 @@ impl<T: Float> Probe<T> for Near<'_, T> {
                 beyond.map(|x| larger(x, T::zero())).length_squared()
             },
         );
-        // A slanting link leaves most of its box empty, so a child is entered only if some sphere is near it.
+        // A slanting link leaves most of its box empty, so a child is entered only if some sphere
+        // is near it.
         for (lane, link) in node.links.iter().enumerate() {
             if lanes & 1 << lane != 0 && !link.is_shape() {
                 let aabb = node.aabb(lane);

@@ -4,21 +4,21 @@ use core::ops::ControlFlow::Continue;
 
 use num_traits::Float;
 
-use super::node::{Node, nothing};
-use super::probe::Touching;
+use super::node::{Node, empty_box};
+use super::node_test::Touching;
 use super::queue::Rank;
 use super::{Storage, Tree};
 use crate::math::scalar::non_negative;
 use crate::{Aabb, Contact, Hit, Ray, Shape, Sphere, Vec3};
 
-/// A tree is the union of its shapes. Its contact is that of the [nearest](Tree::nearest), and its hit
-/// is the [first](Tree::sweep). Their `part` is the index in this tree.
+/// A tree is the union of its shapes. Its contact is that of the [nearest](Tree::nearest), and its
+/// hit is the [first](Tree::sweep). Their `part` is the index in this tree.
 ///
-/// An empty tree has no surface, so it is not valid as a shape. Its gap is infinite.
+/// An empty tree has no surface, so it is not valid as a shape. Its distance is infinite.
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
     #[inline]
     fn bounds(&self) -> Aabb<T> {
-        self.memory.node(self.memory.root()).map_or_else(nothing, Node::hull)
+        self.memory.node(self.memory.root()).map_or_else(empty_box, Node::bounds)
     }
 
     /// The shapes were checked when they went in.
@@ -65,8 +65,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
 }
 
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
-    /// Shows `visit` each shape that may have a part for [`Shape::for_each_part_near`], with its index.
-    /// The padding of a shape's box is far more than the leeway that its parts get there.
+    /// Shows `visit` each shape that may have a part for [`Shape::for_each_part_near`], with its
+    /// index. The padding of a shape's box is far more than the tolerance that its parts get there.
     #[inline(always)]
     pub(crate) fn for_each_near(
         &self,
@@ -74,7 +74,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         max_gap: T,
         mut visit: impl FnMut(usize, &S),
     ) {
-        self.walk(
+        self.traverse(
             Touching::new(&sphere.inflated(non_negative(max_gap))),
             Rank::ANY,
             #[inline(always)]

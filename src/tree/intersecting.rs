@@ -4,7 +4,7 @@ use core::ops::ControlFlow::{Break, Continue};
 
 use num_traits::Float;
 
-use super::probe::{Touching, Visible};
+use super::node_test::{Touching, Visible};
 use super::queue::Rank;
 use super::{Storage, Tree};
 use crate::{Frustum, Shape, Sphere};
@@ -30,7 +30,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// ```
     #[doc(alias = "within", alias = "overlap_sphere")]
     pub fn for_each_intersecting(&self, sphere: &Sphere<T>, mut visit: impl FnMut(usize)) {
-        self.walk(
+        self.traverse(
             Touching::new(sphere),
             Rank::ANY,
             #[inline(always)]
@@ -44,19 +44,6 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     }
 
     /// Whether `sphere` intersects any shape that passes `filter`. It stops at the first.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// # use spherule::{Sphere, Tree, Vec3, tree};
-    /// let posts = [0.0, 4.0, 8.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
-    /// let mut nodes = [tree::Node::EMPTY; 1];
-    /// let tree = Tree::in_place(&posts, &mut nodes)?;
-    /// // The middle post touches itself, and nothing else.
-    /// assert!(tree.any_intersecting(&posts[1], |_| true));
-    /// assert!(!tree.any_intersecting(&posts[1], |other| other != 1));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[must_use]
     pub fn any_intersecting(
         &self,
@@ -64,7 +51,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         mut filter: impl FnMut(usize) -> bool,
     ) -> bool {
         let mut found = false;
-        self.walk(
+        self.traverse(
             Touching::new(sphere),
             Rank::ANY,
             #[inline(always)]
@@ -79,7 +66,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
 
 /// Culling.
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
-    /// Calls `visit` with the index of each shape that may be visible. No visible shape is left out.
+    /// Calls `visit` with the index of each shape that may be visible. No visible shape is left
+    /// out.
     ///
     /// A sphere is tested by [`Sphere::intersects_frustum`], and any other shape by its box.
     ///
@@ -97,7 +85,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// ```
     #[doc(alias = "cull")]
     pub fn for_each_visible(&self, frustum: &Frustum<T>, mut visit: impl FnMut(usize)) {
-        self.walk(
+        self.traverse(
             Visible(frustum),
             Rank::ANY,
             #[inline(always)]

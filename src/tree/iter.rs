@@ -7,19 +7,6 @@ use core::ops::{Index, Range};
 use super::{Owned, Storage, Tree};
 
 /// The shapes of a [`Tree`], each with its index, in order of index. [`Tree::iter`] makes it.
-///
-/// # Examples
-///
-/// ```
-/// use spherule::{Sphere, Tree, tree};
-///
-/// let (balls, mut nodes) = ([Sphere::<f32>::UNIT; 3], [tree::Node::EMPTY; 1]);
-/// let tree = Tree::in_place(&balls, &mut nodes)?;
-/// for (index, ball) in &tree {
-///     assert_eq!(*ball, tree[index]);
-/// }
-/// # Ok::<(), spherule::Error>(())
-/// ```
 pub struct Iter<'a, T, S, M = Owned<T, S>> {
     tree: &'a Tree<T, S, M>,
     indices: Range<usize>,

@@ -7,8 +7,9 @@ pub(super) const MAX_SHAPES: u64 = 1 << 31;
 
 /// What a lane holds: a shape, a child node, or nothing.
 ///
-/// A shape's link is its index, which is below 2³¹. A child's link is its position, with the top bit
-/// set. The next bit marks a leaf, so that a walk can fetch its shapes while it tests their boxes.
+/// A shape's link is its index, which is below 2³¹. A child's link is its position, with the top
+/// bit set. The next bit marks a leaf, so that a traversal can fetch its shapes while it tests
+/// their boxes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(transparent)]
 pub struct Link(u32);
@@ -50,7 +51,8 @@ impl Link {
         self.0 & Self::CHILD == 0
     }
 
-    /// Whether the child was a leaf when the link was made. This is a hint, and no answer rests on it.
+    /// Whether the child was a leaf when the link was made. This is a hint, and no answer rests on
+    /// it.
     #[inline]
     pub(super) fn is_leaf(self) -> bool {
         self.0 & Self::LEAF != 0

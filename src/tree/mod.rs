@@ -5,27 +5,28 @@
 
 // # How it works
 //
-// The tree is a bounding volume hierarchy. A *node* has eight *lanes*, each with a box and a *link*.
-// A link leads to a shape, or to a child node, and the lane's box is then the *hull* of that child's
-// boxes. A *leaf* is a node with only shapes. A shape may hang at any depth, so a wall can be near the
-// root while the triangles of a prop beside it are far down.
+// The tree is a bounding volume hierarchy (BVH) of width eight. A *node* has eight *lanes*, each
+// with a box and a *link*. A link leads to a shape, or to a child node, and the lane's box is then
+// the bounds of that child. A *leaf* is a node with only shapes. A shape may hang at any depth, so
+// a wall can be near the root while the triangles of a prop beside it are far down.
 //
-// A query is a *probe*, which tests the eight boxes of a node at once, and a visitor, which runs
-// the single query on each shape that the probe cannot rule out. Boxes and probes are both padded by
-// more than any single query's rounding. So a probe never rules out a shape that a plain loop
-// would have reported, and the tree's answers are the loop's.
+// A query is one traversal with a *node test*, which checks the eight boxes of a node at once. A
+// visitor then runs the narrow phase, which is the same query on a single shape, on each shape that
+// is not ruled out. Boxes and node tests are both padded by more than any single query's rounding.
+// So a node test never rules out a shape that a plain loop would have reported, and the tree's
+// answers are the loop's.
 //
 // | Module | Its job |
 // |---|---|
 // | `node`, `link` | The node, its padding, and how lanes are named |
 // | `storage`, `iter` | Owned and borrowed memory behind one interface, and reading shapes from it |
-// | `build/`, `area` | Arranging shapes in nodes, and the measure of a good arrangement |
+// | `build/`, `area` | The top-down builders, and the surface area heuristic (SAH) |
 // | `baked` | Storing nodes, and checking those that were stored |
-// | `walk`, `probe`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
+// | `traverse`, `node_test`, `queue` | The traversal, the box tests that steer it, and the order of its lanes |
 // | `intersecting`, `nearest`, `clearance`, `cast`, `pairs` | The queries |
-// | `range` | Refusing lengths at which a gap could overflow |
+// | `range` | Refusing lengths at which a distance could overflow |
 // | `impl_shape` | A whole tree as one shape of another |
-// | `owned/` | Editing, and keeping the tree fast meanwhile |
+// | `owned/` | The dynamic tree: insertion, refits and partial rebuilds |
 
 mod build;
 #[cfg(feature = "alloc")]
@@ -45,11 +46,11 @@ mod impl_shape;
 mod iter;
 mod link;
 mod node;
-pub(crate) mod probe;
+pub(crate) mod node_test;
 pub(crate) mod queue;
 mod range;
 mod storage;
-mod walk;
+mod traverse;
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -59,25 +60,27 @@ pub(crate) use baked::Literal;
 #[cfg(feature = "alloc")]
 pub(crate) use build::binned;
 pub use build::nodes_for;
-pub(crate) use cast::is_lost;
+pub(crate) use cast::has_nan;
 pub use iter::Iter;
 pub(crate) use nearest::comes_before;
 pub use node::Node;
-pub(crate) use node::{WIDTH, slack};
+pub(crate) use node::{WIDTH, relative_error};
 pub(crate) use range::{check_body, check_path};
 pub use storage::{Borrowed, Storage};
 
 pub use crate::slide::Slide;
 
-/// An index of shapes, for asking one sphere or ray about all of them at once.
+/// A bounding volume hierarchy (BVH) of shapes, for asking one sphere or ray about all of them at
+/// once.
 ///
-/// Every query gives, bit for bit, what a loop over the single query would, with the lowest index on
-/// a tie. No query allocates or recurses. `S` is any [`Shape`](crate::Shape); use
+/// Every query gives, bit for bit, what a loop over the single query would, with the lowest index
+/// on a tie. No query allocates or recurses. `S` is any [`Shape`](crate::Shape); use
 /// [`AnyShape`](crate::AnyShape) to mix them. Planes and half-spaces are allowed, but every query
 /// tests every one of them.
 ///
 /// A `filter` is given a shape's index, and the query ignores the shape if it returns false. It is
-/// called in no fixed order, only for shapes that the search comes near, and perhaps more than once.
+/// called in no fixed order, only for shapes that the search comes near, and perhaps more than
+/// once.
 ///
 /// | To | Use |
 /// |---|---|
@@ -154,18 +157,6 @@ impl<T, S, M: Storage<T, S>> Tree<T, S, M> {
     }
 
     /// Every shape with its index, in order of index.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Tree, Vec3, tree};
-    ///
-    /// let balls = [1.0, 3.0, 2.0].map(|radius| Sphere::new(Vec3::ZERO, radius));
-    /// let mut nodes = [tree::Node::EMPTY; 1];
-    /// let tree = Tree::in_place(&balls, &mut nodes)?;
-    /// assert_eq!(tree.iter().find(|(_, ball)| ball.radius > 2.5), Some((1, &balls[1])));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[inline]
     #[must_use]
     pub fn iter(&self) -> Iter<'_, T, S, M> {

@@ -1,25 +1,28 @@
-//! The queries for the least gap.
+//! The queries for the least distance.
 
 use core::ops::ControlFlow::Continue;
 
 use num_traits::Float;
 
-use super::probe::{Around, reach_squared};
+use super::node_test::{Around, reach_squared};
 use super::queue::Rank;
 use super::{Storage, Tree};
 use crate::math::scalar::at_most;
 use crate::util::heap;
 use crate::{Contact, Shape, Sphere};
 
-/// Whether one answer, as an index and a gap or a time, comes before another. A NaN never does.
+/// Whether one answer, as an index and a distance or a time, comes before another. A NaN never
+/// does.
 #[inline(always)]
 pub(crate) fn comes_before<T: Float>(&(index, value): &(usize, T), other: &(usize, T)) -> bool {
     at_most(value, other.1) && (value < other.1 || index < other.0)
 }
 
-/// Nearest shapes. A gap is the signed [`Contact::distance`], so the deepest overlap is the nearest.
+/// Nearest shapes. A distance is the signed [`Contact::distance`], so the deepest overlap is the
+/// nearest.
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
-    /// The index and the contact of the shape with the least gap, if that is at most `max_gap`.
+    /// The index and the contact of the shape with the least distance, if that is at most
+    /// `max_gap`.
     ///
     /// `max_gap` may be infinite, or negative to find only overlaps. For the shape nearest to a
     /// point, give a sphere of radius 0.
@@ -57,8 +60,9 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         nearest
     }
 
-    /// Fills `found` with the indices and gaps of the nearest shapes, nearest first, and returns how
-    /// many there are. That is fewer than `found.len()` if no more are within `max_gap`.
+    /// Fills `found` with the indices and distances of the nearest shapes, nearest first, and
+    /// returns how many there are. That is fewer than `found.len()` if no more are within
+    /// `max_gap`.
     ///
     /// # Examples
     ///
@@ -108,8 +112,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         count
     }
 
-    /// Shows `accept` each shape that comes before the answer to beat. That starts as `max_gap`, and
-    /// `accept` returns the new one whenever it changes.
+    /// Shows `accept` each shape that comes before the answer to beat. That starts as `max_gap`,
+    /// and `accept` returns the new one whenever it changes.
     #[inline(always)]
     fn search_gaps(
         &self,
@@ -124,7 +128,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         }
         let cutoff_for = |gap: T| Rank::of(reach_squared(sphere.radius, gap));
         let mut to_beat = (usize::MAX, max_gap);
-        self.walk(
+        self.traverse(
             Around(sphere.center),
             cutoff_for(max_gap),
             #[inline(always)]

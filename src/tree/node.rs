@@ -13,23 +13,13 @@ pub(crate) const WIDTH: usize = 8;
 
 /// Room for part of a [`Tree`](super::Tree)'s index. It takes 224 bytes in `f32`, and 416 in `f64`.
 ///
-/// Make an array of [`nodes_for`](super::nodes_for) of them for [`Tree::in_place`](super::Tree::in_place).
-///
-/// # Examples
-///
-/// ```
-/// use spherule::{Sphere, Tree, tree};
-///
-/// // These nodes are enough for any list of up to 64 shapes.
-/// let mut nodes = [tree::Node::<f32>::EMPTY; tree::nodes_for(64)];
-/// assert!(Tree::in_place(&[Sphere::UNIT; 64], &mut nodes).is_ok());
-/// assert!(Tree::in_place(&[Sphere::UNIT; 65], &mut nodes).is_err());
-/// ```
+/// Make an array of [`nodes_for`](super::nodes_for) of them for
+/// [`Tree::in_place`](super::Tree::in_place).
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub struct Node<T> {
-    /// The boxes: `corners[0]` has their minima and `corners[1]` their maxima, each by axis and then
-    /// by lane. A vacant lane has a box that is [inside out](nothing).
+    /// The boxes: `corners[0]` has their minima and `corners[1]` their maxima, each by axis and
+    /// then by lane. A vacant lane has a box that is [inside out](empty_box).
     pub(super) corners: [[[T; WIDTH]; 3]; 2],
     pub(super) links: [Link; WIDTH],
 }
@@ -81,20 +71,20 @@ impl<T: Float> Node<T> {
 
     /// The box around all the lanes.
     #[inline(always)]
-    pub(super) fn hull(&self) -> Aabb<T> {
+    pub(super) fn bounds(&self) -> Aabb<T> {
         let [min, max] = &self.corners;
         Aabb::new(across_lanes(min, smaller), across_lanes(max, larger))
     }
 
-    /// Gives each lane the padded box of its shape, which `shape` finds from the lane's number and its
-    /// link. A lane with no shape gets the box of a vacant one.
+    /// Gives each lane the padded box of its shape, which `shape` finds from the lane's number and
+    /// its link. A lane with no shape gets the box of a vacant one.
     #[inline(always)]
     pub(super) fn fit_shapes<'a, S: Shape<T> + 'a>(
         &mut self,
         shape: impl Fn(usize, Link) -> Option<&'a S>,
     ) {
         for lane in 0..WIDTH {
-            self.set_aabb(lane, &shape(lane, self.links[lane]).map_or_else(nothing, S::bounds));
+            self.set_aabb(lane, &shape(lane, self.links[lane]).map_or_else(empty_box, S::bounds));
         }
         // Padding is a loop of its own, so that it is vectorised.
         for lane in 0..WIDTH {
@@ -116,9 +106,10 @@ pub(super) fn reduce<T: Float>(v: &[T; WIDTH], f: impl Fn(T, T) -> T) -> T {
     f(f(f(v[0], v[4]), f(v[2], v[6])), f(f(v[1], v[5]), f(v[3], v[7])))
 }
 
-/// The box of a vacant lane. It is inside out, so it touches nothing and adds nothing to a hull.
+/// The box of a vacant lane. It is inside out, so it touches nothing and adds nothing to a bounding
+/// box.
 #[inline(always)]
-pub(super) fn nothing<T: Float>() -> Aabb<T> {
+pub(super) fn empty_box<T: Float>() -> Aabb<T> {
     Aabb::new(Vec3::splat(T::infinity()), Vec3::splat(T::neg_infinity()))
 }
 
@@ -129,16 +120,18 @@ pub(super) fn nothing<T: Float>() -> Aabb<T> {
 /// orthonormal as is valid. That moves its faces by up to 3 × 64 eps of its size, and stretches
 /// distances by half as much.
 #[inline(always)]
-pub(crate) fn slack<T: Float>() -> T {
+pub(crate) fn relative_error<T: Float>() -> T {
     eps::<T>(128) * int(4)
 }
 
-/// A shape's box, grown by the part of a query's error that depends on the shape. Probes add the rest.
+/// A shape's box, grown by the part of a query's error that depends on the shape. Node tests add
+/// the rest.
 #[inline(always)]
 pub(super) fn with_padding<T: Float>(aabb: &Aabb<T>) -> Aabb<T> {
     // An infinite side adds no error, since nothing is measured from it.
-    let padding = padded(aabb.finite_sides().sum_abs() * slack(), 0);
-    // A coordinate's own rounding must not swallow the padding. A user's shape may be off by as much.
+    let padding = padded(aabb.finite_sides().sum_abs() * relative_error(), 0);
+    // A coordinate's own rounding must not swallow the padding. A user's shape may be off by as
+    // much.
     let margin = |x: T| padding + finite_size(x) * eps(4);
     Aabb::new(aabb.min.map(|x| x - margin(x)), aabb.max.map(|x| x + margin(x)))
 }

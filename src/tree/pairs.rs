@@ -1,18 +1,18 @@
-//! The touching pairs in a tree of spheres, found by walking the tree against itself.
+//! The touching pairs in a tree of spheres, found by traversing the tree against itself.
 //!
-//! The paths to two spheres part at one node, in two lanes whose boxes overlap. So the search starts
-//! at each node, with those of its lanes that overlap each other. Two such lanes are *opened*: they
-//! are replaced by the overlapping lanes of their children, until both are spheres. A lane that is much
-//! the larger is opened alone. That brings a giant down to its own sphere early, which then rules out
-//! far more than its box would.
+//! The paths to two spheres diverge at one node, in two lanes whose boxes overlap. So the search
+//! starts at each node, with those of its lanes that overlap each other. It descends into both,
+//! replacing them by the overlapping lanes of their children, until both are spheres. If one lane
+//! is much the larger, it descends into that alone. A large sphere is then reached early, and rules
+//! out far more than its box would.
 
 use num_traits::Float;
 
 use super::area::size;
 use super::link::{Link, Slot};
 use super::node::{Node, WIDTH};
-use super::probe::{Overlapping, Probe, Touching};
-use super::walk::MAX_LEVELS;
+use super::node_test::{NodeTest, Overlapping, Touching};
+use super::traverse::MAX_LEVELS;
 use super::{Storage, Tree};
 use crate::math::scalar::half;
 use crate::util::index::At;
@@ -84,7 +84,8 @@ impl<T: Float> Lane<'_, T> {
 
 /// Pairs in a tree of spheres.
 impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
-    /// Calls `visit(i, j)` once for each two spheres that [touch](Sphere::intersects_sphere), with `i < j`.
+    /// Calls `visit(i, j)` once for each two spheres that [touch](Sphere::intersects_sphere), with
+    /// `i < j`.
     ///
     /// # Examples
     ///
@@ -102,7 +103,7 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
         vectorised(
             #[inline(always)]
             || {
-                // Each opening goes down a level on at least one of two paths.
+                // Each descent goes down a level on at least one of two paths.
                 let mut waiting = [Overlaps { first: any, second: any, pairs: 0 }; 2 * MAX_LEVELS];
                 for position in 0..self.memory.positions() {
                     let Some(node) = self.located(position) else { continue };
@@ -124,7 +125,7 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
                                 let (i, j) = (a.link().index(), b.link().index());
                                 visit(i.min(j), i.max(j));
                             }
-                        } else if let Some(opened) = self.open(a, b) {
+                        } else if let Some(opened) = self.descend(a, b) {
                             *waiting.at_mut(depth) = current;
                             depth += usize::from(current.pairs != 0);
                             current = opened;
@@ -137,7 +138,7 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
 
     /// The overlaps under two lanes, which are not both spheres.
     #[inline(always)]
-    fn open<'a>(&'a self, a: Lane<'a, T>, b: Lane<'a, T>) -> Option<Overlaps<'a, T>> {
+    fn descend<'a>(&'a self, a: Lane<'a, T>, b: Lane<'a, T>) -> Option<Overlaps<'a, T>> {
         let child = |lane: Lane<'a, T>| self.located(lane.link().position());
         let stays = |lane: Lane<'a, T>, other: Lane<'a, T>| {
             lane.link().is_shape()

@@ -1,4 +1,4 @@
-//! The lanes of a node that a walk has still to visit, and the order in which it takes them.
+//! The lanes of a node that a traversal has still to visit, and the order in which it takes them.
 
 use num_traits::Float;
 
@@ -9,7 +9,8 @@ use crate::util::simd::{HAS_VECTORS, mask};
 
 /// The lanes of one node that are to be visited, in their order.
 ///
-/// A *cursor* is a place in that order. It is one word, so that a walk can keep it in a register.
+/// A *cursor* is a place in that order. It is one word, so that a traversal can keep it in a
+/// register.
 pub trait Queue: Copy + Default {
     /// The cursor of the first lane.
     fn first(&self) -> u32;
@@ -37,7 +38,8 @@ impl Unordered {
 
     /// The lanes that pass `test`.
     ///
-    /// This is `simd::mask` in a form for a node. With that function, an overlap query takes a fifth longer.
+    /// This is `simd::mask` in a form for a node. With that function, an overlap query takes a
+    /// fifth longer.
     #[inline(always)]
     pub(crate) fn passing(test: impl Fn(usize) -> bool) -> Self {
         if !HAS_VECTORS {
@@ -73,7 +75,8 @@ impl Queue for Unordered {
     }
 }
 
-/// A distance or a time that is not negative, as an integer that sorts the same way but more coarsely.
+/// A distance or a time that is not negative, as an integer that sorts the same way but more
+/// coarsely.
 ///
 /// It is the float's leading 32 bits, of which the lowest three are given over to a lane's number.
 /// The least of eight ranks then takes a few vector instructions to find, and names its own lane.

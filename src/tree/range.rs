@@ -1,11 +1,12 @@
-//! Refusing spheres and shapes that are so large that a gap could overflow, and so read as clear.
+//! Refusing spheres and shapes that are so large that a distance could overflow, and so read as
+//! clear.
 
 use core::ops::ControlFlow::Continue;
 
 use num_traits::Float;
 
 use super::node::{Node, WIDTH};
-use super::probe::{Probe, reach_squared};
+use super::node_test::{NodeTest, reach_squared};
 use super::queue::{Rank, Unordered};
 use super::{Storage, Tree};
 use crate::math::limits::max_length;
@@ -23,7 +24,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         filter: &mut dyn FnMut(usize) -> bool,
     ) -> Result<(), Error> {
         let mut outcome = Ok(());
-        self.walk_lanes(Huge, Rank::ANY, |index, shape, node, lane, _| {
+        self.traverse_lanes(Huge, Rank::ANY, |index, shape, node, lane, _| {
             let aabb = node.aabb(lane);
             let may_reach = |sphere: &&Sphere<T>| {
                 aabb.distance_squared(sphere.center) <= reach_squared(sphere.radius, gap)
@@ -40,7 +41,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     }
 }
 
-/// Checks that there are spheres, and that they are valid, and near enough to the origin for no gap to overflow on their account.
+/// Checks that there are spheres, and that they are valid, and near enough to the origin for no
+/// distance to overflow on their account.
 pub(crate) fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
     let limit = max_length();
     let is_usable = |sphere: &Sphere<T>| {
@@ -55,7 +57,8 @@ pub(crate) fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
     }
 }
 
-/// Checks that a sphere and its motion are valid, and small enough for no sweep to overflow on their account.
+/// Checks that a sphere and its motion are valid, and small enough for no sweep to overflow on
+/// their account.
 #[inline]
 pub(crate) fn check_path<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> Result<(), Error> {
     check_body(core::slice::from_ref(sphere))?;
@@ -66,7 +69,8 @@ pub(crate) fn check_path<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> Resul
     }
 }
 
-/// Whether a box is so large or so far out that a contact with its shape might [overflow](overflows).
+/// Whether a box is so large or so far out that a contact with its shape might
+/// [overflow](overflows).
 #[inline(always)]
 pub(super) fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
     let [x, y, z] = (-aabb.min).zip(aabb.max, larger).to_array();
@@ -75,9 +79,10 @@ pub(super) fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
 
 /// Whether a contact with a shape whose box is huge cannot be trusted.
 ///
-/// Squares overflow at such lengths, and that need not leave a NaN. So only two kinds of shape are trusted, whose
-/// gaps take no such square. One has no huge *finite* length, as a half-space has none. The other has the same gap
-/// as its own box, as a floor does that is as wide as the scalar allows.
+/// Squares overflow at such lengths, and that need not leave a NaN. So only two kinds of shape are
+/// trusted, whose distances take no such square. One has no huge *finite* length, as a half-space
+/// has none. The other has the same distance as its own box, as a floor does that is as wide as the
+/// scalar allows.
 #[inline(never)]
 pub(super) fn overflows<T: Float>(sphere: &Sphere<T>, shape: &impl Shape<T>) -> bool {
     let bounds = shape.bounds();
@@ -103,7 +108,7 @@ pub(super) fn contact_within<T: Float>(
 /// The boxes that are [huge](is_huge).
 struct Huge;
 
-impl<T: Float> Probe<T> for Huge {
+impl<T: Float> NodeTest<T> for Huge {
     type Queue = Unordered;
 
     #[inline(always)]

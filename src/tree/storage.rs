@@ -27,7 +27,8 @@ pub trait Access<T, S> {
     #[doc(hidden)]
     fn node(&self, position: usize) -> Option<&Node<T>>;
 
-    /// One more than the highest position of a node. A node that is not in use has only vacant lanes.
+    /// One more than the highest position of a node. A node that is not in use has only vacant
+    /// lanes.
     #[doc(hidden)]
     fn positions(&self) -> usize;
 

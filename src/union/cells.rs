@@ -1,7 +1,8 @@
 //! Measuring a ball that has very many planes, as one does that is coated with beads.
 //!
-//! A clip tests every edge, so one polyhedron with n faces takes O(n²) time. But each of so many planes cuts off only a
-//! small cap. So the ball is split into the cells of a k-d tree, and each cell is clipped only by the caps that reach it.
+//! A clip tests every edge, so one polyhedron with n faces takes O(n²) time. But each of so many
+//! planes cuts off only a small cap. So the ball is split into the cells of a k-d tree, and each
+//! cell is clipped only by the caps that reach it.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -32,7 +33,8 @@ pub(super) fn measure<T: Float>(polyhedron: &mut Polyhedron<T>, planes: &[(Vec3<
                 (half, planes.iter().copied().filter(reaches).collect::<Vec<_>>(), depth + 1)
             };
             let [low, high] = halves.map(reaching);
-            // Wide caps reach both halves. They mostly hide each other, and so leave few faces anyway.
+            // Wide caps reach both halves. They mostly hide each other, and so leave few faces
+            // anyway.
             (2 * (low.1.len() + high.1.len()) <= 3 * planes.len()).then_some([low, high])
         };
         // A ring of caps can lie in the plane of one split, so the other two are tried as well.

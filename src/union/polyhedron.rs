@@ -1,9 +1,10 @@
 //! A convex polyhedron around the unit ball, which is clipped by one plane after another.
 //!
-//! It is only a list of edges, each with its two ends and its two faces. A clip shortens every edge that crosses
-//! the plane, and joins the new ends in pairs across the faces that they share. A vertex has the same bits in all
-//! its edges, so they agree on its side of the plane. The surface therefore stays closed whatever the rounding,
-//! with no tolerance. Planes that coincide, or meet in one point, merely leave faces and edges of no size.
+//! It is only a list of edges, each with its two ends and its two faces. A clip shortens every edge
+//! that crosses the plane, and joins the new ends in pairs across the faces that they share. A
+//! vertex has the same bits in all its edges, so they agree on its side of the plane. The surface
+//! therefore stays closed whatever the rounding, with no tolerance. Planes that coincide, or meet
+//! in one point, merely leave faces and edges of no size.
 
 use alloc::vec::Vec;
 
@@ -17,7 +18,8 @@ use crate::util::simd::{mask, ones};
 /// How many edges are tested against a plane at once.
 const BLOCK: usize = 8;
 
-/// An edge. Seen from outside, it runs anticlockwise around its first face, and clockwise around its second.
+/// An edge. Seen from outside, it runs anticlockwise around its first face, and clockwise around
+/// its second.
 #[derive(Clone, Copy)]
 struct Edge<T> {
     ends: [Vec3<T>; 2],
@@ -57,7 +59,8 @@ impl<T: Float> Block<T> {
     }
 }
 
-/// A new vertex. Going round one face, its edge leaves the polyhedron there, and going round another it enters.
+/// A new vertex. Going round one face, its edge leaves the polyhedron there, and going round
+/// another it enters.
 #[derive(Clone, Copy, Debug)]
 struct Crossing<T> {
     point: Vec3<T>,
@@ -82,7 +85,8 @@ impl<T: Float> Polyhedron<T> {
         Self { blocks: Vec::new(), faces: Vec::new(), crossings: Vec::new(), entries: Vec::new() }
     }
 
-    /// The area of the unit sphere and the volume of the unit ball that are inside all the planes. Each is a normal and a height.
+    /// The area of the unit sphere and the volume of the unit ball that are inside all the planes.
+    /// Each is a normal and a height.
     #[inline(always)]
     pub(super) fn measure(&mut self, planes: impl Iterator<Item = (Vec3<T>, T)>) -> (T, T) {
         self.reset();
@@ -92,7 +96,8 @@ impl<T: Float> Polyhedron<T> {
         self.area_and_volume()
     }
 
-    /// Starts again from a tetrahedron whose faces are just clear of the ball. Face `k` is opposite corner `k`.
+    /// Starts again from a tetrahedron whose faces are just clear of the ball. Face `k` is opposite
+    /// corner `k`.
     #[inline(always)]
     fn reset(&mut self) {
         let (two, root) = (int::<T>(2), sqrt(int::<T>(3)));
@@ -151,8 +156,8 @@ impl<T: Float> Polyhedron<T> {
             crossing.earlier =
                 core::mem::replace(&mut self.entries[crossing.enters as usize], position);
         }
-        // A face is entered as often as it is left, so each crossing finds a partner. If there are several, they
-        // are all on one line, and any will do.
+        // A face is entered as often as it is left, so each crossing finds a partner. If there are
+        // several, they are all on one line, and any will do.
         let mut first_free = 0;
         for position in 0..self.crossings.len() {
             let Crossing { point, leaves, .. } = self.crossings[position];

@@ -17,7 +17,8 @@ const MAX_ROUNDS: usize = 96;
 pub(crate) trait Centers<T> {
     fn center(&self, at: usize) -> Option<[T; 3]>;
 
-    /// The `count` centres from `first`, numbered from zero. A slice can check its bounds once for all.
+    /// The `count` centres from `first`, numbered from zero. A slice can check its bounds once for
+    /// all.
     #[inline(always)]
     fn block(&self, first: usize, _count: usize) -> impl Fn(usize) -> Option<[T; 3]> {
         move |k| self.center(first + k)
@@ -63,14 +64,16 @@ fn select<T: Float>(
         let pivot = pivot_for(entries, key, start, middle, end);
         let mut cut = move_forward(entries, start..end, key, |key| key < pivot);
         if cut == start {
-            // The pivot is the least key. Setting its equals aside keeps many of them from being slow.
+            // The pivot is the least key. Setting its equals aside keeps many of them from being
+            // slow.
             cut = move_forward(entries, start..end, key, |key| key <= pivot).min(middle);
         }
         if cut <= middle { start = cut } else { end = cut }
     }
 }
 
-/// The least, the median or the greatest of three keys, according to where `middle` is in the range.
+/// The least, the median or the greatest of three keys, according to where `middle` is in the
+/// range.
 ///
 /// After the first round it is near one end. A pivot from that end then discards most of the range.
 #[inline(always)]
@@ -109,11 +112,12 @@ fn move_forward<T: Float, E: Centers<T> + ?Sized>(
     )
 }
 
-/// Moves the entries that pass a test to the front of the range, and returns where they end. `passing` is
-/// given a block's first position and its length, and returns the [`mask`] of those that pass.
+/// Moves the entries that pass a test to the front of the range, and returns where they end.
+/// `passing` is given a block's first position and its length, and returns the [`mask`] of those
+/// that pass.
 ///
-/// This is Lomuto's partition. It tests a block at a time, so that no test waits for an exchange, and
-/// no branch depends on one test.
+/// This is Lomuto's partition. It tests a block at a time, so that no test waits for an exchange,
+/// and no branch depends on one test.
 #[inline(always)]
 pub(crate) fn partition<E: ?Sized>(
     entries: &mut E,

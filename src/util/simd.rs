@@ -31,7 +31,8 @@ pub(crate) fn prefetch<V>(value: &V) {
     #[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse"))]
     for offset in (0..size_of::<V>().min(512)).step_by(64) {
         use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: the target has SSE, and a prefetch neither reads nor faults, whatever the address.
+        // SAFETY: the target has SSE, and a prefetch neither reads nor faults, whatever the
+        // address.
         unsafe {
             _mm_prefetch(core::ptr::from_ref(value).cast::<i8>().wrapping_add(offset), _MM_HINT_T0)
         };

@@ -32,7 +32,7 @@ function pointAndSphere() {
 }
 
 function twoSpheres() {
-  const [a, b] = [[0.9, 1.9, 0.3, 1], [-0.9, 1.4, 0, 1.3]];
+  const [a, b] = [[1.1, 1.9, 0.3, 1.1], [-0.9, 1.4, 0, 1.3]];
   new Stage("pair", (view) => {
     const [distance, radii, touch, gap, ...rest] = ask("pair", [...a, ...b]);
     const [[point, normal], style] = [chunks(rest, 3), touch ? "hot" : ""];

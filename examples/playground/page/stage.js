@@ -6,7 +6,7 @@ import { REACH, View, moved } from "./view.js";
  * @typedef {object} Handle
  * @property {string} name
  * @property {number[]} value It starts with a position. A sphere's radius comes next.
- * @property {string} [kind] "radius" changes the radius, and not the position. Any other only changes the look.
+ * @property {string} [kind] "radius" changes the radius, and "object" moves along the floor. Any other only changes the look.
  *
  * @typedef {object} Answer
  * @property {Handle[]} handles
@@ -32,31 +32,32 @@ const clamped = (value, low, high) => Math.min(Math.max(value, low), high);
 const decimal = (number) => number.toFixed(2).replace(/^-(?=0\.00$)/, "").replace("-", "−");
 
 /**
- * Calls `move` with each drag of an element, or press of a key on it, in pixels to the right, up, and into the screen.
- * @param {HTMLElement | SVGElement} element
- * @param {(by: number[]) => void} move
+ * Calls `begin` when a drag of an element or a press of a key on it starts. That gives a function, which is told the whole
+ * move so far, in pixels to the right, up, and into the screen.
+ * @param {HTMLElement} element
+ * @param {(press?: PointerEvent) => (by: number[]) => void} begin
  */
-function onMove(element, move) {
-  const events = /** @type {HTMLElement} */ (element);
-  /** @type {PointerEvent | undefined} */
-  let last;
-  events.addEventListener("pointerdown", (event) => {
-    if (event.button === 0) {
-      element.setPointerCapture(event.pointerId);
-      last = event;
+function onMove(element, begin) {
+  /** @type {{start: PointerEvent, move: (by: number[]) => void} | undefined} */
+  let drag;
+  element.addEventListener("pointerdown", (start) => {
+    if (start.button === 0) {
+      element.setPointerCapture(start.pointerId);
+      drag = { start, move: begin(start) };
     }
   });
-  events.addEventListener("pointermove", (event) => {
-    if (last?.pointerId === event.pointerId && element.hasPointerCapture(event.pointerId)) {
-      move([event.clientX - last.clientX, last.clientY - event.clientY, 0]);
-      last = event;
+  element.addEventListener("pointermove", (event) => {
+    if (drag?.start.pointerId === event.pointerId && element.hasPointerCapture(event.pointerId)) {
+      drag.move([event.clientX - drag.start.clientX, drag.start.clientY - event.clientY, 0]);
     }
   });
-  events.addEventListener("keydown", (event) => {
+  // The browser has taken the drag for a scroll of the page.
+  element.addEventListener("pointercancel", () => drag?.move([0, 0, 0]));
+  element.addEventListener("keydown", (event) => {
     const by = KEYS[event.key];
     if (by && !(event.altKey || event.ctrlKey || event.metaKey)) {
       event.preventDefault();
-      move(by.map((sign) => sign * 6));
+      begin()(by.map((sign) => sign * 6));
     }
   });
 }
@@ -76,10 +77,13 @@ export class Stage {
     this.answer = answer;
     this.box = this.find(".stage");
     this.box.innerHTML = `<svg tabindex="0" role="application" aria-label="The view. The arrows turn it."></svg>`;
-    onMove(this.find("svg"), ([right, up]) => {
-      this.view.turn -= right / 120;
-      this.view.tilt = clamped(this.view.tilt - up / 120, 0.05, 1.2);
-      this.draw();
+    onMove(this.find("svg"), () => {
+      const { turn, tilt } = this.view;
+      return ([right, up]) => {
+        this.view.turn = turn - right / 120;
+        this.view.tilt = clamped(tilt - up / 120, 0.15, 1.2);
+        this.draw();
+      };
     });
     new ResizeObserver(() => this.draw()).observe(this.box);
   }
@@ -89,14 +93,16 @@ export class Stage {
     return /** @type {HTMLElement} */ (document.querySelector(`#${this.id} ${selector}`));
   }
 
-  /** @param {Handle} handle @param {number[]} pixels */
-  move({ value, kind }, pixels) {
+  /** @param {Handle} handle @param {number[]} start Its value when the move began. @param {number[]} pixels */
+  move({ value, kind }, start, pixels) {
     const by = pixels.map((length) => length / this.view.scale);
     if (kind === "radius") {
       // The handle is up and to the right of the centre.
-      value[3] = clamped(value[3] + (by[0] + by[1]) * Math.SQRT1_2, 0.5, 2.2);
+      value[3] = clamped(start[3] + (by[0] + by[1]) * Math.SQRT1_2, 0.5, 2.2);
     } else {
-      const [x, y, z] = Object.values(this.view.axes).reduce((point, axis, k) => moved(point, axis, by[k]), value);
+      // An object also goes as far into the screen as keeps it level, so that it meets the others.
+      if (kind === "object") by[2] = by[1] / Math.tan(this.view.tilt);
+      const [x, y, z] = Object.values(this.view.axes).reduce((point, axis, k) => moved(point, axis, by[k]), start);
       value.splice(0, 3, clamped(x, -REACH, REACH), clamped(y, 0, REACH + 0.5), clamped(z, -REACH, REACH));
     }
     this.draw();
@@ -128,23 +134,37 @@ export class Stage {
       // A handle stays in reach, even if the view has turned its point out of sight.
       button.style.left = `${clamped(x + offset, 20, this.view.width - 20)}px`;
       button.style.top = `${clamped(y - offset, 20, this.view.height - 20)}px`;
-      button.style.zIndex = index === this.chosen ? "1" : "";
       button.className = `handle ${kind}`;
       button.ariaLabel = `${name}: ${(kind === "radius" ? [value[3]] : value.slice(0, 3)).map(decimal).join(", ")}`;
       button.value = value.join(" ");
     });
   }
 
+  /** The handle whose middle is nearest to a press, since the buttons can overlap. @param {PointerEvent} press */
+  nearestTo(press) {
+    const distances = this.buttons.map((button) => {
+      const { x, y, width, height } = button.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - press.clientX, y + height / 2 - press.clientY);
+    });
+    return distances.indexOf(Math.min(...distances));
+  }
+
   /** @param {number} index */
   newButton(index) {
     const button = this.box.appendChild(document.createElement("button"));
-    onMove(button, (pixels) => this.move(this.handles[index], pixels));
-    for (const type of ["focus", "pointerdown"]) {
-      button.addEventListener(type, () => {
-        this.chosen = index;
-        this.draw();
-      });
-    }
+    onMove(button, (press) => {
+      this.chosen = press ? this.nearestTo(press) : index;
+      const handle = this.handles[this.chosen];
+      const start = [...handle.value];
+      this.draw();
+      return (pixels) => this.move(handle, start, pixels);
+    });
+    // A click that no pointer made is a press of Enter or Space.
+    button.addEventListener("click", ({ detail }) => {
+      this.chosen = detail ? this.chosen : index;
+      this.buttons[this.chosen].focus();
+      this.draw();
+    });
     return button;
   }
 }

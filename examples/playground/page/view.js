@@ -69,7 +69,7 @@ export class View {
 
   /** @param {Point} from @param {Point} direction */
   arrow(from, direction) {
-    const to = moved(from, direction, 0.9);
+    const to = moved(from, direction, 1.3);
     const [[x0, y0], [x1, y1]] = [this.project(from), this.project(to)];
     const angle = (Math.atan2(y1 - y0, x1 - x0) * 180) / Math.PI;
     const head = `<path class="hot bold" transform="translate(${x1} ${y1}) rotate(${angle})" d="M-8 -5L0 0L-8 5"/>`;

@@ -1,10 +1,10 @@
-//! The basis, and the pivot that takes an outsider into it.
+//! The basis, and the pivot that takes a violator into it.
 //!
 //! # Rounding
 //!
 //! A subset is solved in coordinates relative to a *reference sphere*, which is normally its own
-//! largest member. So each subset rounds differently. That matters near the answer, where an
-//! outsider with excess `d` raises the radius by only about `d² / R`: rounding can outweigh the
+//! largest member. So each subset rounds differently. That matters near the answer, where a
+//! violator with excess `d` raises the radius by only about `d² / R`: rounding can outweigh the
 //! gain, and the search can return to an earlier basis for ever.
 //!
 //! So after [`PIVOTS_BEFORE_FIXING`] pivots, the current sphere becomes the *fixed reference* for
@@ -49,7 +49,8 @@ pub(super) struct Basis<T, F> {
     /// pivot the newcomer is in slot `len`.
     members: [usize; SLOTS],
     len: usize,
-    /// The highest score that rounding could give to an item on the surface. An outsider has a higher one.
+    /// The highest score that rounding could give to an item on the surface. A violator has a
+    /// higher one.
     pub surface_score: T,
     pivots: u32,
     fixed_reference: Option<Sphere<T>>,
@@ -110,24 +111,24 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
     ///
     /// `None` if the input is refused, or the search gives up.
     #[inline]
-    pub(super) fn settle<P: Input>(
+    pub(super) fn converge<P: Input>(
         &mut self,
         input: P,
         read: impl Copy + Fn(P::Element) -> I,
     ) -> Option<T> {
         while !self.has_given_up() {
             let far = farthest(input, read, self.sphere.center, self.surface_score)?;
-            let Some(index) = far.outsider else { return Some(I::radius_for(far.score)) };
+            let Some(index) = far.violator else { return Some(I::radius_for(far.score)) };
             self.pivot(index);
         }
         None
     }
 
-    /// Becomes the basis of its members and the outsider at index `newcomer`.
+    /// Becomes the basis of its members and the violator at index `newcomer`.
     ///
     /// The right subset has no negative weight, and leaves none of the other members outside. A
     /// failed trial suggests the next: drop the member with the most negative weight, or add the
-    /// worst outsider. If rounding lets no subset pass, the one with the least excess is taken.
+    /// worst violator. If rounding lets no subset pass, the one with the least excess is taken.
     ///
     /// Comparing the subsets' radii would not work. An error `d` in the centre changes a weight or
     /// an excess in proportion to `d`, but the radius only by `d²`, which is lost in rounding.
@@ -145,13 +146,13 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
             suggestion = match self.try_subset(subset) {
                 Trial::Reject(slot) => subset.without(Subset::only(slot)),
                 Trial::Basis(adjustment) => {
-                    let (excess, outsider) = self.worst_outsider(all, subset, &adjustment);
+                    let (excess, violator) = self.worst_violator(all, subset, &adjustment);
                     if excess < least_excess {
                         least_excess = excess;
                         best = subset;
                         best_adjustment = adjustment;
                     }
-                    let Some(slot) = outsider else { break };
+                    let Some(slot) = violator else { break };
                     subset.with(slot)
                 }
             };
@@ -159,8 +160,8 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         self.adopt(best, &best_adjustment);
     }
 
-    /// The subset that a pivot tries first. A new point usually joins one or two members, but takes the
-    /// place of the nearest of three or four. For spheres, that guess does not pay.
+    /// The subset that a pivot tries first. A new point usually joins one or two members, but takes
+    /// the place of the nearest of three or four. For spheres, that guess does not pay.
     #[inline(always)]
     fn first_guess(&self) -> Subset {
         let (all, newcomer) = (Subset::up_to(self.len), self.member(self.len).center);
@@ -209,7 +210,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
     /// The excess and the slot of the member of `all` that is farthest outside a subset's sphere.
     /// If none is outside, that is zero and `None`.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn worst_outsider(
+    fn worst_violator(
         &self,
         all: Subset,
         subset: Subset,
@@ -219,9 +220,10 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         for slot in all.without(subset).slots() {
             let member = Relative::new(self.member(slot), &reference);
             let mut excess = member.excess(adjustment);
-            // An excess this small is rounding error. Near a fixed reference, the member's power (see
-            // `tangent`) is far more precise, and has the same sign. For a point, half the power over
-            // the radius is the excess. For a sphere it is less, but only the sign is critical.
+            // An excess this small is rounding error. Near a fixed reference, the member's power
+            // (see `tangent`) is far more precise, and has the same sign. For a point, half the
+            // power over the radius is the excess. For a sphere it is less, but only the sign is
+            // critical.
             if self.fixed_reference.is_some() && excess.abs() < reference.radius * eps(4) {
                 excess = member.half_power(adjustment) / reference.radius;
             }
@@ -246,7 +248,7 @@ impl<T: Float, I: Item<T>, F: Fn(usize) -> I> Basis<T, F> {
         let center_rounding = (self.sphere.center - reference.center - step).sum_abs();
         // A measured distance and the radius are each off by about 2 eps. Rounding the items
         // relative to a fixed reference can add 2 eps more. That is a margin for the worst case, in
-        // which a member would pass for an outsider for ever; no known input comes that close.
+        // which a member would pass for a violator for ever; no known input comes that close.
         let noise = if self.fixed_reference.is_some() { 6 } else { 4 };
         self.surface_score = I::score_at(padded(self.sphere.radius, noise) + center_rounding);
     }
@@ -280,10 +282,10 @@ mod tests {
     fn a_fixed_reference_resolves_an_excess_below_rounding() {
         let mut basis = Basis::new(|index| [Vec3::<f32>::X, -Vec3::X][index], 0);
         (basis.members[1], basis.fixed_reference) = (1, Some(Sphere::UNIT));
-        for (step, outsider) in [(1e-10, Some(1)), (-1e-10, None)] {
+        for (step, violator) in [(1e-10, Some(1)), (-1e-10, None)] {
             let adjustment = Adjustment { step: Vec3::X * step, growth: 0.0 };
-            let (_, found) = basis.worst_outsider(Subset::up_to(1), Subset::only(0), &adjustment);
-            assert_eq!(found, outsider);
+            let (_, found) = basis.worst_violator(Subset::up_to(1), Subset::only(0), &adjustment);
+            assert_eq!(found, violator);
         }
     }
 }

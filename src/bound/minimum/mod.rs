@@ -16,15 +16,16 @@
 //! ```
 //!
 //! Such items are a *basis*, and the `wᵢ` are their barycentric *weights*. An item's *excess* is
-//! `|pᵢ - c| + rᵢ - R`, and an item with a positive excess is an *outsider*. In floating point,
-//! the excess must be more than the few epsilons that rounding could explain.
+//! `|pᵢ - c| + rᵢ - R`, and an item with a positive excess is a *violator*. In floating point, the
+//! excess must be more than the few epsilons that rounding could explain.
 //!
 //! # The method
 //!
 //! 1. Start with one item as the basis.
 //! 2. Make a *pass* over the input to find the item with the greatest excess (`bound::farthest`).
-//! 3. If that item is no outsider, stop, and round the radius up to contain that item.
-//! 4. Otherwise *pivot*: replace the basis by the basis of its own members and the outsider. Go to 2.
+//! 3. If that item is no violator, stop, and round the radius up to contain that item.
+//! 4. Otherwise *pivot*: replace the basis by the basis of its own members and the violator. Go
+//!    to 2.
 //!
 //! A basis's radius is a lower bound on the answer, and every pivot raises it. So in exact
 //! arithmetic no basis comes twice, and the search ends. `basis` says what rounding changes.
@@ -63,15 +64,15 @@ const MAX_SHORT: usize = 512;
 impl<T: Float> Sphere<T> {
     /// The smallest sphere around the points. It contains them in exact arithmetic.
     ///
-    /// The radius is at most `r (1 + 16 eps) + 2 eps m`, where `r` is the true minimum and `m`
-    /// the centre's largest absolute coordinate. That holds for flat, repeated and cospherical
-    /// points too. The input is left untouched, memory is constant, and nothing is random.
+    /// The radius is the true minimum to within rounding, by the bound in the
+    /// [guarantees](crate::guarantees). That holds for flat, repeated and cospherical points too.
+    /// The input is left untouched, memory is constant, and nothing is random.
     ///
     /// # Errors
     ///
     /// [`Error::Empty`], [`Error::NonFinite`], or [`Error::OutOfRange`] if the squared distances
-    /// come near to overflow. [`Error::NoConvergence`] guards the cap on iterations; no input
-    /// is known to reach it.
+    /// come near to overflow. [`Error::NoConvergence`] guards the cap on iterations; no input is
+    /// known to reach it.
     ///
     /// # Examples
     ///
@@ -89,9 +90,9 @@ impl<T: Float> Sphere<T> {
 
     /// [`minimum_enclosing`](Self::minimum_enclosing) of the points `point(0)` to `point(len - 1)`.
     ///
-    /// This suits index buffers, ring buffers and integer samples, since nothing is copied. The result
-    /// has the same bits as for a slice of those points. `point` is called in no fixed order and
-    /// several times for one index, and must give the same point each time.
+    /// This suits index buffers, ring buffers and integer samples, since nothing is copied. The
+    /// result has the same bits as for a slice of those points. `point` is called in no fixed order
+    /// and several times for one index, and must give the same point each time.
     ///
     /// # Errors
     ///
@@ -169,22 +170,23 @@ fn minimum<T: Float, P: Input, I: Item<T>>(
     let first = &input.get(0).ok_or(Error::Empty)?;
     let item = move |index| read(input.get_or(index, first));
     let sample = (input.len() > MAX_SHORT).then(|| Sample::new(item, input.len()));
-    // The item farthest from the first is a good start. The pass that finds it costs less than a pivot.
+    // The item farthest from the first is a good start. The pass that finds it costs less than a
+    // pivot.
     let origin = read(*first).ball().center;
     let start = match &sample {
-        Some(sample) => sample.outsider(origin, T::zero()),
-        None => farthest(input, read, origin, T::zero()).and_then(|far| far.outsider),
+        Some(sample) => sample.violator(origin, T::zero()),
+        None => farthest(input, read, origin, T::zero()).and_then(|far| far.violator),
     };
     let mut basis = Basis::new(item, start.unwrap_or(0));
     let radius = match &sample {
         Some(sample) => vectorised(
             #[inline(always)]
             || {
-                sample.settle(&mut basis);
-                segments::settle(&mut basis, input, read)
+                sample.converge(&mut basis);
+                segments::converge(&mut basis, input, read)
             },
         ),
-        None => basis.settle(input, read),
+        None => basis.converge(input, read),
     };
     let Some(radius) = radius else {
         return Err(match refusal(input, read) {

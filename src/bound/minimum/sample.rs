@@ -32,10 +32,11 @@ impl<I: Copy, F: Copy + Fn(usize) -> I> Sample<I, F> {
         Self { item, stride, copy: core::array::from_fn(|k| item(k * stride)) }
     }
 
-    /// The input index of the sampled item with the highest score from `center`, if that is above `limit`.
+    /// The input index of the sampled item with the highest score from `center`, if that is above
+    /// `limit`.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub(super) fn outsider<T: Float>(&self, center: Vec3<T>, limit: T) -> Option<usize>
+    pub(super) fn violator<T: Float>(&self, center: Vec3<T>, limit: T) -> Option<usize>
     where
         I: Item<T>,
     {
@@ -50,19 +51,20 @@ impl<I: Copy, F: Copy + Fn(usize) -> I> Sample<I, F> {
             let score = |k| (self.item)(k * self.stride).score(center);
             farthest_of_few(Indices { start: 0, end: SIZE }, score, limit)
         };
-        Some(far.outsider? * self.stride)
+        Some(far.violator? * self.stride)
     }
 
     /// Pivots until the basis nearly contains the sample.
     #[inline(always)]
-    pub(super) fn settle<T: Float>(&self, basis: &mut Basis<T, F>)
+    pub(super) fn converge<T: Float>(&self, basis: &mut Basis<T, F>)
     where
         I: Item<T>,
     {
         for _ in 0..MAX_PIVOTS {
-            // The sample's own sphere is a few percent too small, so a closer fit would gain nothing.
+            // The sample's own sphere is a few percent too small, so a closer fit would gain
+            // nothing.
             let limit = I::score_at(basis.sphere.radius * (int::<T>(33) / int(32)));
-            let Some(index) = self.outsider(basis.sphere.center, limit) else { return };
+            let Some(index) = self.violator(basis.sphere.center, limit) else { return };
             basis.pivot(index);
         }
     }

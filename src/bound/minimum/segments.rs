@@ -1,14 +1,15 @@
 //! The search on a long input, which reads most of it only once.
 //!
-//! The input is cut into a few *sections*, which are read in turn. The basis pivots on the farthest item of each,
-//! so the centre is near the answer by the time that all have been read once.
+//! The input is cut into a few *sections*, which are read in turn. The basis pivots on the farthest
+//! item of each, so the centre is near the answer by the time that all have been read once.
 //!
-//! A section is cut into *segments* of consecutive items. A segment's *reach* is an upper bound on the distance
-//! from the centre to the far side of any item in it. When the centre moves, the reach grows by as much, by the
-//! triangle inequality. A segment whose reach is well within the radius is skipped.
+//! A section is cut into *segments* of consecutive items. A segment's *reach* is an upper bound on
+//! the distance from the centre to the far side of any item in it. When the centre moves, the reach
+//! grows by as much, by the triangle inequality. A segment whose reach is well within the radius is
+//! skipped.
 //!
-//! Skipping changes neither the pivots nor the radius. So firmware does not skip, which saves flash and stack,
-//! and still gives the same bits.
+//! Skipping changes neither the pivots nor the radius. So firmware does not skip, which saves flash
+//! and stack, and still gives the same bits.
 
 use num_traits::Float;
 
@@ -16,7 +17,7 @@ use super::basis::Basis;
 use crate::bound::farthest::{BestBlock, Far, farthest, is_in_range};
 use crate::bound::input::Input;
 use crate::bound::item::Item;
-use crate::math::limits::with_predicate_slack;
+use crate::math::limits::with_predicate_error;
 use crate::math::rounding::{distance_up, padded};
 use crate::math::scalar::larger;
 use crate::util::index::At;
@@ -32,20 +33,21 @@ const ORDER: [u8; SECTIONS] = [0, 3, 5, 2, 4, 1];
 /// The most segments in a section.
 const SEGMENTS: usize = 16;
 
-/// The lengths of sections and segments are multiples of this, which leaves vector code no loose ends.
+/// The lengths of sections and segments are multiples of this, which leaves vector code no loose
+/// ends.
 const UNIT: usize = 64;
 
 /// Pivots until no item of `input` is outside, and returns a radius that contains them all.
 ///
 /// `None` if the input is refused, or the search gives up.
 #[inline(always)]
-pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
+pub(super) fn converge<T: Float, P: Input, I: Item<T>>(
     basis: &mut Basis<T, impl Fn(usize) -> I>,
     input: P,
     read: impl Copy + Fn(P::Element) -> I,
 ) -> Option<T> {
     let mut memories = [Memory { center: Vec3::zero(), scores: [T::zero(); SEGMENTS] }; SECTIONS];
-    // How many sections in a row have had no outsider, and the highest score in those.
+    // How many sections in a row have had no violator, and the highest score in those.
     let (mut clean, mut top) = (0, T::zero());
     let mut turn = 0;
     while clean < SECTIONS {
@@ -69,7 +71,7 @@ pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
         turn += 1;
         clean += 1;
         top = larger(top, far.score);
-        if let Some(index) = far.outsider {
+        if let Some(index) = far.violator {
             basis.pivot(start + index);
             clean = 0;
             top = T::zero();
@@ -79,7 +81,8 @@ pub(super) fn settle<T: Float, P: Input, I: Item<T>>(
     Some(larger(I::radius_for(top), basis.sphere.radius))
 }
 
-/// Where section `n` starts, and its items. The last may overlap the one before, to make up its length.
+/// Where section `n` starts, and its items. The last may overlap the one before, to make up its
+/// length.
 #[inline(always)]
 fn section<P: Input>(input: P, n: usize) -> Option<(usize, P)> {
     let boundary = |n: usize| input.len().div_ceil(UNIT) * n / SECTIONS * UNIT;
@@ -97,19 +100,21 @@ struct Memory<T> {
 }
 
 impl<T: Float> Memory<T> {
-    /// Raises the bounds so that they hold from the centre of `sphere`, and returns a bit for each segment that is
-    /// not well inside it.
+    /// Raises the bounds so that they hold from the centre of `sphere`, and returns a bit for each
+    /// segment that is not well inside it.
     #[inline(always)]
     fn raise_to<I: Item<T>>(&mut self, sphere: &Sphere<T>) -> u32 {
         let moved = distance_up(self.center, sphere.center);
         let mut reaches = self.scores;
         for (reach, score) in reaches.iter_mut().zip(&mut self.scores) {
-            // The slack covers the rounding of this sum, and of a score from the new centre. It is a proof
-            // margin: `radius_for` and `distance_up` round up by more than any known input needs.
-            *reach = with_predicate_slack(I::radius_for(*score) + moved);
+            // The padding covers the rounding of this sum, and of a score from the new centre. It
+            // is a proof margin: `radius_for` and `distance_up` round up by more than any known
+            // input needs.
+            *reach = with_predicate_error(I::radius_for(*score) + moved);
             *score = I::score_at(*reach);
         }
-        // The radius for a score is under 5 eps more than its reach, so a skipped one could not raise the result.
+        // The radius for a score is under 5 eps more than its reach, so a skipped one could not
+        // raise the result.
         mask(SEGMENTS, |k| padded(*reaches.at(k), 5) > sphere.radius)
     }
 
@@ -143,7 +148,7 @@ mod tests {
     use core::array::from_fn;
     use core::cell::Cell;
 
-    use super::{Basis, Item, Memory, ORDER, SECTIONS, SEGMENTS, UNIT, section, settle};
+    use super::{Basis, Item, Memory, ORDER, SECTIONS, SEGMENTS, UNIT, converge, section};
     use crate::{Sphere, Vec3};
 
     /// The speed on meshes rests on this. The points run along a rod, in order, as a mesh's do.
@@ -207,7 +212,7 @@ mod tests {
         });
         let mut basis = Basis::new(|index| points[index], 0);
         (0..12).for_each(|index| basis.pivot(index));
-        assert!(settle(&mut basis, &points[..], |point| point).is_some());
+        assert!(converge(&mut basis, &points[..], |point| point).is_some());
         assert!(!basis.has_fixed_reference());
     }
 }

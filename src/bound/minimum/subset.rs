@@ -49,7 +49,8 @@ impl Subset {
 pub(super) struct Untried(u32);
 
 impl Untried {
-    /// Every subset of the slots up to `last` that could be a basis: those with one to four members.
+    /// Every subset of the slots up to `last` that could be a basis: those with one to four
+    /// members.
     #[inline(always)]
     pub(super) fn up_to(last: usize) -> Self {
         let mut untried = Self(u32::MAX >> (u32::BITS - 1 - Subset::up_to(last).0));

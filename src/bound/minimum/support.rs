@@ -5,7 +5,8 @@ use core::{array, fmt, iter, slice};
 
 /// The indices of the one to four points that hold a minimum sphere, in rising order.
 ///
-/// It derefs to `[usize]`. See [`Sphere::minimum_enclosing_with_support`](crate::Sphere::minimum_enclosing_with_support).
+/// It derefs to `[usize]`. See
+/// [`Sphere::minimum_enclosing_with_support`](crate::Sphere::minimum_enclosing_with_support).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Support {
     /// Spare places hold `usize::MAX`.
@@ -21,6 +22,7 @@ impl Support {
                 (*slot, index) = (index.min(*slot), index.max(*slot));
             }
         }
+        debug_assert!((1..=4).contains(&members.len()) && indices.is_sorted());
         Self { indices }
     }
 }

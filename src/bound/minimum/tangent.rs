@@ -17,9 +17,9 @@
 //! ```
 //!
 //! The smallest solution has its centre in the line, plane or space through the members' centres.
-//! There, these equations make `s` a linear function of `h`, and `power₀ = 0` is a quadratic in `h`.
-//! The base is the largest member. Its centre is the nearest to the answer's, so the differences
-//! from it lose the fewest digits.
+//! There, these equations make `s` a linear function of `h`, and `power₀ = 0` is a quadratic in
+//! `h`. The base is the largest member. Its centre is the nearest to the answer's, so the
+//! differences from it lose the fewest digits.
 
 use num_traits::Float;
 
@@ -79,7 +79,8 @@ impl<T: Float> Relative<T> {
     /// Half of the member's power in the adjusted sphere.
     ///
     /// It is expanded so that the large squares do not depend on the adjustment, and so round alike
-    /// every time. For a small adjustment, the other terms have errors far below one epsilon of them.
+    /// every time. For a small adjustment, the other terms have errors far below one epsilon of
+    /// them.
     #[inline(always)]
     pub(super) fn half_power(&self, to: &Adjustment<T>) -> T {
         let own_squares = to.step.length_squared() - to.growth * to.growth;
@@ -144,8 +145,8 @@ pub(super) fn to_spheres<T: Float>(
         to = Adjustment { step: to.step + slope * growth, growth: to.growth + growth };
     }
 
-    // If the members are flat to within rounding, the result is noise, whatever its weights say.
-    // So check that each member does touch, to within the 6 eps that `basis` allows at most. The
+    // If the members are flat to within rounding, the result is noise, whatever its weights say. So
+    // check that each member does touch, to within the 6 eps that `basis` allows at most. The
     // allowance for underflow is halved along with the 12 eps, so that `basis`'s own covers it.
     let noise = padded((reference.radius + to.growth) * eps(12), 0) * half();
     let mut all_touch = base.excess(&to).abs() <= noise;
@@ -159,8 +160,8 @@ pub(super) fn to_spheres<T: Float>(
 /// The further growth `y` at which the base touches, as the centre moves by `slope` for each unit.
 ///
 /// With `x` from the base's centre to the adjusted centre, and `d` the difference of their radii,
-/// `|x + y slope|² = (d + y)²`. That is `(|slope|² - 1) y² + 2 (x · slope - d) y + power₀ = 0`.
-/// Of the two ways to write its root, this takes the one that does not cancel.
+/// `|x + y slope|² = (d + y)²`. That is `(|slope|² - 1) y² + 2 (x · slope - d) y + power₀ = 0`. Of
+/// the two ways to write its root, this takes the one that does not cancel.
 fn growth_to_touch<T: Float>(base: &Relative<T>, to: &Adjustment<T>, slope: Vec3<T>) -> T {
     let (x, d) = (to.step - base.offset, base.radius_gap + to.growth);
     let linear = x.dot(slope) - d;
@@ -180,7 +181,8 @@ mod tests {
     use super::{Relative, to_spheres};
     use crate::{Sphere, Vec3};
 
-    /// The members are tangent to the unit sphere along one circle, so they are flat but for rounding.
+    /// The members are tangent to the unit sphere along one circle, so they are flat except for
+    /// rounding.
     #[test]
     fn flat_members_get_weights_only_if_they_touch() {
         let (mut rng, mut solved) = (fastrand::Rng::with_seed(1), 0);

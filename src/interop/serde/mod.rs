@@ -24,7 +24,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Vec3<T> {
     }
 }
 
-/// Stores a shape as a struct with its fields. A checked shape's `checked` may refuse what was read.
+/// Stores a shape as a struct with its fields. A checked shape's `checked` may refuse what was
+/// read.
 macro_rules! stored {
     (plain $Shape:ident $name:tt $text:tt $fields:tt $parts:tt) => {
         stored!($Shape $name $fields);
@@ -88,8 +89,8 @@ impl<'de, T: Deserialize<'de> + Float> Deserialize<'de> for AnyShape<T> {
     }
 }
 
-/// An owned tree is stored as the list that [`from_slots`](crate::Tree::from_slots) takes, up to its
-/// last shape. Its nodes are not stored, so trees with the same slots give the same bytes.
+/// An owned tree is stored as the list that [`from_slots`](crate::Tree::from_slots) takes, up to
+/// its last shape. Its nodes are not stored, so trees with the same slots give the same bytes.
 #[cfg(feature = "alloc")]
 impl<T, V: Serialize> Serialize for crate::Tree<T, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -121,7 +122,8 @@ impl<T: Serialize, V: Serialize> Serialize for Placed<T, V> {
     }
 }
 
-/// The numbers are kept as they were saved. An invalid shape, or axes that are not orthonormal, are refused.
+/// The numbers are kept as they were saved. An invalid shape, or axes that are not orthonormal, are
+/// refused.
 impl<'de, T: Float + Deserialize<'de>, V: Shape<T> + Deserialize<'de>> Deserialize<'de>
     for Placed<T, V>
 {

@@ -1,8 +1,9 @@
 //! Numbers that are not finite, in text formats.
 //!
-//! JSON has no such numbers, and would save them as `null`. So in any human-readable format they are the strings
-//! `"inf"`, `"-inf"` and `"NaN"`. Every other value passes through unchanged. Serde's traits are the only way to tell
-//! that a `T` is a float, unless every user's type that holds a shape were to carry a `Float` bound.
+//! JSON has no such numbers, and would save them as `null`. So in any human-readable format they
+//! are the strings `"inf"`, `"-inf"` and `"NaN"`. Every other value passes through unchanged.
+//! Serde's traits are the only way to tell that a `T` is a float, unless every user's type that
+//! holds a shape were to carry a `Float` bound.
 
 use core::fmt;
 
@@ -164,7 +165,8 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for OrName<V> {
         self.0.visit_f64(x)
     }
 
-    /// `serde_json` gives a number as a map with one string, if it has the feature `arbitrary_precision`.
+    /// `serde_json` gives a number as a map with one string, if it has the feature
+    /// `arbitrary_precision`.
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<V::Value, A::Error> {
         match map.next_key::<de::IgnoredAny>()? {
             Some(_) => map.next_value_seed(self),

@@ -1,8 +1,9 @@
 //! Closing the boundary that the weighted faces leave, with hidden triangles.
 //!
-//! Thin caps first bridge the seams. What is still open then falls into loops. A small loop is a hole, and is capped. A
-//! large one is left to the winding number, since it may be matched by another loop some way off, as a lid's is by its
-//! pot's. Only its outline is kept, so that a query has few edges to add up.
+//! Thin caps first bridge the seams. What is still open then falls into loops. A small loop is a
+//! hole, and is capped. A large one is left to the winding number, since it may be matched by
+//! another loop some way off, as a lid's is by its pot's. Only its outline is kept, so that a query
+//! has few edges to add up.
 
 use alloc::collections::BinaryHeap;
 use alloc::vec;
@@ -18,7 +19,8 @@ use super::weld::Seams;
 use crate::math::bits::leading_bits;
 use crate::math::scalar::{ascending, int, larger};
 
-/// A loop is a hole if its shell has this many times its area. A tiny shell counts as 1/200 of the mesh's size squared.
+/// A loop is a hole if its shell has this many times its area. A tiny shell counts as 1/200 of the
+/// mesh's size squared.
 const HOLE_RATIO: u8 = 50;
 
 /// The most loops that are left open. Any smaller ones are capped.
@@ -32,7 +34,8 @@ const MAX_EDGES: usize = 128;
 pub(super) struct Cap {
     pub corners: [u32; 3],
     pub shell: u32,
-    /// Whether it spans a loop that is left open. It then adds nothing to the winding number, and only stops rays.
+    /// Whether it spans a loop that is left open. It then adds nothing to the winding number, and
+    /// only stops rays.
     pub is_over_opening: bool,
 }
 
@@ -99,6 +102,7 @@ impl Caps {
             caps.boundary
                 .extend(cancelled(sides.map(|(from, to)| Edge { shell, from, to }).collect()));
         }
+        debug_assert!(caps.boundary.len() <= MAX_EDGES);
         caps
     }
 
@@ -149,7 +153,8 @@ fn cancelled(mut edges: Vec<Edge>) -> Vec<Edge> {
     left
 }
 
-/// Splits sorted edges into loops that repeat no vertex, each after its shell. As many edges leave a vertex as reach it.
+/// Splits sorted edges into loops that repeat no vertex, each after its shell. As many edges leave
+/// a vertex as reach it.
 fn loops(edges: &[Edge], vertices: usize) -> Vec<(u32, Vec<u32>)> {
     // At the first edge that leaves a vertex, this counts how many of those have been taken.
     let mut taken = vec![0; edges.len()];
@@ -178,8 +183,8 @@ fn loops(edges: &[Edge], vertices: usize) -> Vec<(u32, Vec<u32>)> {
     loops
 }
 
-/// Cuts a polygon into triangles by clipping ears, and gives them in that order. The ear with the shortest cut goes
-/// first, which zips a crack shut along its length.
+/// Cuts a polygon into triangles by clipping ears, and gives them in that order. The ear with the
+/// shortest cut goes first, which zips a crack shut along its length.
 fn triangulated<T: Float>(geometry: &Geometry<'_, T>, polygon: &[u32]) -> Vec<[u32; 3]> {
     let len = polygon.len();
     let mut neighbors: Vec<_> = (0..len).map(|k| [(k + len - 1) % len, (k + 1) % len]).collect();

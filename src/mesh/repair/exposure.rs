@@ -1,7 +1,7 @@
 //! Which side of a patch is the outside, going by the rays that escape from it.
 //!
-//! This follows Takayama, Jacobson, Kavan and Sorkine-Hornung, "A simple method for correcting facet orientations in
-//! polygon meshes based on ray casting" (2014).
+//! This follows Takayama, Jacobson, Kavan and Sorkine-Hornung, "A simple method for correcting
+//! facet orientations in polygon meshes based on ray casting" (2014).
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -21,7 +21,8 @@ pub(super) enum Exposure {
     Back,
     /// Both sides of the same faces.
     Both,
-    /// The front of some faces and the back of others, so the patch is not wound as one surface after all.
+    /// The front of some faces and the back of others, so the patch is not wound as one surface
+    /// after all.
     Mixed,
     /// Neither, or it was not asked.
     Hidden,
@@ -47,7 +48,8 @@ impl Exposure {
     }
 }
 
-/// The exposure of each patch that `is_open`. Rays leave both sides of points that are spread evenly over it.
+/// The exposure of each patch that `is_open`. Rays leave both sides of points that are spread
+/// evenly over it.
 pub(super) fn exposures<T: Float>(
     geometry: &Geometry<'_, T>,
     patches: &Patches<T>,
@@ -63,10 +65,12 @@ pub(super) fn exposures<T: Float>(
     let (mut exposures, mut directions) = (vec![Exposure::Hidden; is_open.len()], Directions(1));
     let total_area = patches.areas.iter().fold(T::zero(), |sum, &area| sum + area);
     for own in faces.chunk_by(|a, b| patch_of(a) == patch_of(b)) {
-        // A mistake matters in proportion to the patch's area, and so it gets that share of the rays.
+        // A mistake matters in proportion to the patch's area, and so it gets that share of the
+        // rays.
         let area = patches.areas[patch_of(&own[0])];
         let rays = (area / total_area * convert(4096_u16)).to_usize().unwrap_or(0).clamp(16, 256);
-        // How many lines are blocked both ways, escape only at the front, only at the back, and both ways.
+        // How many lines are blocked both ways, escape only at the front, only at the back, and
+        // both ways.
         let (mut counts, mut cast, mut passed) = ([0; 4], 0, T::zero());
         for &face in own {
             passed = passed + geometry.areas[face];
@@ -93,7 +97,8 @@ pub(super) fn exposures<T: Float>(
     exposures
 }
 
-/// A fixed series of unit vectors that are spread over the sphere. It is the state of a linear congruential generator.
+/// A fixed series of unit vectors that are spread over the sphere. It is the state of a linear
+/// congruential generator.
 struct Directions(u32);
 
 impl Directions {

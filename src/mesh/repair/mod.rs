@@ -1,8 +1,8 @@
 //! Working out a solid's inside from faces that may be damaged.
 //!
-//! No face is changed. Each gets a *weight*, which is 1 if it faces outwards, -1 if it faces inwards, and 0 if it bounds
-//! nothing. Hidden triangles, the *caps*, close the gaps between them. The winding number is then that of the weighted
-//! faces and caps.
+//! No face is changed. Each gets a *weight*, which is 1 if it faces outwards, -1 if it faces
+//! inwards, and 0 if it bounds nothing. Hidden triangles, the *caps*, close the gaps between them.
+//! The winding number is then that of the weighted faces and caps.
 //!
 //! | Step | Module | What it deals with |
 //! |---|---|---|
@@ -51,7 +51,7 @@ pub(super) fn repair<T: Float>(
     let geometry = Geometry::new(&vertices, &faces, surface)?;
     let exact = Topology::new(&geometry, faces.clone(), &Seams::default());
     let seams = Seams::find(&geometry, &exact);
-    let mut joined = if seams.is_empty() {
+    let mut union = if seams.is_empty() {
         exact.clone()
     } else {
         Topology::new(
@@ -60,9 +60,10 @@ pub(super) fn repair<T: Float>(
             &seams,
         )
     };
-    let patches = Patches::new(&geometry, &mut joined);
-    let shells = Shells::new(&geometry, &joined, patches);
+    let patches = Patches::new(&geometry, &mut union);
+    let shells = Shells::new(&geometry, &union, patches);
     let caps = Caps::new(&geometry, &exact, &seams, &shells);
+    debug_assert!(shells.of_face.len() == faces.len());
     orient::outwards(&geometry, &shells, &caps)
 }
 
@@ -71,7 +72,8 @@ struct Geometry<'a, T> {
     vertices: &'a [Vec3<T>],
     faces: &'a [[u32; 3]],
     surface: &'a Mesh<T>,
-    /// The diagonal of the bounds. Areas and volumes are measured with this as the unit, so that none overflows.
+    /// The diagonal of the bounds. Areas and volumes are measured with this as the unit, so that
+    /// none overflows.
     size: T,
     /// The rounding of a coordinate, in the caller's units.
     rounding: T,
@@ -127,7 +129,8 @@ impl SignedSets {
         Self { links: (0..len as u32).map(|element| (element, 1)).collect() }
     }
 
-    /// An element's root, which is the lowest in its set, and its sign against that. This halves the path.
+    /// An element's root, which is the lowest in its set, and its sign against that. This halves
+    /// the path.
     fn find(&mut self, mut element: u32) -> (u32, i8) {
         let mut sign = 1;
         loop {

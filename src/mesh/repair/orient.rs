@@ -24,11 +24,13 @@ pub(super) fn outwards<T: Float>(
     let mut is_closed = vec![true; volumes.len()];
     caps.boundary.iter().for_each(|edge| is_closed[edge.shell as usize] = false);
 
-    // Each shell's weights are multiplied by its sign. That is `None` while its outside is not known.
+    // Each shell's weights are multiplied by its sign. That is `None` while its outside is not
+    // known.
     let (mut signs, mut solid_area, mut sheet_area, mut majority) =
         (Vec::new(), T::zero(), shells.sheet_area, T::zero());
     for ((shell, &volume), &is_closed) in shells.shells.iter().zip(&volumes).zip(&is_closed) {
-        // A shell that is no thicker than rounding is a sheet, unless it is open and faces the outside, as one panel of a box does.
+        // A shell that is no thicker than rounding is a sheet, unless it is open and faces the
+        // outside, as one panel of a box does.
         let is_flat = (is_closed || !shell.is_exposed)
             && volume.abs() <= shell.area * (geometry.rounding / geometry.size) / int(2);
         let sign = match (is_flat, is_closed) {
@@ -112,7 +114,8 @@ fn cavities<T: Float>(
         return Vec::new();
     }
     let winding_of_others = |own: u32, point: Vec3<T>| {
-        // A much smaller shell buries nothing, but may be a stray face that lies in this one's surface.
+        // A much smaller shell buries nothing, but may be a stray face that lies in this one's
+        // surface.
         let least_area = shells.shells[own as usize].area / int(16);
         let as_given = |shell: u32| {
             let Shell { area, as_given, .. } = shells.shells[shell as usize];
@@ -123,7 +126,8 @@ fn cavities<T: Float>(
             shells.of_face[face].1 * as_given(shells.of_face[face].0)
         }) + ray.crossings(&packed.faces(), &|cap| as_given(caps.triangles[cap].shell))
     };
-    // A hundredth of a shell's area may seem exposed, since damage leaves slivers whose side is unclear.
+    // A hundredth of a shell's area may seem exposed, since damage leaves slivers whose side is
+    // unclear.
     let allowance = |(shell, &is_closed): (&Shell<T>, &bool)| {
         if is_closed { shell.area / int(100) } else { T::zero() }
     };

@@ -1,6 +1,7 @@
 //! Dropping repeated faces, and joining the rest into patches that are each wound one way.
 //!
-//! A *patch* is a set of faces that are connected across manifold edges, which are those with exactly two faces.
+//! A *patch* is a set of faces that are connected across manifold edges, which are those with
+//! exactly two faces.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -27,8 +28,9 @@ pub(super) struct HalfEdge {
 pub(super) struct Topology {
     /// Each face's vertices.
     corners: Vec<[u32; 3]>,
-    /// For each face, how many more of its copies are wound as it is than against it, itself included. This is `None`
-    /// for a face that is dropped, because it is collapsed or repeats an earlier one.
+    /// For each face, how many more of its copies are wound as it is than against it, itself
+    /// included. This is `None` for a face that is dropped, because it is collapsed or repeats an
+    /// earlier one.
     net_counts: Vec<Option<i32>>,
     /// Those of the faces that are kept, in order.
     half_edges: Vec<HalfEdge>,
@@ -98,8 +100,9 @@ impl Topology {
 
     /// Whether an edge joins just two faces of one surface.
     ///
-    /// Where two parts touch, damage can leave an edge with one face from each. That is suspected if only one of the faces
-    /// is two-sided, or if they are wound against each other beside an edge that has more faces.
+    /// Where two parts touch, damage can leave an edge with one face from each. That is suspected
+    /// if only one of the faces is two-sided, or if they are wound against each other beside an
+    /// edge that has more faces.
     fn is_manifold(&self, edge: &[HalfEdge]) -> bool {
         let [a, b] = edge else { return false };
         let is_two_sided = |half: &HalfEdge| self.net_counts[half.face as usize] == Some(0);
@@ -110,8 +113,9 @@ impl Topology {
     /// Each face's patch, and its sign against the first face of that. Also the number of patches.
     fn flood(&self) -> (Vec<(u32, i8)>, usize) {
         let mut sets = SignedSets::new(self.corners.len());
-        // Faces that are wound alike run along their shared edge in opposite directions. Those are joined first, so that
-        // the winding that was given stands if the edges contradict each other.
+        // Faces that are wound alike run along their shared edge in opposite directions. Those are
+        // joined first, so that the winding that was given stands if the edges contradict each
+        // other.
         for sign in [1, -1] {
             for edge in self.edges() {
                 if let [a, b] = edge
@@ -125,8 +129,8 @@ impl Topology {
         sets.numbered()
     }
 
-    /// Drops each patch that has the same vertices as an earlier one. The two sides of a polygon are often cut into
-    /// different triangles, and are then repeats only as patches.
+    /// Drops each patch that has the same vertices as an earlier one. The two sides of a polygon
+    /// are often cut into different triangles, and are then repeats only as patches.
     fn drop_repeated_patches<T: Float>(&mut self, geometry: &Geometry<'_, T>) {
         let (patch_of, count) = self.flood();
         let mut patches: Vec<_> = (0..count).map(|_| (Vec::new(), Vec::new())).collect();
@@ -166,7 +170,8 @@ impl Topology {
     }
 }
 
-/// Sorts items whose order starts with a vertex's index. A counting sort by that leaves only short lists to compare.
+/// Sorts items whose order starts with a vertex's index. A counting sort by that leaves only short
+/// lists to compare.
 fn sort_by_vertex<I: Copy + Default + Ord>(
     items: &mut Vec<I>,
     vertices: usize,
@@ -186,7 +191,8 @@ fn sort_by_vertex<I: Copy + Default + Ord>(
 }
 
 pub(super) struct Patches<T> {
-    /// Each face's patch, and 1 or -1 to wind it as most of that patch's area was given. The sign is 0 for a dropped face.
+    /// Each face's patch, and 1 or -1 to wind it as most of that patch's area was given. The sign
+    /// is 0 for a dropped face.
     pub of_face: Vec<(u32, i8)>,
     pub areas: Vec<T>,
     /// Whether most of each patch was given just once. A wall between two parts is given twice.

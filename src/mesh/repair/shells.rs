@@ -1,9 +1,10 @@
 //! Giving each patch a weight, and joining patches into shells.
 //!
-//! A *junction* is an edge whose faces are not just two of one surface, and a *shell* is a set of patches that meet at junctions.
+//! A *junction* is an edge whose faces are not just two of one surface, and a *shell* is a set of
+//! patches that meet at junctions.
 //!
-//! A patch that is not closed by itself is turned to its exposed side, or dropped if both sides are. One that is hidden gets
-//! the weight that best closes its junctions.
+//! A patch that is not closed by itself is turned to its exposed side, or dropped if both sides
+//! are. One that is hidden gets the weight that best closes its junctions.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -86,7 +87,8 @@ impl<T: Float> Borders<T> {
 
     /// Gives each hidden patch the weight that leaves the least length of its junctions open.
     ///
-    /// The smallest goes first, so that a wall between two parts is dropped, and not one of the parts.
+    /// The smallest goes first, so that a wall between two parts is dropped, and not one of the
+    /// parts.
     fn close_junctions(&self, patches: &Patches<T>, exposures: &[Exposure], weights: &mut [i8]) {
         let mut hidden: Vec<_> =
             self.terms.iter().filter(|term| exposures[term.patch] == Exposure::Hidden).collect();

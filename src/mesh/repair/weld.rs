@@ -12,7 +12,8 @@ use crate::math::scalar::{ascending, convert, int, larger, smaller};
 use crate::mesh::Indexed;
 use crate::{Sphere, Tree, Vec3};
 
-/// The distinct vertices in sorted order, and the faces as indices into those. So the result depends only on the triangles.
+/// The distinct vertices in sorted order, and the faces as indices into those. So the result
+/// depends only on the triangles.
 pub(crate) fn welded<T: Float>(vertices: &[Vec3<T>], faces: &[[u32; 3]]) -> Indexed<T> {
     let mut sorted: Vec<_> = vertices.iter().map(|vertex| vertex.to_array()).zip(0_u32..).collect();
     sorted.sort_unstable_by(ascending);
@@ -122,9 +123,9 @@ type Spheres<T> = Tree<T, Sphere<T>>;
 
 /// The ends of some edges, and a tree that has each as a sphere with its tolerance for a radius.
 ///
-/// That is a quarter of the vertex's shortest edge, so that no real opening is pinched shut, and at most a hundredth
-/// of the mesh. Exporters move vertices by up to a ten-thousandth of the mesh, so a sliver gets that much if its longest
-/// edge allows. No tolerance is below rounding.
+/// That is a quarter of the vertex's shortest edge, so that no real opening is pinched shut, and at
+/// most a hundredth of the mesh. Exporters move vertices by up to a ten-thousandth of the mesh, so
+/// a sliver gets that much if its longest edge allows. No tolerance is below rounding.
 fn tolerances<T: Float>(
     geometry: &Geometry<'_, T>,
     edges: &[[u32; 2]],

@@ -20,10 +20,10 @@ use crate::union::Union;
 
 /// Finds touching pairs, or neighbours, in time that follows the size of the input and the output.
 ///
-/// Mixed radii, far-apart clumps, flat sheets, regular lattices and dense clumps are all fast. The
-/// exception is a great many pairs that only just miss, such as dust laid closely over a clump of
-/// giants, each of which has to be tested. In a periodic box, radii below an epsilon of its length
-/// cost as much as radii of that size.
+/// Mixed radii, far-apart clusters, flat sheets, regular lattices and dense clusters are all fast.
+/// The exception is a great many pairs that only just miss, such as small spheres laid closely over
+/// a cluster of large ones, each of which has to be tested. In a periodic box, radii below the
+/// rounding of its length cost as much as radii of that size.
 ///
 /// Nothing carries over between calls but the box and the buffers, so the input may change freely,
 /// and a repeated call allocates nothing. Results come in no useful order, but in the same order on
@@ -34,8 +34,9 @@ use crate::union::Union;
 /// Every search for pairs refuses bad input before it reports a pair, and the finder stays usable:
 /// [`Error::NonFinite`], [`Error::NegativeRadius`], [`Error::TooMany`] beyond `u32::MAX` spheres,
 /// or [`Error::OutOfRange`] for a radius, or a periodic axis in use, far beyond the working range.
-/// [`Error::ThinCell`] if a box repeats within twice the sum of the two largest radii, so that a pair could touch twice.
-/// [`Error::TooManyPairs`] if a list would have over 50 million pairs, and over 1,000 for each sphere.
+/// [`Error::ThinCell`] if a box repeats within twice the sum of the two largest radii, so that a
+/// pair could touch twice. [`Error::TooManyPairs`] if a list would have over 50 million pairs, and
+/// over 1,000 for each sphere.
 ///
 /// # Examples
 ///

@@ -14,9 +14,10 @@ impl<T: Float> PairFinder<T> {
     ///
     /// This is a *half list* over **every** image, where [`pairs`](Self::pairs) takes only the
     /// nearest. So in a small cell, two points may be neighbours many times, and a point may be its
-    /// own. Each neighbour comes once, with `i <= j`; of `(i, i, shift)` and `(i, i, -shift)`, only one
-    /// comes. For a full list, add `(j, i, -shift)`. Shifts are for the points and the cell vectors
-    /// just as they were given, as in ASE and vesin. A neighbour exactly at the cutoff counts here, but not in those.
+    /// own. Each neighbour comes once, with `i <= j`; of `(i, i, shift)` and `(i, i, -shift)`, only
+    /// one comes. For a full list, add `(j, i, -shift)`. Shifts are for the points and the cell
+    /// vectors just as they were given, as in ASE and vesin. A neighbour exactly at the cutoff
+    /// counts here, but not in those.
     ///
     /// Memory follows the number of points, and not of neighbours.
     ///
@@ -24,7 +25,8 @@ impl<T: Float> PairFinder<T> {
     ///
     /// Before any neighbour is reported:
     ///
-    /// - [`Error::InvalidCutoff`], [`Error::NonFinite`], or [`Error::TooMany`] beyond `u32::MAX` points.
+    /// - [`Error::InvalidCutoff`], [`Error::NonFinite`], or [`Error::TooMany`] beyond `u32::MAX`
+    ///   points.
     /// - [`Error::TooManyImages`] if the cutoff spans more than 10 million images of the box. In a
     ///   cube, that is a cutoff of 107 times the side.
     /// - [`Error::ShiftOverflow`] if two points are so many cells apart that a shift between them
@@ -59,7 +61,8 @@ impl<T: Float> PairFinder<T> {
         Ok(())
     }
 
-    /// The list of [`for_each_neighbor`](Self::for_each_neighbor), in the same order, searched on rayon's threads.
+    /// The list of [`for_each_neighbor`](Self::for_each_neighbor), in the same order, searched on
+    /// rayon's threads.
     ///
     /// # Errors
     ///
@@ -90,13 +93,13 @@ impl<T: Float> PairFinder<T> {
         Ok(self.collector.collect(&search, points.len()))
     }
 
-    /// [`for_each_neighbor`](Self::for_each_neighbor) with a radius for each point: every two spheres, or images
-    /// of them, that touch.
+    /// [`for_each_neighbor`](Self::for_each_neighbor) with a radius for each point: every two
+    /// spheres, or images of them, that touch.
     ///
     /// # Errors
     ///
-    /// [`Error::NegativeRadius`], and those of [`for_each_neighbor`](Self::for_each_neighbor) with the greatest
-    /// diameter for a cutoff.
+    /// [`Error::NegativeRadius`], and those of [`for_each_neighbor`](Self::for_each_neighbor) with
+    /// the greatest diameter for a cutoff.
     ///
     /// # Examples
     ///
@@ -125,16 +128,18 @@ impl<T: Float> PairFinder<T> {
 
     /// Each sphere's share of the area and the volume of their union. In a box, every image counts.
     ///
-    /// The shares sum to the union's area and volume, or in a box to those of one cell. They come from closed
-    /// forms, with no sampling. Each is normally within some tens of epsilons of its sphere's own area or volume,
-    /// though a much larger neighbour or a box adds the rounding of its own size. Of equal spheres, the first has
-    /// it all. The area includes the walls of closed hollows.
+    /// The shares sum to the union's area and volume, or in a box to those of one cell. They come
+    /// from closed forms, with no sampling. Each is normally exact except for the last two digits
+    /// of its sphere's own area or volume, though a much larger neighbour or a box adds the
+    /// rounding of its own size. Of equal spheres, the first has it all. The area includes the
+    /// walls of cavities.
     ///
     /// Time and memory follow the number of spheres and of touching pairs.
     ///
     /// # Errors
     ///
-    /// Those of [`for_each_touching`](Self::for_each_touching), [`Error::TooManyPairs`], and [`Error::OutOfRange`] if a volume overflows.
+    /// Those of [`for_each_touching`](Self::for_each_touching), [`Error::TooManyPairs`], and
+    /// [`Error::OutOfRange`] if a volume overflows.
     ///
     /// # Examples
     ///

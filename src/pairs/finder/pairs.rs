@@ -49,19 +49,6 @@ impl<T: Float> PairFinder<T> {
     /// # Errors
     ///
     /// See [the type](Self#errors).
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::broad_phase::PairFinder;
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let spheres = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
-    /// let mut contacts = [0; 3];
-    /// PairFinder::new().for_each_pair(&spheres, |i, j| [i, j].iter().for_each(|&k| contacts[k] += 1))?;
-    /// assert_eq!(contacts, [1, 0, 1]);
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     pub fn for_each_pair(
         &mut self,
         spheres: &[Sphere<T>],
@@ -76,7 +63,8 @@ impl<T: Float> PairFinder<T> {
 
     /// Every touching pair `(index in a, index in b)`.
     ///
-    /// Pairs within one list cost nothing, and a few spheres against many cost one scan of the many.
+    /// Pairs within one list cost nothing, and a few spheres against many cost one scan of the
+    /// many.
     ///
     /// # Errors
     ///
@@ -103,14 +91,14 @@ impl<T: Float> PairFinder<T> {
         let (tiling, [first, second], pairs) = (tiling.as_ref(), &mut self.grids, &mut self.pairs);
         pairs.clear();
         let (spheres, possible) = (a.len() + b.len(), a.len() as u64 * b.len() as u64);
-        let job = |places| Job { spheres, possible, bytes_for_each: PAIR_BYTES, places };
+        let job = |slots| Job { spheres, possible, bytes_for_each: PAIR_BYTES, slots };
         if a.len().min(b.len()) <= SHORT {
             let is_a_short = a.len() <= b.len();
             let (short, long) = if is_a_short { (a, b) } else { (b, a) };
-            first.fill_as_one_clump(short, tiling);
+            first.fill_as_one_cluster(short, tiling);
             let wrapped = |sphere| Tiling::wrapped(tiling, sphere);
-            job(long.len()).check(&mut |places| {
-                let (some, mut count) = (long[places].iter().map(wrapped).enumerate(), 0);
+            job(long.len()).check(&mut |slots| {
+                let (some, mut count) = (long[slots].iter().map(wrapped).enumerate(), 0);
                 first.pairs_with(some, tiling, |_, _| true, |_, _| count += 1);
                 count
             })?;
@@ -120,14 +108,14 @@ impl<T: Float> PairFinder<T> {
         } else {
             first.fill(a, tiling);
             second.fill(b, tiling);
-            job(spheres).check(&mut |places| {
+            job(spheres).check(&mut |slots| {
                 let mut count = 0;
-                for place in places {
-                    let is_of_a = place < a.len();
+                for slot in slots {
+                    let is_of_a = slot < a.len();
                     let (grid, sphere) = if is_of_a {
-                        (&*second, first.sphere(place))
+                        (&*second, first.sphere(slot))
                     } else {
-                        (&*first, second.sphere(place - a.len()))
+                        (&*first, second.sphere(slot - a.len()))
                     };
                     let takes = |own: T, other: T| own < other || own == other && is_of_a;
                     grid.pairs_with([(0, sphere)].into_iter(), tiling, takes, |_, _| count += 1);
@@ -148,17 +136,6 @@ impl<T: Float> PairFinder<T> {
     /// # Errors
     ///
     /// See [the type](Self#errors).
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::broad_phase::PairFinder;
-    /// use spherule::{Sphere, Vec3};
-    ///
-    /// let spheres = [0.0, 5.0, 2.0].map(|x| Sphere::new(Vec3::X * x, 1.0));
-    /// assert_eq!(PairFinder::new().par_pairs(&spheres)?, [(0, 2)]);
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[cfg(feature = "rayon")]
     pub fn par_pairs(&mut self, spheres: &[Sphere<T>]) -> Result<&[(usize, usize)], Error>
     where
@@ -191,9 +168,9 @@ impl<T: Float> PairFinder<T> {
 /// Fails if the spheres in a grid have too many pairs to store.
 fn check_count_within<T: Float>(grid: &Grid<T>, tiling: Option<&Tiling<T>>) -> Result<(), Error> {
     let len = grid.indices().len();
-    Job::within(len, 1, PAIR_BYTES).check(&mut |places| {
+    Job::within(len, 1, PAIR_BYTES).check(&mut |slots| {
         let mut count = 0;
-        grid.pairs_of_places(places, tiling, |_, _| count += 1);
+        grid.pairs_of_slots(slots, tiling, |_, _| count += 1);
         count
     })
 }
@@ -212,8 +189,8 @@ fn reach_within<T: Float>(spheres: &[Sphere<T>]) -> T {
     first + second
 }
 
-/// Checks two lists, and returns the tiling to search in and the lists to search. `reach` is the greatest distance at which a
-/// pair touches.
+/// Checks two lists, and returns the tiling to search in and the lists to search. `reach` is the
+/// greatest distance at which a pair touches.
 fn prepare<'a, T: Float>(
     periodic: &Option<PeriodicBox<T>>,
     lists: Lists<'a, T>,

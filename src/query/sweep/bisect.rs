@@ -6,7 +6,8 @@ use crate::math::scalar::{half, max};
 
 /// A time from `start` to `end` that is not past, though one just after it is.
 ///
-/// That is nearly always close to `end`, so the search goes back by doubling steps, and then bisects.
+/// That is nearly always close to `end`, so the search goes back by doubling steps, and then
+/// bisects.
 #[cold]
 pub(crate) fn just_before<T: Float>(start: T, end: T, is_past: impl Fn(T) -> bool) -> T {
     let least = end * T::epsilon() + T::min_positive_value();

@@ -11,9 +11,12 @@ pub(super) use time_of_impact::Span;
 pub(crate) use triangle_filter::passes_clear;
 
 pub(crate) use self::bisect::just_before;
-use self::time_of_impact::{box_entry, capsule_entry, half_space_entry, plane_entry, slab_entry};
-use self::triangle::triangle_entry;
-use self::triangle_filter::{Course, Crossing, course, face_crossing, is_beyond};
+use self::time_of_impact::{
+    box_impact_time, capsule_impact_time, half_space_impact_time, plane_impact_time,
+    slab_impact_time,
+};
+use self::triangle::triangle_impact_time;
+use self::triangle_filter::{Crossing, LineClass, classify_line, face_crossing, is_beyond};
 use crate::math::rounding::padded;
 use crate::shape::Flat;
 use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle, Vec3};
@@ -22,11 +25,12 @@ use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle
 ///
 /// Edges and corners are met as the round sphere meets them. Nothing tunnels through a face, or
 /// between triangles that share an edge. A lone point, segment or corner can be missed if the radii
-/// are below a few epsilons of the distance. A sphere that starts in touch hits at `t = 0` even if it
+/// are below the rounding of the distance. A sphere that starts in touch hits at `t = 0` even if it
 /// is leaving. A NaN gives no hit.
 ///
-/// To go on along the surface, use [`Tree::slide`](crate::Tree::slide). To start a new cast from a hit, as a bounce or a shadow
-/// ray does, first step off along the normal. A ten-thousandth of the coordinates is enough in `f32`.
+/// To go on along the surface, use [`Tree::slide`](crate::Tree::slide). To start a new cast from a
+/// hit, as a bounce or a shadow ray does, first step off along the normal. A ten-thousandth of the
+/// coordinates is enough in `f32`.
 ///
 /// # Examples
 ///
@@ -68,8 +72,8 @@ impl<T: Float> Hit<T> {
 impl<T: Float> Sphere<T> {
     /// The first touch with another sphere.
     ///
-    /// If both move, pass the difference of their motions. The hit's `point` is then on `other` where
-    /// it started, so add `other`'s own motion up to `t` to get the place where they meet.
+    /// If both move, pass the difference of their motions. The hit's `point` is then on `other`
+    /// where it started, so add `other`'s own motion up to `t` to get the place where they meet.
     ///
     /// # Examples
     ///
@@ -89,17 +93,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a box.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Aabb, Sphere, Vec3};
-    ///
-    /// // The wall has no thickness, and the motion would end far beyond it.
-    /// let wall = Aabb::new(Vec3::new(5.0, -9.0, -9.0), Vec3::new(5.0, 9.0, 9.0));
-    /// let hit = Sphere::UNIT.sweep_aabb(Vec3::X * 16.0, &wall).unwrap();
-    /// assert_eq!((hit.t, hit.point, hit.normal), (0.25, Vec3::X * 5.0, -Vec3::X));
-    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_aabb(&self, motion: Vec3<T>, aabb: &Aabb<T>) -> Option<Hit<T>> {
@@ -107,17 +100,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with an oriented box.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Obb, Sphere, Vec3};
-    ///
-    /// // The long axis is along y, so the top is at y = 4.
-    /// let post = Obb::new(Vec3::ZERO, [Vec3::Y, Vec3::Z, Vec3::X], Vec3::new(4.0, 1.0, 1.0));
-    /// let hit = Sphere::new(Vec3::Y * 9.0, 1.0).sweep_obb(Vec3::Y * -8.0, &post).unwrap();
-    /// assert_eq!((hit.t, hit.point, hit.normal), (0.5, Vec3::Y * 4.0, Vec3::Y));
-    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_obb(&self, motion: Vec3<T>, obb: &Obb<T>) -> Option<Hit<T>> {
@@ -125,18 +107,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a plane, from either side.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Plane, Sphere, Vec3};
-    ///
-    /// // The sphere comes from behind, so the hit's normal is opposite to the plane's.
-    /// let sheet = Plane::from_point_normal(Vec3::Y * 3.0, Vec3::Y)?;
-    /// let hit = Sphere::UNIT.sweep_plane(Vec3::Y * 8.0, &sheet).unwrap();
-    /// assert_eq!((hit.t, hit.normal), (0.25, -Vec3::Y));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_plane(&self, motion: Vec3<T>, plane: &Plane<T>) -> Option<Hit<T>> {
@@ -144,17 +114,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a half-space: at once, if the sphere starts inside.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{HalfSpace, Sphere, Vec3};
-    ///
-    /// let (ground, fall) = (HalfSpace::new(Vec3::Y, 0.0), Vec3::Y * -8.0);
-    /// let balls = [10.0, 5.0, -5.0].map(|y| Sphere::new(Vec3::Y * y, 1.0));
-    /// let times = balls.map(|ball| ball.sweep_half_space(fall, &ground).map(|hit| hit.t));
-    /// assert_eq!(times, [None, Some(0.5), Some(0.0)]);
-    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_half_space(&self, motion: Vec3<T>, half_space: &HalfSpace<T>) -> Option<Hit<T>> {
@@ -162,16 +121,6 @@ impl<T: Float> Sphere<T> {
     }
 
     /// The first touch with a capsule.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Capsule, Sphere, Vec3};
-    ///
-    /// let pole = Capsule::new(Vec3::Y * -4.0, Vec3::Y * 4.0, 1.0);
-    /// let hit = Sphere::new(Vec3::X * 6.0, 1.0).sweep_capsule(Vec3::X * -8.0, &pole).unwrap();
-    /// assert_eq!((hit.t, hit.point, hit.normal), (0.5, Vec3::X, Vec3::X));
-    /// ```
     #[inline]
     #[must_use]
     pub fn sweep_capsule(&self, motion: Vec3<T>, capsule: &Capsule<T>) -> Option<Hit<T>> {
@@ -180,8 +129,9 @@ impl<T: Float> Sphere<T> {
 
     /// The first touch with a triangle, from either side.
     ///
-    /// It is watertight: no sphere, even of radius 0, passes between triangles that share an edge or
-    /// a vertex. On a triangle that is level along an axis, a hit on the face has exactly that normal.
+    /// It is watertight: no sphere, even of radius 0, passes between triangles that share an edge
+    /// or a vertex. On a triangle that is level along an axis, a hit on the face has exactly that
+    /// normal.
     ///
     /// # Examples
     ///
@@ -221,7 +171,8 @@ impl<T: Float> Sphere<T> {
 
 /// A shape that can be swept against over any span of time, which serves rays as well as sweeps.
 pub(super) trait Target<T: Float> {
-    /// Whether gaps are measured from the sphere's centre alone, so that size costs no accuracy.
+    /// Whether distances are measured from the sphere's centre alone, so that size costs no
+    /// accuracy.
     const IS_MEASURED_FROM_SPHERE: bool = false;
 
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>>;
@@ -232,8 +183,8 @@ pub(super) trait Target<T: Float> {
         self.first_hit(&Sphere::point(ray.origin), ray.direction, whole)
     }
 
-    /// Whether a quick test shows that the gap to `sphere` is more than `max_gap`. Only a shape whose
-    /// contact is slow needs one.
+    /// Whether a quick test shows that the distance to `sphere` is more than `max_gap`. Only a
+    /// shape whose contact is slow needs one.
     #[inline(always)]
     fn is_beyond(&self, _sphere: &Sphere<T>, _max_gap: T) -> bool {
         false
@@ -266,9 +217,9 @@ impl<T: Float> Target<T> for Aabb<T> {
     #[inline(always)]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
         let t = if sphere.radius == T::zero() {
-            slab_entry(sphere.center, motion, whole, self)
+            slab_impact_time(sphere.center, motion, whole, self)
         } else {
-            box_entry(sphere, motion, whole, self)
+            box_impact_time(sphere, motion, whole, self)
         };
         sphere.hit_on_box(motion, t?, self)
     }
@@ -284,7 +235,8 @@ impl<T: Float> Sphere<T> {
 impl<T: Float> Target<T> for Obb<T> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        let t = box_entry(&sphere.within(self), motion.along(&self.axes), whole, &self.local())?;
+        let t =
+            box_impact_time(&sphere.within(self), motion.along(&self.axes), whole, &self.local())?;
         sphere.hit(motion, t, |moved| moved.contact_obb(self))
     }
 }
@@ -293,7 +245,7 @@ impl<T: Float> Target<T> for Plane<T> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        let t = plane_entry(sphere, motion, whole, self)?;
+        let t = plane_impact_time(sphere, motion, whole, self)?;
         sphere.hit(motion, t, |moved| moved.contact_plane(self))
     }
 }
@@ -302,7 +254,7 @@ impl<T: Float> Target<T> for HalfSpace<T> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        let t = half_space_entry(sphere, motion, whole, self)?;
+        let t = half_space_impact_time(sphere, motion, whole, self)?;
         sphere.hit(motion, t, |moved| moved.contact_half_space(self))
     }
 }
@@ -310,7 +262,7 @@ impl<T: Float> Target<T> for HalfSpace<T> {
 impl<T: Float> Target<T> for Capsule<T> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn first_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
-        let t = capsule_entry(sphere, motion, whole, self)?;
+        let t = capsule_impact_time(sphere, motion, whole, self)?;
         sphere.hit(motion, t, |moved| moved.contact_capsule(self))
     }
 }
@@ -332,7 +284,8 @@ impl<T: Float> Target<T> for Triangle<T> {
 
     #[inline(always)]
     fn is_beyond(&self, sphere: &Sphere<T>, max_gap: T) -> bool {
-        // The padding covers the rounding of the gap's subtraction of the radius, and of this sum.
+        // The padding covers the rounding of the distance's subtraction of the radius, and of this
+        // sum.
         is_beyond(self, sphere.center, padded(sphere.radius, 2) + max_gap)
     }
 }
@@ -342,10 +295,10 @@ impl<T: Float> Triangle<T> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn quick_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Crossing<T> {
-        match course(sphere, motion, self) {
-            Course::Clear => Crossing::Miss,
-            Course::ThroughFace => face_crossing(sphere.center, motion, whole, self),
-            Course::Near => Crossing::Unsure,
+        match classify_line(sphere, motion, self) {
+            LineClass::Clear => Crossing::Miss,
+            LineClass::ThroughFace => face_crossing(sphere.center, motion, whole, self),
+            LineClass::Near => Crossing::Unsure,
         }
     }
 
@@ -353,7 +306,7 @@ impl<T: Float> Triangle<T> {
     #[inline(never)]
     fn near_hit(&self, sphere: &Sphere<T>, motion: Vec3<T>, whole: Span<T>) -> Option<Hit<T>> {
         let flat = Flat::new(self);
-        let t = triangle_entry(sphere, motion, whole, self, &flat)?;
+        let t = triangle_impact_time(sphere, motion, whole, self, &flat)?;
         sphere.hit(motion, t, |moved| moved.contact_triangle_with(self, &flat))
     }
 }

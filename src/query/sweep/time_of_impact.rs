@@ -1,7 +1,7 @@
 //! When a moving centre first comes within its radius of a shape, in closed form.
 //!
-//! A rounded shape is a union of slabs, cylinders and balls. A cylinder is a ball once its axis
-//! is projected away, so the one accurate ray cast serves for every curved part.
+//! A rounded shape is a union of slabs, cylinders and balls. A cylinder is a ball once its axis is
+//! projected away, so the one accurate ray cast serves for every curved part.
 //!
 //! The centre moves by `t * motion`. Each function takes the `whole` span of times to search, and
 //! gives 0 if the sphere starts in touch. Triangles are in `triangle`.
@@ -61,13 +61,14 @@ fn crossings<T: Float>(low: T, high: T, rate: T) -> (T, T) {
         let inside = low <= T::zero() && T::zero() <= high;
         (if inside { T::neg_infinity() } else { T::infinity() }, T::infinity())
     } else {
-        // This has no branch on the sign, which could not be predicted. It keeps a NaN in either time.
+        // This has no branch on the sign, which could not be predicted. It keeps a NaN in either
+        // time.
         let (at_low, at_high) = (low / rate, high / rate);
         (smaller(at_low, at_high), larger(at_high, at_low))
     }
 }
 
-/// The earlier of a time and the entry into a part.
+/// The earlier of a time and the time at which a span begins.
 #[inline]
 pub(super) fn earlier<T: Float>(time: Option<T>, part: Option<Span<T>>) -> Option<T> {
     part.map(|span| time.map_or(span.enter, |time| min(time, span.enter))).or(time)
@@ -75,7 +76,7 @@ pub(super) fn earlier<T: Float>(time: Option<T>, part: Option<Span<T>>) -> Optio
 
 /// When the sphere first touches a plane, from either side.
 #[inline]
-pub(super) fn plane_entry<T: Float>(
+pub(super) fn plane_impact_time<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
     whole: Span<T>,
@@ -89,7 +90,7 @@ pub(super) fn plane_entry<T: Float>(
 
 /// When the sphere first touches a half-space.
 #[inline]
-pub(super) fn half_space_entry<T: Float>(
+pub(super) fn half_space_impact_time<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
     whole: Span<T>,
@@ -111,7 +112,7 @@ fn gap_closes<T: Float>(gap: T, closing: T, whole: Span<T>) -> Option<T> {
 
 /// When the sphere first touches a capsule: the ball at either end, or the cylinder between them.
 #[inline]
-pub(super) fn capsule_entry<T: Float>(
+pub(super) fn capsule_impact_time<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
     whole: Span<T>,
@@ -122,13 +123,13 @@ pub(super) fn capsule_entry<T: Float>(
     }
     let end = |end: Vec3<T>| Sphere::new(end - sphere.center, sphere.radius + capsule.radius);
     let far_end = earlier(None, whole.ball(end(capsule.b), motion));
-    edge_entry(far_end, whole, end(capsule.a), capsule.b - capsule.a, motion)
+    edge_impact_time(far_end, whole, end(capsule.a), capsule.b - capsule.a, motion)
 }
 
 /// The earliest of `time` and the entries of `t * motion` into `ball` and into the cylinder that
 /// `ball` sweeps along `axis`.
 #[inline]
-pub(super) fn edge_entry<T: Float>(
+pub(super) fn edge_impact_time<T: Float>(
     time: Option<T>,
     whole: Span<T>,
     ball: Sphere<T>,
@@ -148,7 +149,7 @@ pub(super) fn edge_entry<T: Float>(
 
 /// When a point first touches a box, by the slab test.
 #[cfg_attr(target_os = "none", inline(never))]
-pub(super) fn slab_entry<T: Float>(
+pub(super) fn slab_impact_time<T: Float>(
     start: Vec3<T>,
     motion: Vec3<T>,
     whole: Span<T>,
@@ -169,7 +170,7 @@ pub(super) fn slab_entry<T: Float>(
 /// the centre is between the faces turns the rounded edge or corner into a ball.
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]
-pub(super) fn box_entry<T: Float>(
+pub(super) fn box_impact_time<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
     whole: Span<T>,

@@ -1,30 +1,33 @@
 //! When a moving centre first comes within its radius of a triangle.
 //!
-//! The points within that radius are a prism over the face, a cylinder about each edge and a ball at each
-//! vertex. The cylinders and the balls are the *rim*. [`triangle_entry`] tries four cases in turn:
+//! The points within that radius are a prism over the face, a cylinder about each edge and a ball
+//! at each vertex. The cylinders and the balls are the *boundary*. [`triangle_impact_time`] tries
+//! four cases in turn:
 //!
-//! 1. The sphere comes from afar, and is over the face when it reaches the plane. That is the usual hit.
+//! 1. The sphere comes from afar, and is over the face when it reaches the plane. That is the usual
+//!    hit.
 //! 2. It touches the triangle at the start.
-//! 3. It meets the face from close by, or meets the rim.
+//! 3. It meets the face from close by, or meets the boundary.
 //! 4. It seems to miss, but is so small that rounding could have decided that.
 //!
-//! The last case keeps a mesh watertight. Each part is tested with rounding of its own, so a sphere no larger
-//! than that rounding could miss both of two triangles at their shared edge. Its centre's path is therefore put to
-//! the test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013), in which neighbouring
-//! triangles cannot disagree. Larger spheres need no such test, since the shared edge's cylinder stops them.
+//! The last case keeps a mesh watertight. Each part is tested with rounding of its own, so a sphere
+//! no larger than that rounding could miss both of two triangles at their shared edge. Its centre's
+//! path is therefore put to the test of Woop, Benthin and Wald, "Watertight Ray/Triangle
+//! Intersection" (2013), in which neighbouring triangles cannot disagree. Larger spheres need no
+//! such test, since the shared edge's cylinder stops them.
 
 use num_traits::Float;
 
-use super::time_of_impact::{Span, earlier, edge_entry};
+use super::time_of_impact::{Span, earlier, edge_impact_time};
 use super::triangle_path::Path;
 use crate::shape::Flat;
 use crate::util::index::At;
 use crate::{Sphere, Triangle, Vec3};
 
-/// The first time at which the sphere touches `triangle`, whose own coordinates are `flat`. `whole` is all the
-/// times that are asked about.
+/// The first time at which the sphere touches `triangle`, whose own coordinates are `flat`. `whole`
+/// is all the times that are asked about.
 #[inline(always)]
-pub(super) fn triangle_entry<T: Float>(
+pub(super) fn triangle_impact_time<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
     whole: Span<T>,
@@ -32,22 +35,23 @@ pub(super) fn triangle_entry<T: Float>(
     flat: &Flat<T>,
 ) -> Option<T> {
     let path = Path::new(flat, sphere.center, motion);
-    let blur = path.blur();
+    let error_bound = path.error_bound();
     // Nothing farther from the centre than this can be touched, whatever the rounding.
-    let reach = sphere.radius + blur;
-    // These are the times at which the plane is within reach, those at which the sphere touches it, and the
-    // first of the latter.
+    let reach = sphere.radius + error_bound;
+    // These are the times at which the plane is within reach, those at which the sphere touches it,
+    // and the first of the latter.
     let near_plane = path.near_plane(whole, reach)?;
     let touching_plane = path.near_plane(whole, sphere.radius);
     let on_plane = touching_plane.map(|span| span.enter);
 
     // 1. The usual hit.
-    let on_face = on_plane.filter(|&t| path.is_over_face(t, blur));
+    let on_face = on_plane.filter(|&t| path.is_over_face(t, error_bound));
     if on_face.is_some() && near_plane.enter > T::zero() {
         return on_face;
     }
 
-    // 2. A touch at the start. The contact decides that, so that a sweep and a contact always agree.
+    // 2. A touch at the start. The contact decides that, so that a sweep and a contact always
+    //    agree.
     let near_triangle = path.over_face(near_plane, reach)?;
     let starts_near = near_triangle.enter == T::zero();
     let mut is_leaving = false;
@@ -59,57 +63,64 @@ pub(super) fn triangle_entry<T: Float>(
         is_leaving = contact.normal.dot(motion) >= T::zero();
     }
 
-    // 3. The face from close by, or the rim.
-    let entry = on_face.or_else(|| {
+    // 3. The face from close by, or the boundary.
+    let impact_time = on_face.or_else(|| {
         let span = touching_plane?.between((near_triangle.enter, near_triangle.leave))?;
-        rim_entry(sphere, motion, span, &path, blur)
+        boundary_impact_time(sphere, motion, span, &path, error_bound)
     });
 
-    if is_leaving && entry == Some(T::zero()) {
+    if is_leaving && impact_time == Some(T::zero()) {
         return None;
     }
 
     // 4. A miss that may be a leak.
-    let could_leak = entry.is_none() && sphere.radius <= blur + blur;
+    let could_leak = impact_time.is_none() && sphere.radius <= error_bound + error_bound;
     if could_leak && line_crosses(sphere.center, motion, triangle) {
         return path.closest_approach(near_triangle, whole, on_plane);
     }
-    entry
+    impact_time
 }
 
-/// The entry of a sphere that touches the triangle's plane throughout `span`, and is not over the face at first.
+/// The time of impact of a sphere that touches the triangle's plane throughout `span`, and is not
+/// over the face at first.
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]
-fn rim_entry<T: Float>(
+fn boundary_impact_time<T: Float>(
     sphere: &Sphere<T>,
     motion: Vec3<T>,
     span: Span<T>,
     path: &Path<'_, T>,
-    blur: T,
+    error_bound: T,
 ) -> Option<T> {
     // Only an edge that the centre is outside of, at some time, can be touched before the face.
-    let gets_outside = path.gets_outside(span, blur);
-    let mut on_rim = None;
+    let gets_outside = path.gets_outside(span, error_bound);
+    let mut on_boundary = None;
     for &[previous, this, next] in &[[2, 0, 1], [0, 1, 2], [1, 2, 0]] {
         let (start, end) = (path.flat.vertices.at(this), path.flat.vertices.at(next));
         let vertex = Sphere::new(*start - sphere.center, sphere.radius);
         if *gets_outside.at(this) {
-            on_rim = edge_entry(on_rim, span, vertex, *end - *start, motion);
+            on_boundary = edge_impact_time(on_boundary, span, vertex, *end - *start, motion);
         } else if *gets_outside.at(previous) {
-            // An edge's test includes the ball at its start. This one ends the previous edge, and is still untested.
-            on_rim = earlier(on_rim, span.ball(vertex, motion));
+            // An edge's test includes the ball at its start. This one ends the previous edge, and
+            // is still untested.
+            on_boundary = earlier(on_boundary, span.ball(vertex, motion));
         }
     }
     // A sphere that grazes an edge can miss its cylinder by rounding, and then sink into the face.
-    // Entering the prism catches that. Where the two agree, the rim's time is the more precise.
+    // Entering the prism catches that. Where the two agree, the boundary's time is the more
+    // precise.
     let in_prism = path.over_face(span, T::zero()).map(|prism| prism.enter);
-    match (on_rim, in_prism) {
-        (Some(rim), Some(prism)) if (rim - prism) * path.rate.sum_abs() <= blur => on_rim,
-        _ => in_prism.or(on_rim),
+    match (on_boundary, in_prism) {
+        (Some(boundary), Some(prism))
+            if (boundary - prism) * path.rate.sum_abs() <= error_bound =>
+        {
+            on_boundary
+        }
+        _ => in_prism.or(on_boundary),
     }
 }
 
-/// Whether the line through `origin` along `direction` passes through the triangle or its rim.
+/// Whether the line through `origin` along `direction` passes through the triangle or its boundary.
 ///
 /// The vertices are projected along the line, so that it becomes the origin of a plane. A vertex is
 /// projected the same way whichever triangle it belongs to, so the projected mesh has no gaps. The

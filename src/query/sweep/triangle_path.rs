@@ -1,7 +1,8 @@
 //! A centre's straight path, seen in a triangle's own coordinates.
 //!
-//! In those, the triangle lies in the plane `z = 0`, with its longest edge along x. So a distance from the
-//! plane is one coordinate, and whether the centre is over the face is a question in two dimensions.
+//! In those, the triangle lies in the plane `z = 0`, with its longest edge along x. So a distance
+//! from the plane is one coordinate, and whether the centre is over the face is a question in two
+//! dimensions.
 
 use num_traits::Float;
 
@@ -30,7 +31,7 @@ impl<'a, T: Float> Path<'a, T> {
     /// The change of coordinates costs 9u of the distance from the start and 15u of the triangle's
     /// length, and a test against an edge or a cylinder no more again.
     #[inline(always)]
-    pub(super) fn blur(&self) -> T {
+    pub(super) fn error_bound(&self) -> T {
         (self.start.sum_abs() + self.flat.length) * eps(16)
     }
 
@@ -58,7 +59,8 @@ impl<'a, T: Float> Path<'a, T> {
         Some(span)
     }
 
-    /// For each edge, whether the centre is beyond it, or within `margin` of that, at any time in `span`.
+    /// For each edge, whether the centre is beyond it, or within `margin` of that, at any time in
+    /// `span`.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn gets_outside(&self, span: Span<T>, margin: T) -> [bool; 3] {
@@ -78,16 +80,16 @@ impl<'a, T: Float> Path<'a, T> {
         self.flat.offset(self.start + self.rate * t)
     }
 
-    /// Whether the centre is over the face at `t`, by the rule of [`Flat::foot`].
+    /// Whether the centre is over the face at `t`, by the rule of [`Flat::closest`].
     #[inline(always)]
-    pub(super) fn is_over_face(&self, t: T, blur: T) -> bool {
-        // Most points fail this first test, which unlike `foot` has no branch to mispredict.
+    pub(super) fn is_over_face(&self, t: T, error_bound: T) -> bool {
+        // Most points fail this first test, which unlike `closest` has no branch to mispredict.
         let point = Vec2::of(self.start + self.rate * t);
         let [base, right, left] = self.flat.edges();
         let is_inside = |(from, to): (Vec2<T>, Vec2<T>)| {
-            (point - from).dot((to - from).turned()) <= blur * (to - from).sum_abs()
+            (point - from).dot((to - from).turned()) <= error_bound * (to - from).sum_abs()
         };
-        is_inside(base) & is_inside(right) & is_inside(left) && self.flat.foot(point).1.is_none()
+        is_inside(base) & is_inside(right) & is_inside(left) && self.flat.closest(point).1.is_none()
     }
 
     /// When the centre is nearest to the triangle, which is within `near`. `None` if it is already
@@ -103,13 +105,13 @@ impl<'a, T: Float> Path<'a, T> {
         let slope = |t: T| self.offset(t).dot(self.rate);
         let is_behind = near.enter == whole.enter && slope(near.enter) > T::zero();
         let is_ahead = near.leave == whole.leave && slope(near.leave) < T::zero();
-        // Unless the path is grazing, it is within rounding of the rim when it reaches the plane. That
-        // time is the one that the triangles all around would give.
-        let noise = (self.start.sum_abs() + self.flat.length) * eps(2);
-        let is_on_rim = |&t: &T| Vec2::of(self.offset(t)).sum_abs() <= noise;
+        // Unless the path is grazing, it is within rounding of the boundary when it reaches the
+        // plane. That time is the one that the triangles all around would give.
+        let error = (self.start.sum_abs() + self.flat.length) * eps(2);
+        let is_on_boundary = |&t: &T| Vec2::of(self.offset(t)).sum_abs() <= error;
         (!is_behind && !is_ahead).then(|| {
             on_plane
-                .filter(is_on_rim)
+                .filter(is_on_boundary)
                 .unwrap_or_else(|| just_before(near.enter, near.leave, |t| slope(t) > T::zero()))
         })
     }

@@ -1,16 +1,18 @@
-//! The plane solver that `slide` and `Character` share: the step nearest to a goal under a few half-space constraints.
+//! The plane solver that `slide` and `Character` share: the step nearest to a goal under a few
+//! half-space constraints.
 //!
-//! The constraints are found by a cutting-plane method. A step is proposed and tested in the world, and a surface that it
-//! violates adds its tangent plane. A convex shape lies wholly behind that plane, so one constraint deals with it.
+//! The constraints are found by a cutting-plane method. A step is proposed and tested in the world,
+//! and a surface that it violates adds its tangent plane. A convex shape lies wholly behind that
+//! plane, so one constraint deals with it.
 //!
-//! The solver is Seidel's incremental one. If the best step so far breaks the next constraint, the new
-//! best step lies on that constraint's plane. So it is sought there, with one dimension fewer, under the
-//! constraints that came before: first in space, then on a plane, then along a crease.
+//! The solver is Seidel's incremental one. If the best step so far breaks the next constraint, the
+//! new best step lies on that constraint's plane. So it is sought there, with one dimension fewer,
+//! under the constraints that came before: first in space, then on a plane, then along a crease.
 
 use num_traits::Float;
 
 use crate::Vec3;
-use crate::math::scalar::{eps, half, int, larger, min, smaller, sqrt};
+use crate::math::scalar::{below, eps, half, int, larger, min, smaller, sqrt};
 use crate::util::index::At;
 
 /// At most three constraints decide a step. The others spare the search from meeting them again.
@@ -40,25 +42,27 @@ impl<T: Float> Constraint<T> {
     /// The point of the constraint's plane that is nearest to `goal`.
     fn projected(&self, goal: Vec3<T>) -> Vec3<T> {
         let across = |v: Vec3<T>| v - self.normal * self.normal.dot(v);
-        // The second projection takes out the rounding of the first, which is as large as the goal's.
+        // The second projection takes out the rounding of the first, which is as large as the
+        // goal's.
         let slip = across(across(goal));
         let slip = if slip.sum_abs() <= noise(goal) { Vec3::zero() } else { slip };
         slip + self.normal * (self.least / self.normal.length_squared())
     }
 }
 
-/// A bound on the error of a dot product of `v` with a unit normal: 1.5 eps for the sum, and the rest for
-/// the few epsilons by which a computed normal is off.
+/// A bound on the error of a dot product of `v` with a unit normal: 1.5 eps for the sum, and the
+/// rest for the few epsilons by which a computed normal is off.
 ///
-/// Whatever part of a goal is left by the constraints counts as zero if it is no more than this. A push
-/// straight into a slope or a crease would otherwise make the body creep.
+/// Whatever part of a goal is left by the constraints counts as zero if it is no more than this. A
+/// push straight into a slope or a crease would otherwise make the body creep.
 #[inline]
 fn noise<T: Float>(v: Vec3<T>) -> T {
     v.sum_abs() * eps(8)
 }
 
-/// How far a mesh's normal can be off, in radians. Beside a seam, the gap to the next tile's edge is longer than
-/// that to the face by only the square of the angle between their normals. So either may be found.
+/// How far a mesh's normal can be off, in radians. Beside a seam, the gap to the next tile's edge
+/// is longer than that to the face by only the square of the angle between their normals. So either
+/// may be found.
 #[inline]
 pub(crate) fn normal_error<T: Float>() -> T {
     sqrt(eps(16))
@@ -70,7 +74,8 @@ pub(crate) enum Outcome<T, R> {
     Found(Vec3<T>, R),
     /// The constraints leave no step.
     Blocked,
-    /// The search was getting nowhere. This is the last step that it tried, which must not be taken.
+    /// The search was getting nowhere. This is the last step that it tried, which must not be
+    /// taken.
     Undecided(Vec3<T>),
 }
 
@@ -98,14 +103,16 @@ impl<T: Float> Constraints<T> {
         *self.list.at(k)
     }
 
-    /// Adds a constraint, and returns its place. If the list is full, it replaces the one that `step` meets
-    /// most easily, which is the least likely to decide the next step.
+    /// Adds a constraint, and returns its place. If the list is full, it replaces the one that
+    /// `step` meets most easily, which is the least likely to decide the next step.
     #[inline(never)]
     pub(crate) fn push(&mut self, new: Constraint<T>, step: Vec3<T>) -> usize {
+        debug_assert!(self.len <= CAPACITY && !below(int(2), new.normal.length_squared()));
         let shortfall = |k: usize| self.get(k).shortfall(step);
         let looser = |a: usize, b: usize| if shortfall(b) < shortfall(a) { b } else { a };
         let k = if self.len < CAPACITY { self.len } else { (1..CAPACITY).fold(0, looser) };
-        // The two walls of a snug passage would meet in a dead end, if their normals differed at all.
+        // The two walls of a snug passage would meet in a dead end, if their normals differed at
+        // all.
         for old in &mut self.list {
             if (old.normal + new.normal).max_abs() <= normal_error() {
                 old.normal = -new.normal;
@@ -116,8 +123,8 @@ impl<T: Float> Constraints<T> {
         k
     }
 
-    /// Starts with no constraints, and proposes up to `rounds` steps until one passes `test`. That gives a constraint which
-    /// rules out any step that fails.
+    /// Starts with no constraints, and proposes up to `rounds` steps until one passes `test`. That
+    /// gives a constraint which rules out any step that fails.
     #[inline(always)]
     pub(crate) fn search<R>(
         &mut self,
@@ -141,8 +148,9 @@ impl<T: Float> Constraints<T> {
         Outcome::Undecided(refused)
     }
 
-    /// The nearest step to `goal`, if that is nearer than standing still. Otherwise the constraints are loosened until
-    /// standing still meets them. So every step makes progress, and a body with a fixed goal cannot go round in a cycle.
+    /// The nearest step to `goal`, if that is nearer than standing still. Otherwise the constraints
+    /// are loosened until standing still meets them. So every step makes progress, and a body with
+    /// a fixed goal cannot go round in a cycle.
     #[inline(never)]
     pub(crate) fn progress_towards(&mut self, goal: Vec3<T>) -> Option<Vec3<T>> {
         // This is |step - goal| < |goal|, in a form that a long goal does not swamp.
@@ -184,10 +192,12 @@ impl<T: Float> Constraints<T> {
         Some(step)
     }
 
-    /// The best step on the line where the planes of two constraints meet, under those before `other`.
+    /// The best step on the line where the planes of two constraints meet, under those before
+    /// `other`.
     ///
-    /// The line is measured from its point nearest to the origin. So a step into a corner depends on
-    /// the constraints alone, has none of the goal's rounding, and is exactly zero for a body at rest.
+    /// The line is measured from its point nearest to the origin. So a step into a corner depends
+    /// on the constraints alone, has none of the goal's rounding, and is exactly zero for a body at
+    /// rest.
     fn nearest_on_crease(&self, plane: usize, other: usize, goal: Vec3<T>) -> Option<Vec3<T>> {
         let (first, second) = (self.get(plane), self.get(other));
         // Subtracting first keeps the cross product accurate when the planes are nearly parallel.

@@ -19,7 +19,8 @@ fn list_of(constraints: &[Constraint<f64>]) -> Constraints<f64> {
     list
 }
 
-/// The point nearest to `goal` on all of some planes, by Gram–Schmidt. `None` if they are dependent.
+/// The point nearest to `goal` on all of some planes, by Gram–Schmidt. `None` if they are
+/// dependent.
 fn on_planes(planes: &[Constraint<f64>], goal: V) -> Option<V> {
     let (mut point, mut basis) = (goal, Vec::<V>::new());
     for plane in planes {

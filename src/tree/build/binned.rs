@@ -1,27 +1,28 @@
 //! A slower build for a tree that never changes, whose leaves are groups of up to eight primitives.
 //!
-//! Every split is chosen by the surface area heuristic (SAH), over bins of the primitives' centres, as in Wald, "On
-//! fast construction of SAH-based bounding volume hierarchies" (2007). A group is tested all at once, so the cost
-//! counts groups and not primitives. That keeps most groups full.
+//! Every split is chosen by the surface area heuristic (SAH), over bins of the primitives' centres,
+//! as in Wald, "On fast construction of SAH-based bounding volume hierarchies" (2007). A group is
+//! tested all at once, so the cost counts groups and not primitives. That keeps most groups full.
 
 use alloc::vec::Vec;
 use core::array::from_fn;
 
 use num_traits::Float;
 
-use super::packed_levels;
+use super::median_levels;
 use crate::math::scalar::{ascending, convert, smaller};
 use crate::tree::area::area;
 use crate::tree::link::Link;
 use crate::tree::node::{Node, WIDTH, with_padding};
-use crate::tree::walk::MAX_LEVELS;
+use crate::tree::traverse::MAX_LEVELS;
 use crate::{Aabb, Vec3};
 
 /// The most bins on an axis.
 const BINS: usize = 16;
 
-/// A box as its minima and its negated maxima, so that a union is one vector minimum. Between them is a
-/// primitive's size. That is a fourth axis to split along, which sets walls apart from the props beside them.
+/// A box as its minima and its negated maxima, so that a union is one vector minimum. Between them
+/// is a primitive's size. That is a fourth axis to split along, which sets walls apart from the
+/// props beside them.
 #[derive(Clone, Copy)]
 struct Bounds<T>([T; 8]);
 
@@ -76,12 +77,13 @@ impl<'a, T: Float> Range<'a, T> {
         Self { primitives, bounds, centers }
     }
 
-    /// Splits the range in two: by the SAH if that is wanted and the centres differ, and else at the median.
-    fn split(self, by_area: bool) -> [Self; 2] {
+    /// Splits the range in two: by the SAH if that is wanted and the centres differ, and else at
+    /// the median.
+    fn split(self, by_sah: bool) -> [Self; 2] {
         let Self { primitives, centers, .. } = self;
-        let by_area = if by_area { partition_by_area(primitives, &centers) } else { None };
+        let by_sah = if by_sah { partition_by_sah(primitives, &centers) } else { None };
         let centers = centers.to_aabb();
-        let middle = by_area.unwrap_or_else(|| {
+        let middle = by_sah.unwrap_or_else(|| {
             let axis = (centers.max - centers.min).largest_axis();
             let key =
                 |primitive: &Primitive<T>| (primitive.bounds.center().0[axis], primitive.index);
@@ -93,7 +95,7 @@ impl<'a, T: Float> Range<'a, T> {
 }
 
 /// Moves the first half of the cheapest split to the front, and returns its length.
-fn partition_by_area<T: Float>(
+fn partition_by_sah<T: Float>(
     primitives: &mut [Primitive<T>],
     centers: &Bounds<T>,
 ) -> Option<usize> {
@@ -146,8 +148,8 @@ fn partition_by_area<T: Float>(
     Some(middle)
 }
 
-/// The nodes of a tree over finite `boxes`. Each group's indices are shown to `add_group`, and the groups are
-/// the tree's shapes, numbered in that order.
+/// The nodes of a tree over finite `boxes`. Each group's indices are shown to `add_group`, and the
+/// groups are the tree's shapes, numbered in that order.
 pub(crate) fn build<T: Float>(
     boxes: impl Iterator<Item = Aabb<T>>,
     mut add_group: impl FnMut(&[u32]),
@@ -164,9 +166,9 @@ pub(crate) fn build<T: Float>(
     let mut children = Vec::with_capacity(WIDTH);
     while let Some((range, position, depth)) = pending.pop() {
         // Only median splits are sure to fit in the levels that are left.
-        let by_area = depth + packed_levels(range.primitives.len()) + 1 < MAX_LEVELS;
+        let by_sah = depth + median_levels(range.primitives.len()) + 1 < MAX_LEVELS;
         let size = |child: &Range<'_, T>| {
-            if by_area { area(&child.bounds.to_aabb()) } else { convert(child.primitives.len()) }
+            if by_sah { area(&child.bounds.to_aabb()) } else { convert(child.primitives.len()) }
         };
         children.push((size(&range), range));
         while children.len() < WIDTH {
@@ -175,7 +177,7 @@ pub(crate) fn build<T: Float>(
             else {
                 break;
             };
-            let halves = children.swap_remove(k).1.split(by_area);
+            let halves = children.swap_remove(k).1.split(by_sah);
             children.extend(halves.map(|half| (size(&half), half)));
         }
         for (lane, (_, child)) in children.drain(..).enumerate() {

@@ -63,8 +63,8 @@ pub(super) trait Workspace<T>: Centers<T> {
     fn links(&mut self, node: usize) -> Option<&mut [Link; WIDTH]>;
 }
 
-/// With no allocator, the entries wait in the lanes of the last nodes, while the tree grows from the
-/// first. The build's count of spare nodes keeps the two from meeting.
+/// With no allocator, the entries wait in the lanes of the last nodes, while the tree grows from
+/// the first. The build's count of spare nodes keeps the two from meeting.
 pub(super) struct InPlace<'a, T> {
     nodes: &'a mut [Node<T>],
     /// The lane of the first entry, counted across all the nodes.

@@ -1,32 +1,33 @@
 //! Building a tree from the top down.
 //!
-//! The shapes are sorted as *entries*, so that those under any node are a *run* of consecutive ones.
-//! Each node divides its run among its lanes (see `divide`), and nodes are numbered depth first, so
-//! the root is node 0 and a child comes after its parent. That gives the links (see `arrange`). The
-//! boxes are fitted afterwards, from the bottom up.
+//! Each shape has an entry, which is its centre and its size. The entries are reordered, so that
+//! those under any node are a range of consecutive ones. Each node partitions its range among its
+//! lanes (see `partition`), and nodes are numbered depth first, so the root is node 0 and a child
+//! comes after its parent. That gives the links (see `hierarchy`). The boxes are fitted afterwards,
+//! from the bottom up.
 //!
-//! The arrangement affects the speed of queries, never their answers.
+//! The hierarchy affects the speed of queries, never their answers.
 
-mod arrange;
 #[cfg(feature = "alloc")]
 pub(crate) mod binned;
-mod divide;
 mod entries;
-mod survey;
+mod hierarchy;
+mod partition;
+mod sampled_sah;
 
-use arrange::{Room, arrange};
-#[cfg(feature = "alloc")]
-pub(super) use divide::packed_levels;
 use entries::{Entry, InPlace};
+use hierarchy::{Budget, build_hierarchy};
 use num_traits::Float;
+#[cfg(feature = "alloc")]
+pub(super) use partition::median_levels;
 
 use super::link::{Link, MAX_SHAPES};
-use super::node::{Node, WIDTH, nothing};
+use super::node::{Node, WIDTH, empty_box};
 use super::{Borrowed, Tree};
 use crate::util::simd::vectorised;
 use crate::{Error, Shape};
 
-/// The most levels in a new tree. A packed tree of 2³¹ shapes has 11.
+/// The most levels in a new tree. A median-split tree of 2³¹ shapes has 11.
 pub(super) const BUILT_LEVELS: usize = 12;
 
 /// How many [`Node`]s [`Tree::in_place`] needs for this many shapes: about a seventh as many.
@@ -57,10 +58,11 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
     /// A shape's index is its position in the slice. What `nodes` held does not matter. This takes
     /// O(n log n) time and a small fixed stack. To move the shapes, build again.
     ///
-    /// [`nodes_for`] nodes are always enough. If the shapes are of very different sizes, give a quarter
-    /// more, plus 64, and the tree is as fast as that of `Tree::new`.
+    /// [`nodes_for`] nodes are always enough. If the shapes are of very different sizes, give a
+    /// quarter more, plus 64, and the tree is as fast as that of `Tree::new`.
     ///
-    /// Write `Tree::in_place` with no type arguments. `Tree::<f32, _>` names the tree that owns its shapes.
+    /// Write `Tree::in_place` with no type arguments. `Tree::<f32, _>` names the tree that owns its
+    /// shapes.
     ///
     /// # Errors
     ///
@@ -91,9 +93,12 @@ impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
         for (index, shape) in shapes.iter().enumerate() {
             space.write(index, Entry::new(Link::to_shape(index), &shape.bounds()));
         }
-        let bounds = |link: Link| shapes.get(link.index()).map_or_else(nothing, S::bounds);
-        let used =
-            arrange(&mut space, Room { levels: BUILT_LEVELS, spare: usable - needed }, bounds);
+        let bounds = |link: Link| shapes.get(link.index()).map_or_else(empty_box, S::bounds);
+        let used = build_hierarchy(
+            &mut space,
+            Budget { levels: BUILT_LEVELS, spare: usable - needed },
+            bounds,
+        );
         let nodes = nodes.get_mut(..used).unwrap_or(&mut []);
         fit_boxes(nodes, shapes);
         Ok(Self::borrowing(shapes, nodes))
@@ -116,8 +121,8 @@ fn most_spare(shapes: usize) -> usize {
     nodes_for(shapes) / 4 + WIDTH * WIDTH
 }
 
-/// The links of each node of a tree with at most `levels`, over the indices below `indices` that have
-/// `bounds`. There must be at least as many levels as a packed tree has.
+/// The links of each node of a tree with at most `levels`, over the indices below `indices` that
+/// have `bounds`. There must be at least as many levels as a median-split tree has.
 #[cfg(feature = "alloc")]
 pub(super) fn plan<T: Float>(
     indices: usize,
@@ -127,12 +132,13 @@ pub(super) fn plan<T: Float>(
     use entries::{Allocated, Workspace};
 
     let mut space = Allocated::new(indices, &bounds);
-    let room = Room { levels, spare: most_spare(space.len()) };
-    arrange(&mut space, room, |link| bounds(link.index()).unwrap_or_else(nothing));
+    let budget = Budget { levels, spare: most_spare(space.len()) };
+    build_hierarchy(&mut space, budget, |link| bounds(link.index()).unwrap_or_else(empty_box));
     space.links
 }
 
-/// Gives every lane its box, in nodes that have only their links, with children after their parents.
+/// Gives every lane its box, in nodes that have only their links, with children after their
+/// parents.
 fn fit_boxes<T: Float, S: Shape<T>>(nodes: &mut [Node<T>], shapes: &[S]) {
     vectorised(
         #[inline(always)]
@@ -145,7 +151,7 @@ fn fit_boxes<T: Float, S: Shape<T>>(nodes: &mut [Node<T>], shapes: &[S]) {
                 for (lane, link) in node.links.into_iter().enumerate() {
                     if !link.is_shape() {
                         let child = later.get(link.position() - at - 1);
-                        node.set_aabb(lane, &child.map_or_else(nothing, Node::hull));
+                        node.set_aabb(lane, &child.map_or_else(empty_box, Node::bounds));
                     }
                 }
             }

@@ -1,7 +1,7 @@
 //! The steps that touch the whole of an owned tree: building it, and fitting all of its boxes.
 //!
-//! A shape of the user's own may panic in `bounds`. The tree is true whenever that is called, or else
-//! a guard makes it so.
+//! A shape of the user's own may panic in `bounds`. The tree is correct whenever that is called, or
+//! else a guard makes it so.
 
 use alloc::vec::Vec;
 use core::iter::repeat_with;
@@ -9,7 +9,7 @@ use core::mem;
 
 use num_traits::Float;
 
-use super::regroup::first_debt;
+use super::partial_rebuild::initial_credit_needed;
 use super::store::{Record, Store};
 use crate::tree::build::{BUILT_LEVELS, plan};
 use crate::tree::link::Slot;
@@ -18,8 +18,12 @@ use crate::util::simd::vectorised;
 use crate::{Aabb, Shape};
 
 impl<T: Float, S: Shape<T>> Store<T, S> {
-    /// A store with a lane for each index below `indices` that has `bounds`, to be [filled](Self::fill).
-    pub(super) fn arranged(indices: usize, bounds: impl Fn(usize) -> Option<Aabb<T>>) -> Self {
+    /// A store with a lane for each index below `indices` that has `bounds`, to be
+    /// [filled](Self::fill).
+    pub(super) fn with_hierarchy(
+        indices: usize,
+        bounds: impl Fn(usize) -> Option<Aabb<T>>,
+    ) -> Self {
         let links = plan(indices, BUILT_LEVELS, bounds);
         let mut slots = alloc::vec![Slot::NOWHERE; indices];
         let mut records = alloc::vec![Record::new(); links.len()];
@@ -50,14 +54,17 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
             shapes: Vec::from_iter(shapes).into(),
             free_indices: free.map(|(index, _)| index).collect(),
             is_new: alloc::vec![false; slots.len()].into(),
-            debt: first_debt(records.first().map_or(0, |root| root.count as usize)),
+            credit_needed: initial_credit_needed(
+                records.first().map_or(0, |root| root.count as usize),
+            ),
             records: records.into(),
             slots: slots.into(),
             ..Self::empty()
         }
     }
 
-    /// Moves the shapes, each with its index, into an [`arranged`](Self::arranged) store.
+    /// Moves the shapes, each with its index, into an [`with_hierarchy`](Self::with_hierarchy)
+    /// store.
     pub(super) fn fill(&mut self, shapes: impl Iterator<Item = (usize, S)>) {
         for (index, shape) in shapes {
             let slot = self.slots[index];
@@ -65,7 +72,7 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
         }
         self.refit_all(
             #[inline(always)]
-            |record, _, spread| record.spread = spread,
+            |record, _, looseness| record.looseness = looseness,
         );
     }
 
@@ -73,7 +80,7 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
     pub(super) fn rebuild(&mut self) {
         let bounds = |index: usize| self.shape_in(self.slots[index]).map(S::bounds);
         let Self { nodes, shapes, .. } =
-            mem::replace(self, Self::arranged(self.slots.len(), bounds));
+            mem::replace(self, Self::with_hierarchy(self.slots.len(), bounds));
         let lanes = nodes
             .iter()
             .zip(shapes.into_items())
@@ -81,7 +88,8 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
         self.fill(lanes.filter_map(|(link, shape)| shape.map(|shape| (link.index(), shape))));
     }
 
-    /// Fits every box to the shapes, from the bottom up, and shows `inspect` each node with its spread.
+    /// Fits every box to the shapes, from the bottom up, and shows `inspect` each node with its
+    /// looseness.
     #[inline(always)]
     pub(super) fn refit_all(&mut self, mut inspect: impl FnMut(&mut Record<T>, &Node<T>, T)) {
         let guard = Unfitted(self);
@@ -123,12 +131,12 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
                 node.set_aabb(lane, &old.aabb(lane));
             }
         }
-        self.records[position].finest = self.finest_under(position);
+        self.records[position].smallest = self.smallest_under(position);
         let (node, record) = (&self.nodes[position], &mut self.records[position]);
-        let hull = node.hull();
-        inspect(record, node, record.spread_in(&hull));
+        let bounds = node.bounds();
+        inspect(record, node, record.looseness_in(&bounds));
         if let Some(parent) = self.nodes.get_mut(record.parent.node()) {
-            parent.set_aabb(record.parent.lane(), &hull);
+            parent.set_aabb(record.parent.lane(), &bounds);
         }
     }
 }

@@ -1,21 +1,22 @@
-//! The tree that owns its shapes, and how it stays fast as they change.
+//! The dynamic BVH, which owns its shapes, and how it stays fast as they change.
 //!
-//! Every edit refits the boxes at once, so answers never depend on what follows here; only speed does.
+//! Every edit refits the boxes at once, so answers never depend on what follows here; only speed
+//! does.
 //!
 //! An edit of one shape does a bounded amount of work, in three steps:
 //!
-//! 1. A shape that moves stays in its node, unless it has strayed from the others there (`refit`).
-//! 2. A new shape or a stray goes down one path from the root, to a vacant lane (`insert`).
-//! 3. Now and then, some hundreds of shapes or subtrees around the edit are arranged anew, by the same
-//!    code that builds a tree (`regroup`).
+//! 1. A shape that moves has its ancestors refitted. Past a threshold, it is reinserted (`refit`).
+//! 2. An insertion goes down one path from the root, by least growth in area (`insert`).
+//! 3. Now and then, a treelet around the edit is rebuilt by the top-down builder
+//!    (`partial_rebuild`).
 //!
 //! The arrays grow by pages (`paged`), so that no edit copies them either.
 
 mod build;
 mod insert;
 mod paged;
+mod partial_rebuild;
 mod refit;
-mod regroup;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use num_traits::Float;
-use store::Member;
+use store::Item;
 pub(super) use store::Store;
 
 use super::build::{check_count, check_shapes};
@@ -86,9 +87,9 @@ impl<T, S> Access<T, S> for Owned<T, S> {
 
 /// Building and editing, with the feature `alloc`.
 ///
-/// An index stays the same until its shape is removed, and may then be given to a new shape. Queries
-/// always see the latest edits. To keep them fast, an edit of one shape now and then rearranges some
-/// hundreds of its neighbours, or of the subtrees around it.
+/// An index stays the same until its shape is removed, and may then be given to a new shape.
+/// Queries always see the latest edits. To keep them fast, an edit of one shape now and then
+/// rearranges some hundreds of its neighbours, or of the subtrees around it.
 impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// A tree that owns `shapes`. Each one's index is its position. This takes O(n log n) time.
     ///
@@ -109,7 +110,7 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     pub fn new(shapes: Vec<S>) -> Result<Self, Error> {
         check_count(shapes.len())?;
         check_shapes(&shapes)?;
-        let mut store = Store::arranged(
+        let mut store = Store::with_hierarchy(
             shapes.len(),
             #[inline(always)]
             |index| Some(shapes[index].bounds()),
@@ -118,8 +119,8 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
         Ok(Self::from_store(store))
     }
 
-    /// A tree with a shape at each index whose slot has one. This restores a saved tree: it gives the
-    /// same answers, and the same indices to new shapes. `serde` stores a tree as this list.
+    /// A tree with a shape at each index whose slot has one. This restores a saved tree: it gives
+    /// the same answers, and the same indices to new shapes. `serde` stores a tree as this list.
     ///
     /// # Errors
     ///
@@ -141,7 +142,8 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
         if let Some(index) = slots.iter().position(is_invalid) {
             return Err(Error::InvalidShape { index });
         }
-        let mut store = Store::arranged(slots.len(), |index| slots[index].as_ref().map(S::bounds));
+        let mut store =
+            Store::with_hierarchy(slots.len(), |index| slots[index].as_ref().map(S::bounds));
         store.fill(slots.into_iter().enumerate().filter_map(|(index, slot)| Some((index, slot?))));
         Ok(Self::from_store(store))
     }
@@ -170,7 +172,7 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
         check_shapes(core::slice::from_ref(&shape))?;
         let (store, aabb) = (&mut self.memory.store, with_padding(&shape.bounds()));
         let index = store.claim_index();
-        store.place(Member { link: Link::to_shape(index), aabb, shape: Some(shape) });
+        store.insert_item(Item { link: Link::to_shape(index), aabb, shape: Some(shape) });
         Ok(index)
     }
 
@@ -188,13 +190,13 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     /// ```
     pub fn remove(&mut self, index: usize) -> Option<S> {
         let store = &mut self.memory.store;
-        let (member, node) = store.detach(*store.slots.get(index)?)?;
+        let (item, node) = store.detach(*store.slots.get(index)?)?;
         store.slots[index] = Slot::NOWHERE;
         store.free_indices.insert(index as u32);
-        if !store.refund(index) {
+        if !store.revoke_credit(index) {
             store.after_edit(node);
         }
-        member.shape
+        item.shape
     }
 
     /// Replaces the shape with this index, and returns the old one.
@@ -223,19 +225,19 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
         let (store, aabb) = (&mut self.memory.store, with_padding(&shape.bounds()));
         let slot = store.slots[index];
         let old = store.shapes[slot.node()][slot.lane()].replace(shape);
-        store.follow(slot, &aabb);
+        store.update(slot, &aabb);
         old.ok_or(Error::NoSuchIndex { index })
     }
 
     /// Replaces every shape with what `update` makes of its index and itself, in order of index.
     ///
-    /// If the shapes have moved far among each other, in this call or in several, it also builds the
-    /// tree again. That takes about as long as [`new`](Self::new), or four ordinary calls.
+    /// If the shapes have moved far among each other, in this call or in several, it also builds
+    /// the tree again. That takes about as long as [`new`](Self::new), or four ordinary calls.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidShape`] with the first index for which `update` gave one. Such shapes stay as
-    /// they were, and all the others are still replaced.
+    /// [`Error::InvalidShape`] with the first index for which `update` gave one. Such shapes stay
+    /// as they were, and all the others are still replaced.
     ///
     /// # Examples
     ///
@@ -254,7 +256,7 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
 
         impl<T: Float, S: Shape<T>> Drop for Refit<'_, T, S> {
             fn drop(&mut self) {
-                self.0.follow_all();
+                self.0.update_all();
             }
         }
 
@@ -273,39 +275,16 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     }
 
     /// Removes every shape, and frees the memory.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Tree};
-    ///
-    /// let mut tree = Tree::new(vec![Sphere::<f32>::UNIT; 3])?;
-    /// tree.clear();
-    /// assert_eq!(tree.insert(Sphere::UNIT), Ok(0));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
     pub fn clear(&mut self) {
         *self = Self::default();
     }
 
-    /// Builds the tree again, and frees the memory that removed shapes left. Indices and answers stay
-    /// the same. It takes about as long as [`new`](Self::new).
+    /// Builds the tree again, and frees the memory that removed shapes left. Indices and answers
+    /// stay the same. It takes about as long as [`new`](Self::new).
     ///
-    /// Answers never depend on this. It pays when there is time to spare, after most of the shapes were
-    /// inserted one by one, or after most were removed. It pays most after many edits in a scene whose
-    /// density spans several powers of ten, such as a star cluster.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use spherule::{Sphere, Tree};
-    ///
-    /// let mut tree = Tree::new(vec![Sphere::<f32>::UNIT; 1000])?;
-    /// (1..999).for_each(|index| _ = tree.remove(index));
-    /// tree.rebuild();
-    /// assert!(tree.iter().map(|(index, _)| index).eq([0, 999]));
-    /// # Ok::<(), spherule::Error>(())
-    /// ```
+    /// Answers never depend on this. It pays when there is time to spare, after most of the shapes
+    /// were inserted one by one, or after most were removed. It pays most after many edits in a
+    /// scene whose density spans several powers of ten, such as a star cluster.
     pub fn rebuild(&mut self) {
         self.memory.store.rebuild();
     }

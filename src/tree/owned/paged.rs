@@ -8,7 +8,8 @@ const PAGE: usize = 256;
 
 /// The items that it was made with, in one block, and then those that were pushed since, in pages.
 ///
-/// A full `Vec` would copy all of them to make room for one more, and stall the edit that asked for it.
+/// A full `Vec` would copy all of them to make room for one more, and stall the edit that asked for
+/// it.
 #[derive(Clone, Debug)]
 pub(super) struct Paged<V> {
     block: Vec<V>,
@@ -44,6 +45,7 @@ impl<V> Paged<V> {
     }
 
     pub(super) fn push(&mut self, item: V) {
+        debug_assert!(self.pages.iter().rev().nth(1).is_none_or(|page| page.len() == PAGE));
         match self.pages.last_mut() {
             Some(page) if page.len() < PAGE => page.push(item),
             _ => self.pages.push(alloc::vec![item]),

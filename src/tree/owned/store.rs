@@ -10,7 +10,7 @@ use crate::Aabb;
 use crate::math::scalar::{larger, smaller};
 use crate::tree::area::size;
 use crate::tree::link::{Link, Slot};
-use crate::tree::node::{Node, WIDTH, nothing, reduce};
+use crate::tree::node::{Node, WIDTH, empty_box, reduce};
 
 /// What editing needs to know about a node, and queries do not.
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +22,9 @@ pub(super) struct Record<T> {
     /// More than the height of any child, and at least 1. It is 0 for a free node.
     pub height: u8,
     /// The [`size`] of the smallest shape under the node, or of one that has since left it.
-    pub finest: T,
-    /// The node's spread when its lanes were last chosen. See `refit`.
-    pub spread: T,
+    pub smallest: T,
+    /// The node's looseness when its lanes were last chosen. See `refit`.
+    pub looseness: T,
 }
 
 impl<T: Float> Record<T> {
@@ -34,35 +34,39 @@ impl<T: Float> Record<T> {
             parent: Slot::NOWHERE,
             count: 0,
             height: 1,
-            finest: T::infinity(),
-            spread: T::zero(),
+            smallest: T::infinity(),
+            looseness: T::zero(),
         }
     }
 
-    /// The node's spread, if it has this hull: how much larger that is than its smallest shape.
+    /// The node's looseness, if it has this bounding box: how much larger that is than its smallest
+    /// shape.
     #[inline]
-    pub(super) fn spread_in(&self, hull: &Aabb<T>) -> T {
-        // An infinite hull is as loose as any can be, unless all of its shapes are infinite too.
-        larger(T::zero(), smaller(size(hull), T::max_value()) - self.finest)
+    pub(super) fn looseness_in(&self, bounds: &Aabb<T>) -> T {
+        // An infinite bounding box is as loose as any can be, unless all of its shapes are infinite
+        // too.
+        larger(T::zero(), smaller(size(bounds), T::max_value()) - self.smallest)
     }
 }
 
-/// What a lane holds, while it is out of the tree.
-pub(super) struct Member<T, S> {
+/// A shape or a subtree, while it is out of the tree.
+pub(super) struct Item<T, S> {
     pub link: Link,
     pub aabb: Aabb<T>,
     /// The shape, unless the link is to a child.
     pub shape: Option<S>,
 }
 
-/// The nodes and shapes of an owned tree. `nodes`, `shapes` and `records` have an item for each node.
+/// The nodes and shapes of an owned tree. `nodes`, `shapes` and `records` have an element for each
+/// node.
 ///
-/// Every node but the root holds at least two things, and its box in its parent is exactly its hull.
+/// Every node but the root holds at least two things, and its box in its parent is exactly its
+/// bounding box.
 #[derive(Clone, Debug)]
 pub(in crate::tree) struct Store<T, S> {
     pub(super) nodes: Paged<Node<T>>,
-    /// The shape in each lane. Shapes that are close in space are thus close in memory, which spares a
-    /// query most of its cache misses.
+    /// The shape in each lane. Shapes that are close in space are thus close in memory, which
+    /// spares a query most of its cache misses.
     pub(super) shapes: Paged<[Option<S>; WIDTH]>,
     pub(super) records: Paged<Record<T>>,
     /// The position of the top node. There is one unless `nodes` is empty.
@@ -71,14 +75,15 @@ pub(in crate::tree) struct Store<T, S> {
     pub(super) free_node: Slot,
     /// The slot of the shape with each index.
     pub(super) slots: Paged<Slot>,
-    /// For each index, whether its shape is where an edit put it, and not where a build or a regrouping did.
+    /// For each index, whether its shape is where an edit put it, and not where a build or a
+    /// partial rebuild did.
     pub(super) is_new: Paged<bool>,
     /// The indices below the length of `slots` that have no shape.
     pub(super) free_indices: BTreeSet<u32>,
-    /// The members that edits have still to pay for, before the next regrouping.
-    pub(super) debt: usize,
-    /// The number of regroupings so far.
-    pub(super) turns: u32,
+    /// The credit that edits must still earn before the next partial rebuild.
+    pub(super) credit_needed: usize,
+    /// The number of partial rebuilds so far.
+    pub(super) partial_rebuilds: u32,
     /// An empty list, whose memory spares a refit from allocating.
     pub(super) scratch: Vec<u32>,
 }
@@ -94,8 +99,8 @@ impl<T, S> Store<T, S> {
             slots: Vec::new().into(),
             is_new: Vec::new().into(),
             free_indices: BTreeSet::new(),
-            debt: 0,
-            turns: 0,
+            credit_needed: 0,
+            partial_rebuilds: 0,
             scratch: Vec::new(),
         }
     }
@@ -170,7 +175,7 @@ impl<T: Float, S> Store<T, S> {
         if link.is_shape() { 1 } else { self.records[link.position()].count }
     }
 
-    /// Works out a node's count, height and finest shape from its lanes.
+    /// Works out a node's count, height and smallest shape from its lanes.
     #[inline(always)]
     pub(super) fn recount(&mut self, node: usize) {
         let (mut count, mut height) = (0, 0);
@@ -179,43 +184,43 @@ impl<T: Float, S> Store<T, S> {
             height = height.max(self.height(link));
         }
         self.records[node] = Record { count, height: height + 1, ..self.records[node] };
-        self.records[node].finest = self.finest_under(node);
+        self.records[node].smallest = self.smallest_under(node);
     }
 
     /// The size of the smallest shape under a node, by its lanes and its children's records.
     #[inline(always)]
-    pub(super) fn finest_under(&self, position: usize) -> T {
+    pub(super) fn smallest_under(&self, position: usize) -> T {
         let node = &self.nodes[position];
         let mut sizes = [T::zero(); WIDTH];
-        for (lane, place) in sizes.iter_mut().enumerate() {
-            *place = size(&node.aabb(lane));
+        for (lane, insert_item) in sizes.iter_mut().enumerate() {
+            *insert_item = size(&node.aabb(lane));
         }
-        let mut finest = reduce(&sizes, smaller);
+        let mut smallest = reduce(&sizes, smaller);
         if self.records[position].height > 1 {
             for (_, link) in node.used().filter(|(_, link)| !link.is_shape()) {
-                finest = smaller(finest, self.records[link.position()].finest);
+                smallest = smaller(smallest, self.records[link.position()].smallest);
             }
         }
-        finest
+        smallest
     }
 
-    /// Takes a node's present spread as the one to compare with from now on.
+    /// Takes a node's present looseness as the one to compare with from now on.
     #[inline]
-    pub(super) fn remember_spread(&mut self, position: usize) {
+    pub(super) fn remember_looseness(&mut self, position: usize) {
         let (node, record) = (&self.nodes[position], &mut self.records[position]);
-        record.spread = record.spread_in(&node.hull());
+        record.looseness = record.looseness_in(&node.bounds());
     }
 
-    /// A node as a member for its parent.
+    /// A node as an item for its parent.
     #[inline]
-    pub(super) fn as_member(&self, node: usize) -> Member<T, S> {
+    pub(super) fn as_item(&self, node: usize) -> Item<T, S> {
         let link = if self.records[node].height == 1 { Link::to_leaf } else { Link::to_branch };
-        Member { link: link(node), aabb: self.nodes[node].hull(), shape: None }
+        Item { link: link(node), aabb: self.nodes[node].bounds(), shape: None }
     }
 
     /// Fills a vacant lane, and records where the shape or the child now hangs.
     #[inline(always)]
-    pub(super) fn put(&mut self, slot: Slot, Member { link, aabb, shape }: Member<T, S>) {
+    pub(super) fn put(&mut self, slot: Slot, Item { link, aabb, shape }: Item<T, S>) {
         debug_assert!(self.nodes[slot.node()].links[slot.lane()] == Link::VACANT);
         self.nodes[slot.node()].set(slot.lane(), link, &aabb);
         if link.is_shape() {
@@ -228,11 +233,11 @@ impl<T: Float, S> Store<T, S> {
 
     /// Empties a lane, if it holds anything. The boxes above are left for the caller to refit.
     #[inline(always)]
-    pub(super) fn take(&mut self, slot: Slot) -> Option<Member<T, S>> {
+    pub(super) fn take(&mut self, slot: Slot) -> Option<Item<T, S>> {
         let node = self.nodes.get_mut(slot.node())?;
         let (link, aabb) = (node.links[slot.lane()], node.aabb(slot.lane()));
-        node.set(slot.lane(), Link::VACANT, &nothing());
+        node.set(slot.lane(), Link::VACANT, &empty_box());
         let shape = self.shapes[slot.node()][slot.lane()].take();
-        (link != Link::VACANT).then_some(Member { link, aabb, shape })
+        (link != Link::VACANT).then_some(Item { link, aabb, shape })
     }
 }

@@ -6,11 +6,11 @@ use core::ops::ControlFlow::Continue;
 
 use fastrand::Rng;
 
-use super::store::{Member, Store};
+use super::store::{Item, Store};
 use crate::tree::link::{Link, Slot};
-use crate::tree::probe::{Probe, Touching};
+use crate::tree::node_test::{NodeTest, Touching};
 use crate::tree::queue::{Rank, Unordered};
-use crate::tree::walk::MAX_LEVELS;
+use crate::tree::traverse::MAX_LEVELS;
 use crate::tree::{Node, nodes_for};
 use crate::{Shape, Sphere, Tree, Vec3};
 
@@ -20,7 +20,7 @@ const COUNT: usize = 4000;
 
 struct Counting<'a>(Touching<f32>, &'a Cell<u32>);
 
-impl Probe<f32> for Counting<'_> {
+impl NodeTest<f32> for Counting<'_> {
     type Queue = Unordered;
 
     fn test(&self, node: &Node<f32>) -> Unordered {
@@ -33,7 +33,7 @@ impl Probe<f32> for Counting<'_> {
 fn work(tree: &Spheres) -> f32 {
     let tested = Cell::new(0);
     for (_, sphere) in tree.iter() {
-        tree.walk(Counting(Touching::new(sphere), &tested), Rank::ANY, |_, _, _| Continue(()));
+        tree.traverse(Counting(Touching::new(sphere), &tested), Rank::ANY, |_, _, _| Continue(()));
     }
     tested.get() as f32 / tree.len() as f32
 }
@@ -50,7 +50,7 @@ fn assert_sound<S: Shape<f32>>(store: &Store<f32, S>) {
                 assert_eq!(store.slots[link.index()], slot);
             } else {
                 assert_eq!(store.records[link.position()].parent, slot);
-                assert_eq!(node.aabb(lane), store.nodes[link.position()].hull());
+                assert_eq!(node.aabb(lane), store.nodes[link.position()].bounds());
                 assert!(store.nodes[link.position()].used().count() >= 2);
             }
             assert!(store.height(link) < record.height);
@@ -69,7 +69,7 @@ fn sphere(rng: &mut Rng) -> Sphere<f32> {
     Sphere::new(vector(rng) * 16.0, 0.8)
 }
 
-/// Runs `frame` many times, and checks that the tree stays nearly as good as a fresh one.
+/// Ranges `frame` many times, and checks that the tree stays nearly as good as a fresh one.
 fn assert_stays_fast(mut frame: impl FnMut(&mut Spheres, &mut Rng)) {
     let mut rng = Rng::with_seed(1);
     let mut tree = Tree::new((0..COUNT).map(|_| sphere(&mut rng)).collect()).unwrap();
@@ -126,7 +126,7 @@ fn sorted_and_repeated_centres_are_split_well() {
 }
 
 /// Ways to load a tree one shape at a time, in no order, along a front, along a line, ever farther
-/// apart, ever denser towards a centre, all alike, and in one clump.
+/// apart, ever denser towards a centre, all alike, and in one dense cluster.
 const LOADS: [fn(&mut Rng, usize) -> Sphere<f32>; 7] = [
     |rng, _| sphere(rng),
     |rng, k| Sphere::new(Vec3 { x: k as f32 * 0.008, ..vector(rng) * 16.0 }, 0.8),
@@ -164,12 +164,12 @@ fn a_tree_that_is_grown_and_emptied_stays_sound_and_fast() {
     }
 }
 
-/// With no regrouping, each sphere that is twice as large as the last would deepen one path.
+/// With no partial rebuild, each sphere that is twice as large as the last would deepen one path.
 #[test]
-fn no_path_outgrows_the_stack_of_a_walk() {
+fn no_path_outgrows_the_stack_of_a_traverse() {
     let (mut tree, mut most) = (Tree::<f64, Sphere<f64>>::default(), 0);
     for k in 0..500 {
-        tree.memory.store.debt = usize::MAX;
+        tree.memory.store.credit_needed = usize::MAX;
         tree.insert(Sphere::new(Vec3::ZERO, 2_f64.powi(k - 250))).unwrap();
         most = most.max(tree.memory.store.levels());
         let mut found = 0;
@@ -199,7 +199,7 @@ fn most_nodes_changed(mut edit: impl FnMut(&mut Spheres, &mut Rng, usize)) -> us
 fn no_edit_changes_more_than_a_few_hundred_nodes() {
     let teleports = most_nodes_changed(|tree, rng, k| _ = tree.set(k, sphere(rng)).unwrap());
     assert!(teleports <= 300, "{teleports}");
-    // The last two would sink the whole scene ever deeper, under giants or beside outliers.
+    // The last two would sink the whole scene ever deeper, under large shapes or beside outliers.
     let loads = [
         LOADS[2],
         LOADS[5],
@@ -223,15 +223,13 @@ fn a_long_path_is_shortened_without_opening_what_hangs_from_it() {
         let (top, index) = (store.new_node(), store.claim_index());
         let giant = Sphere::new(Vec3::ZERO, 100.0);
         let aabb = giant.bounds();
-        store.put(Slot::new(top, 0), store.as_member(store.root));
-        store.put(
-            Slot::new(top, 1),
-            Member { link: Link::to_shape(index), aabb, shape: Some(giant) },
-        );
+        store.put(Slot::new(top, 0), store.as_item(store.root));
+        store
+            .put(Slot::new(top, 1), Item { link: Link::to_shape(index), aabb, shape: Some(giant) });
         store.recount(top);
         store.root = top;
     }
-    store.debt = usize::MAX;
+    store.credit_needed = usize::MAX;
     store.after_edit(store.root);
     assert_sound(store);
     assert!(store.levels() <= MAX_LEVELS - 2);
@@ -280,9 +278,11 @@ fn walls_leave_the_tree_fast() {
     let work = |tree: &Tree<f32, AnyShape<f32>>| {
         let (tested, mut rng) = (Cell::new(0), Rng::with_seed(7));
         for _ in 0..COUNT {
-            tree.walk(Counting(Touching::new(&speck(&mut rng)), &tested), Rank::ANY, |_, _, _| {
-                Continue(())
-            });
+            tree.traverse(
+                Counting(Touching::new(&speck(&mut rng)), &tested),
+                Rank::ANY,
+                |_, _, _| Continue(()),
+            );
         }
         tested.get() as f32
     };

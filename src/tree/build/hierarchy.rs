@@ -2,8 +2,8 @@
 
 use num_traits::Float;
 
-use super::divide::{self, packed_levels};
 use super::entries::Workspace;
+use super::partition::{self, median_levels};
 use super::{BUILT_LEVELS, nodes_for};
 use crate::Aabb;
 use crate::math::scalar::larger;
@@ -11,25 +11,26 @@ use crate::tree::link::Link;
 use crate::tree::node::WIDTH;
 use crate::util::index::At;
 
-/// What a tree may take. It is packed wherever a division by area might take more.
-pub(super) struct Room {
+/// What a tree may take. A median partition is used wherever an SAH partition might take more.
+pub(super) struct Budget {
     /// The most levels, which is at most [`BUILT_LEVELS`].
     pub levels: usize,
-    /// The nodes that would be left over, if every run still to come took as many as [`nodes_for`] says.
+    /// The nodes that would be left over, if every range still to come took as many as
+    /// [`nodes_for`] says.
     pub spare: usize,
 }
 
-/// Makes the nodes of a tree over the entries, and returns how many there are. `bounds` gives the box of
-/// an entry's shape.
-pub(super) fn arrange<T: Float>(
+/// Makes the nodes of a tree over the entries, and returns how many there are. `bounds` gives the
+/// box of an entry's shape.
+pub(super) fn build_hierarchy<T: Float>(
     space: &mut impl Workspace<T>,
-    room: Room,
+    budget: Budget,
     bounds: impl Fn(Link) -> Aabb<T>,
 ) -> usize {
     let len = space.len();
-    debug_assert!(packed_levels(len) <= room.levels && room.levels <= BUILT_LEVELS);
+    debug_assert!(median_levels(len) <= budget.levels && budget.levels <= BUILT_LEVELS);
     let largest = space.sizes().fold(T::zero(), larger);
-    let mut builder = Builder { space, room, bounds, largest, made: 0, next: 0 };
+    let mut builder = Builder { space, budget, bounds, largest, made: 0, next: 0 };
     match len {
         0 => {}
         1..=WIDTH => _ = builder.leaf(len),
@@ -38,7 +39,8 @@ pub(super) fn arrange<T: Float>(
     builder.made
 }
 
-/// The link of a lane that waits to be filled with `count` entries. The count stands in for an index.
+/// The link of a lane that waits to be filled with `count` entries. The count stands in for an
+/// index.
 fn waiting_for(count: usize) -> Link {
     Link::to_shape(count)
 }
@@ -46,7 +48,7 @@ fn waiting_for(count: usize) -> Link {
 /// A build in progress.
 struct Builder<'a, T, W, B> {
     space: &'a mut W,
-    room: Room,
+    budget: Budget,
     bounds: B,
     /// The size of the largest entry.
     largest: T,
@@ -101,26 +103,29 @@ impl<T: Float, W: Workspace<T>, B: Fn(Link) -> Aabb<T>> Builder<'_, T, W, B> {
         Link::to_leaf(self.add(links))
     }
 
-    /// Divides the next `count` entries among the lanes of a new node, which has `depth` nodes above
-    /// it. The lanes then [wait](waiting_for) to be filled.
+    /// Partitions the next `count` entries among the lanes of a new node, which has `depth` nodes
+    /// above it. The lanes then [wait](waiting_for) to be filled.
     fn branch(&mut self, count: usize, depth: usize) -> Link {
-        let (run, levels) = (self.next..self.next + count, packed_levels(count));
-        // By area, one part may need as many levels as the whole run. And each part may leave one
-        // node nearly empty on each of its levels.
-        let has_room = depth + 1 + levels <= self.room.levels && WIDTH * levels <= self.room.spare;
-        let division = if has_room && divide::may_be_uneven(self.space, run.clone(), self.largest) {
-            divide::by_area(self.space, run, &self.bounds, self.largest)
-        } else {
-            divide::packed(self.space, run)
-        };
-        let needed = 1 + division.parts().map(|part| nodes_for(part.len())).sum::<usize>();
-        self.room.spare = self.room.spare + nodes_for(count) - needed;
+        let (range, levels) = (self.next..self.next + count, median_levels(count));
+        // With the SAH, one part may need as many levels as the whole range. And each part may
+        // leave one node nearly empty on each of its levels.
+        let is_in_budget =
+            depth + 1 + levels <= self.budget.levels && WIDTH * levels <= self.budget.spare;
+        let partition =
+            if is_in_budget && partition::may_be_uneven(self.space, range.clone(), self.largest) {
+                partition::by_sah(self.space, range, &self.bounds, self.largest)
+            } else {
+                partition::by_median(self.space, range)
+            };
+        debug_assert!(partition.parts().map(|part| part.len()).sum::<usize>() == count);
+        let needed = 1 + partition.parts().map(|part| nodes_for(part.len())).sum::<usize>();
+        self.budget.spare = self.budget.spare + nodes_for(count) - needed;
 
         // The shapes of a short part take a lane each, if there are enough, and so need no leaf.
-        let mut vacant = WIDTH - division.parts().count();
+        let mut vacant = WIDTH - partition.parts().count();
         let mut links = [Link::VACANT; WIDTH];
         let mut lanes = links.iter_mut();
-        for len in division.parts().map(|part| part.len()) {
+        for len in partition.parts().map(|part| part.len()) {
             let (used, each) = if len <= vacant + 1 { (len, 1) } else { (1, len) };
             vacant -= used - 1;
             lanes.by_ref().take(used).for_each(|link| *link = waiting_for(each));

@@ -1,11 +1,13 @@
 //! Finding a sphere that many points lie on, when many others do not.
 //!
-//! This is random sample consensus (RANSAC). Each *guess* is the sphere through four of the points, and is
-//! scored on a *panel* of them. The draws follow one fixed sequence, so the result is the same on every run.
+//! This is random sample consensus (RANSAC). Each hypothesis is the sphere through four of the
+//! points, and is scored on a fixed subset of them. The draws follow one fixed sequence, so the
+//! result is the same on every run.
 //!
-//! Four points from all over the input are seldom on one sphere that has a small share of them. So if no
-//! large sphere turns up, *local* guesses follow, whose other three points are each the nearest to the first
-//! of several draws. The number of draws takes turns, since the sphere's share is not known.
+//! Four points from all over the input are seldom on one sphere that has a small share of them. So
+//! if no large sphere turns up, hypotheses from nearby points follow, as in NAPSAC. Each of their
+//! last three points is the nearest to the first out of several draws. The number of draws cycles
+//! through powers of two, since the sphere's share is not known.
 
 use num_traits::Float;
 
@@ -13,55 +15,63 @@ use super::FitOptions;
 use crate::math::scalar::{convert, eps, half, int, sqrt};
 use crate::{Sphere, Vec3};
 
-/// The least panel. Its size does not grow with the input, so neither does the cost of a guess.
-const PANEL: usize = 256;
+/// The least scoring subset. Its size does not grow with the input, so neither does the cost of a
+/// hypothesis.
+const SUBSET: usize = 256;
 
-/// The most guesses from all over the input. With 70% outliers, about 30 are through four inliers.
-const MAX_GUESSES: usize = 4000;
+/// The most hypotheses from all over the input. With 70% outliers, about 30 are through four
+/// inliers.
+const MAX_HYPOTHESES: usize = 4000;
 
-/// The search stops once this many guesses should have been through four inliers. One would do on
-/// exact points, but noise spoils most guesses from points that are close together.
-const CLEAN_GUESSES: u8 = 40;
+/// The search stops once this many hypotheses should have been through four inliers. One would do
+/// on exact points, but noise spoils most hypotheses from points that are close together.
+const CLEAN_HYPOTHESES: u8 = 40;
 
-/// The search is sized for a sphere with one point in this many at the least. Its time goes with the square.
+/// The search is sized for a sphere with one point in this many at the least. Its time goes with
+/// the square.
 const MAX_RARITY: usize = 200;
 
-/// The best guess, or `None` if no four points give a sphere of about an allowed radius. The sphere that is
-/// sought has at least `needed` of the points.
+/// The best hypothesis, or `None` if no four points give a sphere of about an allowed radius. The
+/// sphere that is sought has at least `needed` of the points.
 #[inline(never)]
-pub(super) fn best_guess<T: Float, P: Copy + Into<[T; 3]>>(
+pub(super) fn best_hypothesis<T: Float, P: Copy + Into<[T; 3]>>(
     points: &[P],
     tolerance: T,
     needed: usize,
     options: &FitOptions<T>,
 ) -> Option<Sphere<T>> {
     let rarity = (points.len() / needed.max(1)).clamp(1, MAX_RARITY);
-    // The panel has about 24 of that sphere's points.
-    let panel = PANEL.max(24 * rarity).min(points.len());
+    // The scoring subset has about 24 of that sphere's points.
+    let subset = SUBSET.max(24 * rarity).min(points.len());
     // A short input has few sets of four to try.
-    let wide_guesses = panel.saturating_mul(panel).saturating_mul(4).min(MAX_GUESSES);
-    // One local guess in `rarity` starts on that sphere, and each takes 2, 4, 8 or more draws for a point.
+    let wide_hypotheses = subset.saturating_mul(subset).saturating_mul(4).min(MAX_HYPOTHESES);
+    // One local hypothesis in `rarity` starts on that sphere, and each takes 2, 4, 8 or more draws
+    // for a point.
     let turns = rarity.ilog2() as usize + 2;
-    let local_guesses =
-        (usize::from(CLEAN_GUESSES) * rarity * turns / 2).min(panel.saturating_mul(8 * turns));
+    let local_hypotheses =
+        (usize::from(CLEAN_HYPOTHESES) * rarity * turns / 2).min(subset.saturating_mul(8 * turns));
 
     let (mut draws, mut best) = (Draws(1), None);
     let (mut best_score, mut clean_share) = (T::neg_infinity(), T::zero());
-    for number in 0..wide_guesses + local_guesses {
-        if clean_share * convert(number.min(wide_guesses)) >= int(CLEAN_GUESSES) {
+    for number in 0..wide_hypotheses + local_hypotheses {
+        if clean_share * convert(number.min(wide_hypotheses)) >= int(CLEAN_HYPOTHESES) {
             break;
         }
-        let tries = if number < wide_guesses { 1 } else { 2 << (number % turns) };
-        let Some(guess) = guess_through(&draws.four_of(points, tries)?, tolerance, options) else {
+        let tries = if number < wide_hypotheses { 1 } else { 2 << (number % turns) };
+        let Some(hypothesis) =
+            hypothesis_through(&draws.four_of(points, tries)?, tolerance, options)
+        else {
             continue;
         };
-        // Most guesses are far from the best, and an eighth of the panel shows that.
-        if panel >= PANEL && score(&guess, points, panel / 8, tolerance)?.0 * int(24) < best_score {
+        // Most hypotheses are far from the best, and an eighth of the scoring subset shows that.
+        if subset >= SUBSET
+            && score(&hypothesis, points, subset / 8, tolerance)?.0 * int(24) < best_score
+        {
             continue;
         }
-        let (score, share) = score(&guess, points, panel, tolerance)?;
+        let (score, share) = score(&hypothesis, points, subset, tolerance)?;
         if score > best_score {
-            best = Some(guess);
+            best = Some(hypothesis);
             best_score = score;
             clean_share = (share * share) * (share * share);
         }
@@ -69,32 +79,33 @@ pub(super) fn best_guess<T: Float, P: Copy + Into<[T; 3]>>(
     best
 }
 
-/// A guess's score, and the share of the panel that is within the tolerance.
+/// A hypothesis's score, and the share of the scoring subset that is within the tolerance.
 ///
-/// An inlier at `d` tolerances from the surface scores `1 - d²`. Points in the fuller shell beside the band
-/// count against it, by as much as makes evenly spread points score nothing. So a sphere that only cuts
-/// through a dense wall does not hide a true one.
+/// An inlier at `d` tolerances from the surface scores `1 - d²`. Points in the fuller shell beside
+/// the band count against it, by as much as makes evenly spread points score nothing. So a sphere
+/// that only cuts through a dense wall does not hide a true one.
 #[inline(never)]
 fn score<T: Float, P: Copy + Into<[T; 3]>>(
-    guess: &Sphere<T>,
+    hypothesis: &Sphere<T>,
     points: &[P],
-    panel: usize,
+    subset: usize,
     tolerance: T,
 ) -> Option<(T, T)> {
     let (mut total, mut inliers, mut shells) = (T::zero(), 0_u16, [0_u16; 2]);
-    // The panel has one point from each equal part of the input, and is the same for every guess.
+    // The scoring subset has one point from each equal part of the input, and is the same for every
+    // hypothesis.
     let (length, longer_parts) =
-        (points.len().checked_div(panel)?, points.len().checked_rem(panel)?);
+        (points.len().checked_div(subset)?, points.len().checked_rem(subset)?);
     let (mut start, mut owed, mut jitter) = (0, 0, Draws(2));
-    for _ in 0..panel {
+    for _ in 0..subset {
         owed += longer_parts;
-        let is_longer = owed >= panel;
-        owed -= if is_longer { panel } else { 0 };
+        let is_longer = owed >= subset;
+        owed -= if is_longer { subset } else { 0 };
         let length = length + usize::from(is_longer);
         let point = Vec3::of(*points.get(start + jitter.below(length))?);
         start += length;
 
-        let distance = (guess.center.distance(point) - guess.radius) / tolerance;
+        let distance = (hypothesis.center.distance(point) - hypothesis.radius) / tolerance;
         if distance.abs() <= T::one() {
             inliers += 1;
             total = total + T::one() - distance * distance;
@@ -103,13 +114,14 @@ fn score<T: Float, P: Copy + Into<[T; 3]>>(
         }
     }
     let against = convert::<T>(shells[0].max(shells[1])) * int(4) / int(3);
-    Some((total - against, convert::<T>(inliers) / convert(panel)))
+    Some((total - against, convert::<T>(inliers) / convert(subset)))
 }
 
-/// The sphere through four points. If its radius is not allowed, but is within a factor of two, this
-/// is the sphere of the nearest allowed radius through the first three, on the same side of them.
+/// The sphere through four points. If its radius is not allowed, but is within a factor of two,
+/// this is the sphere of the nearest allowed radius through the first three, on the same side of
+/// them.
 #[inline(never)]
-fn guess_through<T: Float>(
+fn hypothesis_through<T: Float>(
     points: &[Vec3<T>; 4],
     tolerance: T,
     options: &FitOptions<T>,
@@ -126,9 +138,9 @@ fn guess_through<T: Float>(
     }
     let circle = Sphere::through(points.first_chunk::<3>()?).ok()?;
     let depth = sqrt((radius - circle.radius) * (radius + circle.radius));
-    let guess =
+    let hypothesis =
         Sphere::new(circle.center + (free.center - circle.center).direction() * depth, radius);
-    guess.is_valid().then_some(guess)
+    hypothesis.is_valid().then_some(hypothesis)
 }
 
 /// A fixed sequence of numbers that look random: a counter, through the mixer of `SplitMix64`.

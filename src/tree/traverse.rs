@@ -1,7 +1,8 @@
 //! The one traversal, which serves every query about a sphere or a ray.
 //!
-//! A *probe* tests the eight *lanes* of a node at once, and gives a *queue* of those that are worth a visit. A
-//! *cursor* marks how far the walk has got in a queue. Each turn of the loop does one of three things:
+//! A node test checks the eight lanes of a node at once, and gives a queue of those to visit. A
+//! cursor marks how far the traversal has got in that queue. Each turn of the loop does one of
+//! three things:
 //!
 //! - If the queue has no lane left, it goes back up to the last node that has one.
 //! - If the next lane is a shape, it shows that to the visitor.
@@ -12,87 +13,90 @@ use core::ops::ControlFlow;
 use num_traits::Float;
 
 use super::link::Slot;
-use super::probe::Probe;
+use super::node_test::NodeTest;
 use super::queue::{Queue, Rank};
 use super::{Node, Storage, Tree};
 use crate::util::index::At;
 use crate::util::simd::vectorised;
 
-/// The most levels in a tree, which sizes the walk's stack.
+/// The most levels in a tree, which sizes the traversal's stack.
 pub(super) const MAX_LEVELS: usize = 16;
 
 /// How many levels keep their queues. Firmware tests a node again when it comes back to it, which
 /// saves 480 bytes of stack.
 const KEPT_QUEUES: usize = if cfg!(target_os = "none") { 1 } else { MAX_LEVELS };
 
-/// A node on the way down, and how far the walk has got in its queue.
+/// An entry of the traversal stack: an ancestor, and the cursor into its queue.
 #[derive(Clone, Copy, Default)]
-struct Bookmark {
+struct StackEntry {
     position: u32,
     cursor: u32,
 }
 
 impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
-    /// Walks the tree depth first, and shows `visit` each shape that `probe` lets through, with its
-    /// index.
+    /// Traverses the tree depth first, and shows `visit` each shape that `node_test` lets through,
+    /// with its index.
     ///
     /// A visitor that has found something lowers the cutoff, and what ranks beyond that is skipped.
     #[inline(always)]
-    pub(crate) fn walk<P: Probe<T>>(
+    pub(crate) fn traverse<P: NodeTest<T>>(
         &self,
-        probe: P,
+        node_test: P,
         cutoff: Rank,
         mut visit: impl FnMut(usize, &S, &mut Rank) -> ControlFlow<()>,
     ) {
-        self.walk_lanes(
-            probe,
+        self.traverse_lanes(
+            node_test,
             cutoff,
             #[inline(always)]
             move |index, shape, _, _, cutoff| visit(index, shape, cutoff),
         );
     }
 
-    /// [`walk`](Self::walk), for a visitor that also wants the shape's node and lane.
+    /// [`traverse`](Self::traverse), for a visitor that also wants the shape's node and lane.
     #[inline(always)]
-    pub(super) fn walk_lanes<P: Probe<T>>(
+    pub(super) fn traverse_lanes<P: NodeTest<T>>(
         &self,
-        probe: P,
+        node_test: P,
         mut cutoff: Rank,
         mut visit: impl FnMut(usize, &S, &Node<T>, usize, &mut Rank) -> ControlFlow<()>,
     ) {
         let memory = &self.memory;
         vectorised(
             #[inline(always)]
-            // The walk ends at the first `?` that fails: the root is done, or the visitor has had enough.
+            // The traversal ends at the first `?` that fails: the root is done, or the visitor has
+            // had enough.
             move || -> Option<()> {
-                // These hold what it takes to come back to a node, by its depth. The depth counts only the nodes
-                // above that have lanes left. A remainder by `MAX_LEVELS` only spares a bounds check. One by
-                // `KEPT_QUEUES` makes firmware keep every queue in its one slot.
+                // These hold what it takes to come back to a node, by its depth. The depth counts
+                // only the nodes above that have lanes left. A remainder by `MAX_LEVELS` only
+                // spares a bounds check. One by `KEPT_QUEUES` makes firmware keep every queue in
+                // its one slot.
                 let mut queues = [P::Queue::default(); KEPT_QUEUES];
-                let mut bookmarks = [Bookmark::default(); MAX_LEVELS];
+                let mut stack = [StackEntry::default(); MAX_LEVELS];
                 let mut depth = 0_usize;
 
                 let mut position = memory.root();
                 let mut node = memory.node(position)?;
-                queues[depth % KEPT_QUEUES] = probe.test(node);
+                queues[depth % KEPT_QUEUES] = node_test.test(node);
                 let mut cursor = queues[depth % KEPT_QUEUES].first();
                 loop {
                     let Some(lane) = P::Queue::lane(cursor, cutoff) else {
                         // Go back up.
                         depth = depth.checked_sub(1)?;
-                        let bookmark = bookmarks[depth % MAX_LEVELS];
-                        position = bookmark.position as usize;
-                        cursor = bookmark.cursor;
+                        let stack_entry = stack[depth % MAX_LEVELS];
+                        position = stack_entry.position as usize;
+                        cursor = stack_entry.cursor;
                         node = memory.node(position)?;
                         if KEPT_QUEUES == 1 {
-                            queues[depth % KEPT_QUEUES] = probe.test(node);
+                            queues[depth % KEPT_QUEUES] = node_test.test(node);
                         }
                         continue;
                     };
                     cursor = queues[depth % KEPT_QUEUES].after(cursor, cutoff);
-                    bookmarks[depth % MAX_LEVELS] = Bookmark { position: position as u32, cursor };
+                    stack[depth % MAX_LEVELS] = StackEntry { position: position as u32, cursor };
 
-                    // A probe may let a vacant lane through. Its link leads to no shape and no node.
+                    // A node test may let a vacant lane through. Its link leads to no shape and no
+                    // node.
                     let link = *node.links.at(lane);
                     if link.is_shape() {
                         // Show the shape.
@@ -108,7 +112,7 @@ impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
                         debug_assert!(depth < MAX_LEVELS);
                         position = link.position();
                         node = child;
-                        queues[depth % KEPT_QUEUES] = probe.test(node);
+                        queues[depth % KEPT_QUEUES] = node_test.test(node);
                         cursor = queues[depth % KEPT_QUEUES].first();
                     }
                 }

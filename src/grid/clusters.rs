@@ -1,9 +1,9 @@
 //! Trees of bounding spheres over the buckets that hold many spheres.
 //!
-//! Large spheres can lie in a *clump* within one bin. Each small sphere nearby, or each sphere of
-//! another list, would test the whole clump even if it touched none of it. So a clump's places are put
-//! in the order of a k-d tree, and each half, quarter and so on gets a bounding sphere. A search skips
-//! any part whose bound it does not touch.
+//! Large spheres can lie in a dense cluster within one cell. Each small sphere nearby, or each
+//! sphere of another list, would test the whole cluster even if it touched none of it. So a
+//! cluster's slots are put in the order of a k-d tree, and each half, quarter and so on gets a
+//! bounding sphere. A search skips any part whose bound it does not touch.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -16,20 +16,21 @@ use crate::util::columns::Columns;
 use crate::util::select::{Centers, split};
 use crate::{Sphere, Vec3};
 
-/// A bucket with more spheres than this is a clump.
-pub(super) const MAX_LOOSE: usize = 64;
+/// A bucket with more spheres than this is a dense cluster.
+pub(super) const MAX_SCANNED: usize = 64;
 
 /// The most spheres in a part that is not split.
 const LEAF: usize = 32;
 
-/// A sphere that touches a member of a part, by the plain predicate, must touch its bound by that
-/// predicate too. Each test errs by up to 4u of the two radii, so both radii are raised by this many
-/// epsilons, which also covers their own rounding.
+/// A sphere that touches a sphere of a part, by the plain predicate, must touch its bound by that
+/// predicate too. Each test errs by up to 4u of the two radii, so both radii are raised by this
+/// many epsilons, which also covers their own rounding.
 const PADDING: u8 = 8;
 
-/// The parts of every clump in a grid, in order of first place. A part comes just before its halves.
+/// The parts of every dense cluster in a grid, in order of first slot. A part comes just before its
+/// halves.
 #[derive(Clone, Debug)]
-pub(super) struct Clumps<T> {
+pub(super) struct Clusters<T> {
     parts: Vec<Part<T>>,
     /// Working space for `add`: the parts that it has yet to bound.
     waiting: Vec<Range<usize>>,
@@ -37,11 +38,11 @@ pub(super) struct Clumps<T> {
 
 #[derive(Clone, Debug)]
 struct Part<T> {
-    places: Range<usize>,
+    slots: Range<usize>,
     bound: Sphere<T>,
 }
 
-impl<T: Float> Clumps<T> {
+impl<T: Float> Clusters<T> {
     pub(super) const fn new() -> Self {
         Self { parts: Vec::new(), waiting: Vec::new() }
     }
@@ -50,13 +51,14 @@ impl<T: Float> Clumps<T> {
         self.parts.clear();
     }
 
-    /// Orders and bounds the spheres at `places`, which must come after those of every other clump.
-    pub(super) fn add(&mut self, places: Range<usize>, mut spheres: Occupants<'_, T>) {
-        debug_assert!(self.parts.last().is_none_or(|last| last.places.end <= places.start));
-        self.waiting.push(places);
-        while let Some(places) = self.waiting.pop() {
-            let (Range { start, end }, leaves) = (places.clone(), places.len().div_ceil(LEAF));
-            self.parts.push(Part { bound: spheres.bound(places.clone()), places });
+    /// Orders and bounds the spheres at `slots`, which must come after those of every other dense
+    /// cluster.
+    pub(super) fn add(&mut self, slots: Range<usize>, mut spheres: Occupants<'_, T>) {
+        debug_assert!(self.parts.last().is_none_or(|last| last.slots.end <= slots.start));
+        self.waiting.push(slots);
+        while let Some(slots) = self.waiting.pop() {
+            let (Range { start, end }, leaves) = (slots.clone(), slots.len().div_ceil(LEAF));
+            self.parts.push(Part { bound: spheres.bound(slots.clone()), slots });
             if leaves > 1 {
                 let middle = start + leaves / 2 * LEAF;
                 split(&mut spheres, start, middle, end);
@@ -65,29 +67,29 @@ impl<T: Float> Clumps<T> {
         }
     }
 
-    /// The first run of `places` that `sphere` may touch, and the place at which to go on after it.
-    /// The places must not end within a clump.
+    /// The first span of `slots` that `sphere` may touch, and the slot at which to go on after it.
+    /// The slots must not end within a dense cluster.
     #[cold]
     #[inline(never)]
-    pub(super) fn first_run(
+    pub(super) fn first_span(
         &self,
-        places: Range<usize>,
+        slots: Range<usize>,
         sphere: Sphere<T>,
     ) -> (Range<usize>, usize) {
         let grown = Sphere::new(sphere.center, padded(sphere.radius, PADDING));
-        let Range { mut start, end } = places;
-        let mut at = self.parts.partition_point(|part| part.places.start < start);
-        while let Some(part) = self.parts.get(at).filter(|part| part.places.start < end) {
+        let Range { mut start, end } = slots;
+        let mut at = self.parts.partition_point(|part| part.slots.start < start);
+        while let Some(part) = self.parts.get(at).filter(|part| part.slots.start < end) {
             #[cfg(test)]
             super::tests::count_test();
             if grown.intersects_sphere(&part.bound) {
                 at += 1;
-            } else if part.places.start > start {
-                return (start..part.places.start, part.places.end);
+            } else if part.slots.start > start {
+                return (start..part.slots.start, part.slots.end);
             } else {
                 // A binary tree with n leaves has 2n - 1 parts.
-                start = part.places.end;
-                at += 2 * part.places.len().div_ceil(LEAF) - 1;
+                start = part.slots.end;
+                at += 2 * part.slots.len().div_ceil(LEAF) - 1;
             }
         }
         (start..end, end)
@@ -101,9 +103,9 @@ pub(super) struct Occupants<'a, T> {
 }
 
 impl<T: Float> Occupants<'_, T> {
-    /// A padded bound on the spheres at `places`, about the middle of their centres' box.
-    fn bound(&self, places: Range<usize>) -> Sphere<T> {
-        let spheres = places.map(|place| self.columns.get(place));
+    /// A padded bound on the spheres at `slots`, about the middle of their centres' box.
+    fn bound(&self, slots: Range<usize>) -> Sphere<T> {
+        let spheres = slots.map(|slot| self.columns.get(slot));
         let (mut low, mut high) = (Vec3::splat(T::infinity()), Vec3::splat(T::neg_infinity()));
         for Sphere { center, .. } in spheres.clone() {
             low = low.zip(center, smaller);

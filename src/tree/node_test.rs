@@ -1,12 +1,13 @@
-//! The box tests that steer a walk. Each is written for one lane, and vectorised over all eight.
+//! The box tests that steer a traversal. Each is written for one lane, and vectorised over all
+//! eight.
 //!
-//! A probe must let through every box whose shape the single query could report. The boxes are padded
-//! for the errors that grow with a shape's size, and each probe allows for those that grow with the
-//! query's own lengths.
+//! A node test must let through every box whose shape the single query could report. The boxes are
+//! padded for the errors that grow with a shape's size, and each node test allows for those that
+//! grow with the query's own lengths.
 
 use num_traits::Float;
 
-use super::node::{Node, WIDTH, slack};
+use super::node::{Node, WIDTH, relative_error};
 use super::queue::{Ordered, Queue, Rank, Unordered};
 use crate::math::rounding::padded;
 use crate::math::scalar::{at_most, below, eps, int, larger, smaller, sqrt};
@@ -15,7 +16,7 @@ use crate::util::simd::HAS_VECTORS;
 use crate::{Aabb, Frustum, Sphere, Vec3};
 
 /// A test of a node's eight boxes, which says which lanes to visit, and in what order.
-pub(crate) trait Probe<T> {
+pub(crate) trait NodeTest<T> {
     type Queue: Queue;
 
     fn test(&self, node: &Node<T>) -> Self::Queue;
@@ -35,12 +36,13 @@ fn step_to<T: Float>(point: Vec3<T>, aabb: &Aabb<T>) -> Vec3<T> {
     point.zip(aabb.min, larger).zip(aabb.max, smaller) - point
 }
 
-/// The square of the farthest that a box can be from a sphere's centre, if its shape is within `gap`
-/// of the sphere. A box that holds the centre always qualifies, however negative the gap.
+/// The square of the farthest that a box can be from a sphere's centre, if its shape is within
+/// `gap` of the sphere. A box that holds the centre always qualifies, however negative the
+/// distance.
 #[inline(always)]
 pub(crate) fn reach_squared<T: Float>(radius: T, gap: T) -> T {
-    let reach = padded(larger(radius + gap, T::zero()) + radius.abs() * slack(), 0);
-    reach * reach * (T::one() + slack::<T>() * int(2))
+    let reach = padded(larger(radius + gap, T::zero()) + radius.abs() * relative_error(), 0);
+    reach * reach * (T::one() + relative_error::<T>() * int(2))
 }
 
 /// The boxes that a sphere may touch.
@@ -59,7 +61,7 @@ impl<T: Float> Touching<T> {
     }
 }
 
-impl<T: Float> Probe<T> for Touching<T> {
+impl<T: Float> NodeTest<T> for Touching<T> {
     type Queue = Unordered;
 
     #[inline(always)]
@@ -92,7 +94,7 @@ fn is_apart<T: Float>(node: &Node<T>, lane: usize, other: &Aabb<T>) -> bool {
 /// The boxes that overlap another box of the tree, which has padding of its own.
 pub(crate) struct Overlapping<T>(pub Aabb<T>);
 
-impl<T: Float> Probe<T> for Overlapping<T> {
+impl<T: Float> NodeTest<T> for Overlapping<T> {
     type Queue = Unordered;
 
     #[inline(always)]
@@ -114,7 +116,7 @@ impl<T: Float> Probe<T> for Overlapping<T> {
 /// The boxes that no plane of a frustum has wholly outside.
 pub(crate) struct Visible<'a, T>(pub &'a Frustum<T>);
 
-impl<T: Float> Probe<T> for Visible<'_, T> {
+impl<T: Float> NodeTest<T> for Visible<'_, T> {
     type Queue = Unordered;
 
     #[inline(always)]
@@ -130,7 +132,7 @@ impl<T: Float> Probe<T> for Visible<'_, T> {
 /// Every box, ranked by its squared distance from a point.
 pub(crate) struct Around<T>(pub Vec3<T>);
 
-impl<T: Float> Probe<T> for Around<T> {
+impl<T: Float> NodeTest<T> for Around<T> {
     type Queue = Ordered;
 
     #[inline(always)]
@@ -143,16 +145,16 @@ impl<T: Float> Probe<T> for Around<T> {
 }
 
 /// The boxes that a moving cube may hit, ranked by when it could first touch them. With no size, it
-/// is the probe for a ray.
+/// is the node test for a ray.
 ///
-/// This is the slab test. A hit's error grows with the distance travelled, so the path is taken as a
-/// narrow cone: on each axis it covers `start + t (speed ± spread) ± radius`.
+/// This is the slab test. A hit's error grows with the distance travelled, so the path is taken as
+/// a narrow cone: on each axis it covers `start + t (speed ± widening) ± radius`.
 pub(crate) struct Along<T>([Slab<T>; 3]);
 
 /// The boxes that a moving sphere may hit, ranked by when it could first touch them.
 ///
-/// The slabs take the sphere for the cube around it. A ball that rests on a fine mesh would then meet
-/// every box under that cube, so [`Ball`] gives a second bound on the time.
+/// The slabs take the sphere for the cube around it. A ball that rests on a fine mesh would then
+/// meet every box under that cube, so [`Ball`] gives a second bound on the time.
 pub(crate) struct Swept<T> {
     cube: Along<T>,
     /// This is `None` for a motion of many radii. The bound is tight only near the start, and would
@@ -166,21 +168,22 @@ struct Ball<T> {
     center: Vec3<T>,
     radius: T,
     motion: Vec3<T>,
-    spread: T,
+    widening: T,
 }
 
 impl<T: Float> Ball<T> {
-    /// A time before which the sphere cannot touch a box. It may be negative, or infinite for never.
+    /// A time before which the sphere cannot touch a box. It may be negative, or infinite for
+    /// never.
     ///
-    /// The distance to a box is a convex function of time, so the gap closes no faster than it does at
-    /// the start. The rounding of that speed is far below `spread`. So is that of the gap, but for its part
-    /// that goes with the radius, which has a margin of its own.
+    /// The distance to a box is a convex function of time, so the distance closes no faster than it
+    /// does at the start. The rounding of that speed is far below `widening`. So is that of the
+    /// distance, except for its part that goes with the radius, which has a margin of its own.
     #[inline(always)]
     fn earliest(&self, aabb: &Aabb<T>) -> T {
         let step = step_to(self.center, aabb);
         let distance = sqrt(step.length_squared());
         let gap = distance - padded(self.radius, 0);
-        let closing = step.dot(self.motion) + self.spread * distance;
+        let closing = step.dot(self.motion) + self.widening * distance;
         let time = if closing > T::zero() { gap * (distance / closing) } else { T::infinity() };
         if gap > T::zero() { time } else { T::zero() }
     }
@@ -190,12 +193,13 @@ impl<T: Float> Ball<T> {
 struct Slab<T> {
     /// Whether the front face is the maximum.
     is_backwards: bool,
-    /// The cone's leading side starts at `ahead`, and takes `front_pace` of time for each unit.
+    /// The cone's leading side starts at `ahead`, and takes `front_inverse_speed` of time for each
+    /// unit.
     ahead: T,
-    front_pace: T,
+    front_inverse_speed: T,
     /// Likewise its trailing side, which meets the back face.
     behind: T,
-    back_pace: T,
+    back_inverse_speed: T,
     /// Infinity if the motion is so nearly parallel to the faces that the trailing side moves
     /// backwards. Meeting the back face is then an entry, not an exit. Otherwise minus infinity.
     parallel: T,
@@ -207,10 +211,12 @@ impl<T: Float> Ball<T> {
         Self {
             center: sphere.center,
             // A sweep checks its hit at the moved centre, which is rounded as the coordinates are.
-            radius: sphere.radius * (T::one() + slack()) + sphere.center.sum_abs() * eps(4),
+            radius: sphere.radius * (T::one() + relative_error())
+                + sphere.center.sum_abs() * eps(4),
             motion,
-            // The smallest normal number keeps every pace finite, so that no product is NaN.
-            spread: motion.sum_abs() * slack() + T::min_positive_value(),
+            // The smallest normal number keeps every inverse speed finite, so that no product is
+            // NaN.
+            widening: motion.sum_abs() * relative_error() + T::min_positive_value(),
         }
     }
 }
@@ -218,16 +224,17 @@ impl<T: Float> Ball<T> {
 impl<T: Float> Along<T> {
     #[inline(always)]
     pub(crate) fn new(sphere: &Sphere<T>, motion: Vec3<T>) -> Self {
-        let Ball { center, radius, spread, .. } = Ball::new(sphere, motion);
+        let Ball { center, radius, widening, .. } = Ball::new(sphere, motion);
         let slab = |start: T, speed: T| {
             let sign = T::one().copysign(speed);
-            let is_parallel = speed.abs() < spread + spread;
+            let is_parallel = speed.abs() < widening + widening;
             Slab {
                 is_backwards: speed.is_sign_negative(),
                 ahead: start + radius * sign,
-                front_pace: sign / (speed.abs() + spread),
+                front_inverse_speed: sign / (speed.abs() + widening),
                 behind: start - radius * sign,
-                back_pace: sign / if is_parallel { -spread } else { speed.abs() - spread },
+                back_inverse_speed: sign
+                    / if is_parallel { -widening } else { speed.abs() - widening },
                 parallel: if is_parallel { T::infinity() } else { T::neg_infinity() },
             }
         };
@@ -247,8 +254,8 @@ impl<T: Float> Along<T> {
         move |lane| {
             // When the cone enters and leaves the box's slab on one axis.
             let times = |(slab, fronts, backs): (&Slab<T>, &[T; WIDTH], &[T; WIDTH])| {
-                let front = (*fronts.at(lane) - slab.ahead) * slab.front_pace;
-                let back = (*backs.at(lane) - slab.behind) * slab.back_pace;
+                let front = (*fronts.at(lane) - slab.ahead) * slab.front_inverse_speed;
+                let back = (*backs.at(lane) - slab.behind) * slab.back_inverse_speed;
                 (larger(front, smaller(back, slab.parallel)), larger(back, slab.parallel))
             };
             let (x, y, z) = (times(x), times(y), times(z));
@@ -258,7 +265,7 @@ impl<T: Float> Along<T> {
 
     /// The lanes that are entered before they are left, though none sooner than `earliest` says.
     #[inline(always)]
-    fn entries(&self, node: &Node<T>, earliest: &[T; WIDTH]) -> Ordered {
+    fn entry_times(&self, node: &Node<T>, earliest: &[T; WIDTH]) -> Ordered {
         let times = self.times(node);
         Ordered::new(
             #[inline(always)]
@@ -274,7 +281,7 @@ impl<T: Float> Along<T> {
 /// The boxes that a point may hit by time 1, in no order. That is quicker when any hit will do.
 pub(crate) struct Crossed<T>(pub Along<T>);
 
-impl<T: Float> Probe<T> for Crossed<T> {
+impl<T: Float> NodeTest<T> for Crossed<T> {
     type Queue = Unordered;
 
     #[inline(always)]
@@ -290,23 +297,24 @@ impl<T: Float> Probe<T> for Crossed<T> {
     }
 }
 
-impl<T: Float> Probe<T> for Along<T> {
+impl<T: Float> NodeTest<T> for Along<T> {
     type Queue = Ordered;
 
     #[inline(always)]
     fn test(&self, node: &Node<T>) -> Ordered {
-        self.entries(node, &[T::zero(); WIDTH])
+        self.entry_times(node, &[T::zero(); WIDTH])
     }
 }
 
-/// The probe for a moving sphere. Firmware prunes by the cube alone, which gives the same answers with less stack.
+/// The node test for a moving sphere. Firmware prunes by the cube alone, which gives the same
+/// answers with less stack.
 #[inline(always)]
 pub(crate) fn swept<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> Swept<T> {
     let is_short = !cfg!(target_os = "none") && motion.max_abs() < sphere.radius * int(16);
     Swept { cube: Along::new(sphere, motion), ball: is_short.then(|| Ball::new(sphere, motion)) }
 }
 
-impl<T: Float> Probe<T> for Swept<T> {
+impl<T: Float> NodeTest<T> for Swept<T> {
     type Queue = Ordered;
 
     #[inline(always)]
@@ -320,6 +328,6 @@ impl<T: Float> Probe<T> for Swept<T> {
                 *time = ball.earliest(&node.aabb(lane));
             }
         }
-        self.cube.entries(node, &earliest)
+        self.cube.entry_times(node, &earliest)
     }
 }

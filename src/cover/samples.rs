@@ -1,8 +1,9 @@
-//! What the search sees of a mesh: a few thousand points to hold, and as many balls to keep out of.
+//! The samples of a mesh that the search works on: a few thousand points to hold, and as many empty
+//! balls to keep out of.
 //!
-//! A *void* is a ball with nothing of the mesh or its solid in it. A sphere that reaches some way into a void
-//! sticks out by at least that much. So the distance from a centre to the nearest void, which is its *depth*,
-//! is the radius that it gets for free. That needs no inside, so it serves a mesh with holes as well.
+//! An empty ball contains nothing of the mesh or its solid. A sphere that reaches some way into one
+//! sticks out by at least that much. So the distance from a centre to the nearest empty ball serves
+//! as its depth. That needs no inside test, so it suits a sheet as well.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -19,35 +20,36 @@ const SURFACE_POINTS: u16 = 2000;
 /// The grid that is laid over the whole mesh has this many points along each axis.
 const GRID_SIZE: u8 = 9;
 
-pub(super) struct Sketch<T> {
+pub(super) struct Samples<T> {
     /// Points of the surface, and some of the solid.
     pub points: Vec<Vec3<T>>,
-    pub voids: Vec<Sphere<T>>,
+    pub empty_balls: Vec<Sphere<T>>,
 }
 
-impl<T: Float> Sketch<T> {
+impl<T: Float> Samples<T> {
     pub(super) fn of(mesh: &UnitMesh<T>) -> Self {
         let area = mesh.faces.iter().fold(T::zero(), |sum, face| {
             sum + (face.b - face.a).cross(face.c - face.a).length() * half()
         });
-        // A surface meets about 1.5 cubes for each square of its area. A wire or a tangle has other limits.
+        // A surface meets about 1.5 cubes for each square of its area. A wire or a tangle has other
+        // limits.
         let spacing = sqrt(area * int(3) * half() / convert(SURFACE_POINTS));
         let spacing = smaller(larger(spacing, int::<T>(40).recip()), int::<T>(6).recip());
 
         // The outermost point in each cube keeps the mesh's corners, which are the hardest to hold.
-        let outermost = one_a_cube(mesh, spacing, |piece, _| {
+        let outermost = voxel_downsampled(mesh, spacing, |piece, _| {
             let farther = |a: Vec3<T>, b: Vec3<T>| {
                 if b.length_squared() > a.length_squared() { b } else { a }
             };
             let point = piece.iter().copied().fold(piece[0], farther);
             (point, point.length_squared(), ())
         });
-        let mut sketch = Self {
+        let mut samples = Self {
             points: outermost.iter().map(|&(point, ())| point).collect(),
-            voids: Vec::new(),
+            empty_balls: Vec::new(),
         };
 
-        let largest = one_a_cube(mesh, spacing * int(2), |&[a, b, c, d], face| {
+        let largest = voxel_downsampled(mesh, spacing * int(2), |&[a, b, c, d], face| {
             ((a + b + c + d) / int::<T>(4), (c - a).cross(d - b).length_squared(), face)
         });
         for (point, face) in largest {
@@ -58,21 +60,22 @@ impl<T: Float> Sketch<T> {
                 .into_iter()
                 .flat_map(|n| [n, -n])
             {
-                sketch.add_void(mesh, widest_void_center(mesh, point, normal));
+                samples.add_empty_ball(mesh, widest_empty_ball_center(mesh, point, normal));
             }
         }
-        sketch.add_grid(mesh);
-        sketch
+        samples.add_grid(mesh);
+        samples
     }
 
-    /// Adds the void around a point, unless that is in the solid.
-    fn add_void(&mut self, mesh: &UnitMesh<T>, center: Vec3<T>) {
+    /// Adds the empty ball around a point, unless that is in the solid.
+    fn add_empty_ball(&mut self, mesh: &UnitMesh<T>, center: Vec3<T>) {
         if !mesh.holds(center) {
-            self.voids.push(Sphere::new(center, mesh.nearest(center).1));
+            self.empty_balls.push(Sphere::new(center, mesh.nearest(center).1));
         }
     }
 
-    /// Adds points of the solid, and the voids that no face looks at, such as that in a washer's hole.
+    /// Adds points of the solid, and the empty balls that no face looks at, such as that in a
+    /// washer's hole.
     fn add_grid(&mut self, mesh: &UnitMesh<T>) {
         let coordinates =
             || (0..GRID_SIZE).map(|k| int::<T>(2 * k) / int(GRID_SIZE - 1) - T::one());
@@ -82,16 +85,17 @@ impl<T: Float> Sketch<T> {
                 if mesh.holds(point) {
                     self.points.push(point);
                 } else if point.length_squared() < int(2) {
-                    self.add_void(mesh, point);
+                    self.add_empty_ball(mesh, point);
                 }
             }
         }
     }
 }
 
-/// Cuts the faces into pieces no longer than `spacing`, and keeps the best in each cube of that side. `rate`
-/// takes a piece and its face's index, and gives a point, its merit, and what else to keep.
-fn one_a_cube<T: Float, K: Copy>(
+/// Cuts the faces into pieces no longer than `spacing`, and keeps the best in each cube of that
+/// side. `rate` takes a piece and its face's index, and gives a point, its merit, and what else to
+/// keep.
+fn voxel_downsampled<T: Float, K: Copy>(
     mesh: &UnitMesh<T>,
     spacing: T,
     rate: impl Fn(&Piece<T>, usize) -> (Vec3<T>, T, K),
@@ -119,11 +123,16 @@ fn one_a_cube<T: Float, K: Copy>(
     kept.into_iter().map(|(point, _, rest)| (point, rest)).collect()
 }
 
-/// The centre of about the largest empty ball that touches a face at `point`, on the side of `normal`.
+/// The centre of about the largest empty ball that touches a face at `point`, on the side of
+/// `normal`.
 ///
-/// The ball is shrunk to pass through whatever it finds inside itself, until that is nothing. This is the
-/// method of Ma, Bae and Choi for points of the medial axis.
-fn widest_void_center<T: Float>(mesh: &UnitMesh<T>, point: Vec3<T>, normal: Vec3<T>) -> Vec3<T> {
+/// The ball is shrunk to pass through whatever it finds inside itself, until that is nothing. This
+/// is the method of Ma, Bae and Choi for points of the medial axis.
+fn widest_empty_ball_center<T: Float>(
+    mesh: &UnitMesh<T>,
+    point: Vec3<T>,
+    normal: Vec3<T>,
+) -> Vec3<T> {
     // A ball of twice the mesh's radius is nearly as good as a plane.
     let mut radius = int::<T>(2);
     for _ in 0..8 {
