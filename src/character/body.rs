@@ -3,7 +3,7 @@
 use num_traits::Float;
 
 use super::Character;
-use crate::math::scalar::{convert, eps, half, int, larger, smaller, sqrt};
+use crate::math::scalar::{convert, eps, half, int, larger, non_negative, smaller, sqrt};
 use crate::slide::world::World;
 use crate::{Sphere, Vec3};
 
@@ -117,12 +117,12 @@ impl<'a, T: Float> Body<'a, T> {
     ) -> Result<(), Obstacle<T>> {
         let Self { up, radius, skin, .. } = *self;
         let (mut deepest, mut least_gap) = (Ok(()), self.target_gap - self.tolerance);
-        let (heights, covering_radius) = self.stack([low, high]);
+        let (heights, spacing) = self.stack([low, high]);
         for height in heights {
             let sphere = Sphere::new(feet + up * height, radius);
             self.world.for_each_part_near(
                 &sphere,
-                covering_radius - radius,
+                covering_radius(non_negative(radius + least_gap), spacing) - radius,
                 &mut |index, contact, _| {
                     let (mut normal, mut gap) = (contact.normal, contact.distance);
                     let from_point = normal * (gap + radius);
@@ -150,7 +150,8 @@ impl<'a, T: Float> Body<'a, T> {
     /// The share of `motion` for which the whole capsule stays well clear of everything.
     #[inline(never)]
     pub(super) fn free_share(&mut self, feet: Vec3<T>, motion: Vec3<T>) -> T {
-        let (heights, radius) = self.stack([self.radius, self.upper[1]]);
+        let (heights, spacing) = self.stack([self.radius, self.upper[1]]);
+        let radius = covering_radius(self.radius + self.skin, spacing);
         let first_hit = |height: T| {
             let hit = self.world.sweep(&Sphere::new(feet + self.up * height, radius), motion);
             // The time is rounded, and far along a path that is a large error.
@@ -159,16 +160,20 @@ impl<'a, T: Float> Body<'a, T> {
         heights.map(first_hit).fold(T::one(), smaller)
     }
 
-    /// Heights from `low` to `high`, at most 1.5 radii apart, and a radius with which spheres there
-    /// cover the capsule and its skin.
+    /// Heights from `low` to `high`, and their spacing, which is at most 1.5 radii.
     fn stack(&self, [low, high]: [T; 2]) -> (impl Iterator<Item = T> + use<T>, T) {
         let length = high - low;
         let count = (length / (self.radius * int(3) * half())).to_u8().unwrap_or(0);
         let count = count.saturating_add(u8::from(length > T::zero()));
-        let (spacing, padded) = (length / int(count.max(1)), self.radius + self.skin);
+        let spacing = length / int(count.max(1));
         let heights = (0..=count).map(move |k| low + spacing * int(k));
-        (heights, sqrt(padded * padded + spacing * spacing / int(4)))
+        (heights, spacing)
     }
+}
+
+/// The radius with which a stack of spheres covers a capsule of this `radius`.
+fn covering_radius<T: Float>(radius: T, spacing: T) -> T {
+    sqrt(radius * radius + spacing * spacing / int(4))
 }
 
 /// The cosine of an angle up to a right angle, by its Taylor series, to within 10⁻⁶. That of libm

@@ -5,7 +5,7 @@ use num_traits::Float;
 use super::Stance;
 use super::body::{Body, Obstacle};
 use crate::Vec3;
-use crate::math::scalar::{convert, half, int, larger, non_negative, smaller};
+use crate::math::scalar::{convert, half, int, larger, smaller};
 use crate::slide::constraints::{Constraint, Constraints, Outcome};
 
 /// The most steps that one search tries. A wall takes two, and a corner three.
@@ -69,31 +69,32 @@ impl<T: Float> Body<'_, T> {
             return (Stance { feet, ground: None }, false);
         }
 
-        // Going part of the way keeps it midway between the two sides, so that neither passes its
-        // axis.
+        // It moves to midway between the two sides, so that neither passes its axis. The move is too
+        // short to take the axis through either.
         let (plane, mut feet) = (self.level_constraint(&worst, Vec3::zero()), start.feet);
-        let to_axis = non_negative(self.radius + worst.obstacle.gap);
-        let push = plane.normal * smaller(plane.least, to_axis);
-        for divisor in [2, 4, 8, 16] {
-            let step = push / int::<T>(divisor);
-            if let Err(blocked) = self.try_step(start, step, below)
-                && blocked.obstacle.gap > worst.obstacle.gap + step.length() * half()
+        let mut length = smaller(plane.least, self.radius + worst.obstacle.gap) * half();
+        for _ in 0..2 {
+            if length > self.skin
+                && let Err(blocked) = self.try_step(start, plane.normal * length, below)
             {
-                (feet, worst) = (feet + step, blocked);
-                break;
+                let gain = blocked.obstacle.gap - worst.obstacle.gap;
+                if gain > length * half() {
+                    (feet, worst) = (feet + plane.normal * length, blocked);
+                    break;
+                }
+                // That went past the middle, and has shown how near the other side is.
+                length = (length + gain) * half();
             }
         }
 
         let gap = worst.obstacle.gap;
         self.target_gap = gap + self.tolerance * int(3) / int(4);
-        let mut stance = Stance { feet, ground: None };
-        if self.can_move() {
-            stance = self.try_step(&stance, Vec3::zero(), below).unwrap_or(stance);
-        } else if let Some(touch) = self.lower_foot(feet, self.snap_distance(), below) {
-            stance.ground =
-                self.stand_on(&touch, feet, Vec3::zero(), T::zero()).and_then(|on| on.ground);
-        }
-        (stance, gap < -self.skin && !worst.is_at_foot)
+        let above =
+            if self.can_move() { self.upper[0] - self.radius } else { self.snap_distance() };
+        let touch = self.lower_foot(feet, above, below).filter(|touch| !touch.is_at_start);
+        let on =
+            touch.and_then(|touch| self.stand_on(&touch, feet, Vec3::zero(), self.snap_distance()));
+        (on.unwrap_or(Stance { feet, ground: None }), gap < -self.skin && !worst.is_at_foot)
     }
 
     /// Takes the level step that is nearest to `goal`.
@@ -101,25 +102,28 @@ impl<T: Float> Body<'_, T> {
     pub(super) fn move_sideways(&mut self, from: Stance<T>, goal: Vec3<T>) -> Stance<T> {
         let below = if from.ground.is_some() { self.reach } else { T::zero() };
         let longest = goal.length() + self.skin;
-        let mut test = |step: Vec3<T>| {
-            // What is left of a push straight into a wall is only the error of its normal.
-            if step.max_abs() <= goal.max_abs() / convert(512_u16) {
-                return Ok(from);
-            }
-            self.try_step(&from, step, below)
-                .map_err(|blocked| self.level_constraint(&blocked, step))
-        };
         // A foot that grazes a ledge must first back away, which may make no progress. That is
         // tried only if all else fails.
         for must_progress in [true, false] {
+            let mut is_at_foot = false;
+            let test = |step: Vec3<T>| {
+                // What is left of a push straight into a wall is only the error of its normal.
+                if step.max_abs() <= goal.max_abs() / convert(512_u16) {
+                    return Ok(from);
+                }
+                self.try_step(&from, step, below).map_err(|blocked| {
+                    is_at_foot |= blocked.is_at_foot;
+                    self.level_constraint(&blocked, step)
+                })
+            };
             let propose = |planes: &mut Constraints<T>| match must_progress {
                 true => planes.progress_towards(goal),
                 false => planes.nearest_to(goal).filter(|step| step.distance(goal) <= longest),
             };
-            if let Outcome::Found(_, stance) =
-                Constraints::new().search(MAX_ROUNDS, propose, &mut test)
-            {
-                return stance;
+            match Constraints::new().search(MAX_ROUNDS, propose, test) {
+                Outcome::Found(_, stance) => return stance,
+                _ if is_at_foot => {}
+                _ => break,
             }
         }
         from

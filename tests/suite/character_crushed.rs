@@ -24,7 +24,7 @@ fn assert_on_the_floor_near(frame: &Frame, before: V) {
         frame.feet.y.abs() < 0.005 && frame.feet.distance(before) < 0.16,
         "{frame:?} from {before}"
     );
-    assert_eq!(frame.ground, Some(0));
+    assert_eq!(frame.ground, Some(0), "{frame:?} from {before}");
 }
 
 fn a_door_pushes_it_and_then_crushes_it<T: Real>() {
