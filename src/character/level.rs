@@ -105,25 +105,21 @@ impl<T: Float> Body<'_, T> {
         // A foot that grazes a ledge must first back away, which may make no progress. That is
         // tried only if all else fails.
         for must_progress in [true, false] {
-            let mut is_at_foot = false;
             let test = |step: Vec3<T>| {
                 // What is left of a push straight into a wall is only the error of its normal.
                 if step.max_abs() <= goal.max_abs() / convert(512_u16) {
                     return Ok(from);
                 }
-                self.try_step(&from, step, below).map_err(|blocked| {
-                    is_at_foot |= blocked.is_at_foot;
-                    self.level_constraint(&blocked, step)
-                })
+                self.try_step(&from, step, below)
+                    .map_err(|blocked| self.level_constraint(&blocked, step))
             };
             let propose = |planes: &mut Constraints<T>| match must_progress {
                 true => planes.progress_towards(goal),
                 false => planes.nearest_to(goal).filter(|step| step.distance(goal) <= longest),
             };
-            match Constraints::new().search(MAX_ROUNDS, propose, test) {
-                Outcome::Found(_, stance) => return stance,
-                _ if is_at_foot => {}
-                _ => break,
+            if let Outcome::Found(_, stance) = Constraints::new().search(MAX_ROUNDS, propose, test)
+            {
+                return stance;
             }
         }
         from
