@@ -5,7 +5,7 @@ use num_traits::Float;
 use super::Stance;
 use super::body::Body;
 use super::ground::Ground;
-use super::level::MAX_ROUNDS;
+use super::horizontal::MAX_ROUNDS;
 use crate::Vec3;
 use crate::math::scalar::half;
 use crate::slide::constraints::{Constraint, Constraints, Outcome};
@@ -22,16 +22,16 @@ impl<T: Float> Body<'_, T> {
     #[inline(never)]
     pub(super) fn fall(&mut self, feet: Vec3<T>, depth: T) -> Stance<T> {
         let (with_snap, whole) = (depth + self.snap_distance(), [self.radius, self.upper[1]]);
-        let Some(touch) = self.lower_foot(feet, T::zero(), with_snap) else {
+        let Some(contact) = self.lower_foot(feet, T::zero(), with_snap) else {
             return Stance { feet: feet - self.up * depth, ground: None };
         };
-        if let Some(landed) = self.stand_on(&touch, feet, Vec3::zero(), T::zero()) {
+        if let Some(landed) = self.stand_on(&contact, feet, Vec3::zero(), T::zero()) {
             landed
         } else if let (end, Some((index, normal))) =
             self.move_upright(feet, self.up * -with_snap, whole)
             && end.distance(feet) <= depth + self.skin
         {
-            Stance { feet: end, ground: Some(Ground { index, normal, touch_normal: normal }) }
+            Stance { feet: end, ground: Some(Ground { index, normal, contact_normal: normal }) }
         } else {
             Stance { feet: self.move_upright(feet, self.up * -depth, whole).0, ground: None }
         }
@@ -53,7 +53,7 @@ impl<T: Float> Body<'_, T> {
     /// Takes the step nearest to `goal`, which is straight up or down, for the part of the capsule
     /// between two centres.
     ///
-    /// It stops, and does not slide, at a surface or a crease that is no steeper than a gentle
+    /// It stops, and does not slide, at a surface or a crease that is no steeper than a walkable
     /// slope. It then also gives the index and the normal of that.
     #[inline(never)]
     fn move_upright(
@@ -63,10 +63,11 @@ impl<T: Float> Body<'_, T> {
         centers: [T; 2],
     ) -> (Vec3<T>, Option<(usize, Vec3<T>)>) {
         // Along a slope, a body keeps the square of its sine as a share of the goal.
-        let gentle_share = T::one() - self.slope_cos * self.slope_cos;
+        let walkable_share = T::one() - self.slope_cos * self.slope_cos;
         let stopped_part = |planes: &Constraints<T>| {
-            let slip = planes.clip(goal);
-            (slip.dot(goal) < goal.length_squared() * gentle_share).then_some(goal - slip)
+            let tangential = planes.clip(goal);
+            (tangential.dot(goal) < goal.length_squared() * walkable_share)
+                .then_some(goal - tangential)
         };
         // A sideways move can leave the foot short of its gap from a slope. Regaining that may lose
         // a little height.

@@ -61,7 +61,7 @@ impl<'a, T: Float> Body<'a, T> {
         // ground.
         let highest = larger(height - radius, radius + skin * int(2));
 
-        // A slope of just the limit counts as gentle, and an upright wall never does.
+        // A slope of just the limit counts as walkable, and an upright wall never does.
         let slope_cos =
             larger(cosine(max_slope) - convert::<T>(1000_u16).recip(), int::<T>(16).recip());
         let slope_tan = sqrt(T::one() - slope_cos * slope_cos) / slope_cos;
@@ -93,13 +93,13 @@ impl<'a, T: Float> Body<'a, T> {
     }
 
     #[inline]
-    pub(super) fn is_gentle(&self, normal: Vec3<T>) -> bool {
+    pub(super) fn is_walkable(&self, normal: Vec3<T>) -> bool {
         normal.dot(self.up) >= self.slope_cos
     }
 
     /// The part of a vector that is at right angles to `up`.
     #[inline(never)]
-    pub(super) fn level_part(&self, vector: Vec3<T>) -> Vec3<T> {
+    pub(super) fn horizontal_part(&self, vector: Vec3<T>) -> Vec3<T> {
         vector - self.up * vector.dot(self.up)
     }
 

@@ -11,15 +11,15 @@ use crate::{Hit, Sphere, Vec3};
 #[derive(Clone, Copy)]
 pub(super) struct Ground<T> {
     pub index: usize,
-    /// The normal of the gentle surface.
+    /// The normal of the walkable surface.
     pub normal: Vec3<T>,
     /// The normal where the foot touches, which may be on a steep edge of that surface.
-    pub touch_normal: Vec3<T>,
+    pub contact_normal: Vec3<T>,
 }
 
 /// Where the lowered foot first touches.
 #[derive(Clone, Copy)]
-pub(super) struct Touch<T> {
+pub(super) struct FootContact<T> {
     pub index: usize,
     pub normal: Vec3<T>,
     /// How far the feet must rise to stand there. It is negative for a drop.
@@ -42,73 +42,83 @@ impl<T: Float> Body<'_, T> {
         larger(smaller(self.radius, squeezed), self.radius / int(16))
     }
 
-    /// The height of a touch above the feet that stand on it.
+    /// The height of a contact above the feet that stand on it.
     #[inline]
-    pub(super) fn height_of_touch(&self, normal: Vec3<T>) -> T {
+    pub(super) fn height_of_contact(&self, normal: Vec3<T>) -> T {
         self.foot_radius() * (T::one() - normal.dot(self.up))
     }
 
     /// Sweeps the foot from `above` the feet to `below` them.
     #[inline(never)]
-    pub(super) fn lower_foot(&mut self, feet: Vec3<T>, above: T, below: T) -> Option<Touch<T>> {
+    pub(super) fn lower_foot(
+        &mut self,
+        feet: Vec3<T>,
+        above: T,
+        below: T,
+    ) -> Option<FootContact<T>> {
         let radius = self.foot_radius();
         let foot = Sphere::new(feet + self.up * (radius + above), radius);
         let (index, hit) = self.world.sweep(&foot, self.up * -(above + below))?;
         let rise = above - (above + below) * hit.t;
-        Some(Touch { index, normal: hit.normal, rise, is_at_start: hit.t == T::zero() })
+        Some(FootContact { index, normal: hit.normal, rise, is_at_start: hit.t == T::zero() })
     }
 
-    /// The stance on `touch`, if the character may get there from `start` by a level `step`.
+    /// The stance on `contact`, if the character may get there from `start` by a horizontal `step`.
     ///
-    /// That is so on a gentle slope, with `spare` more rise than the step explains, and on a kerb.
-    /// A steep touch is on a kerb if the ground is gentle or falls away just beyond it. That one
-    /// rule takes in square edges, bevels, pipes and leaning risers.
+    /// That is so on a walkable slope, with `spare` more rise than the step explains, and on a
+    /// kerb. A steep contact is on a kerb if the ground is walkable or falls away just beyond it.
+    /// That one rule takes in square edges, bevels, pipes and leaning risers.
     #[inline(never)]
     pub(super) fn stand_on(
         &mut self,
-        touch: &Touch<T>,
+        contact: &FootContact<T>,
         start: Vec3<T>,
         step: Vec3<T>,
         spare: T,
     ) -> Option<Stance<T>> {
-        let Touch { index, normal: touch_normal, rise, .. } = *touch;
-        let (feet, is_gentle) = (start + step + self.up * rise, self.is_gentle(touch_normal));
-        let mut normal = touch_normal;
-        if !(is_gentle && rise <= step.length() * self.slope_tan + spare) {
+        let FootContact { index, normal: contact_normal, rise, .. } = *contact;
+        let (feet, is_walkable) = (start + step + self.up * rise, self.is_walkable(contact_normal));
+        let mut normal = contact_normal;
+        if !(is_walkable && rise <= step.length() * self.slope_tan + spare) {
             let (height, limit) =
-                (self.height_of_touch(touch_normal), self.step_height + self.tolerance);
+                (self.height_of_contact(contact_normal), self.step_height + self.tolerance);
             let mut climb = non_negative(rise);
             if climb + height > limit {
-                climb = non_negative(climb - non_negative(self.rise_ahead(start, touch_normal)));
+                climb = non_negative(climb - non_negative(self.rise_ahead(start, contact_normal)));
             }
             if climb + height > limit {
                 return None;
             }
-            if !is_gentle {
-                normal = self.ground_beyond(feet, touch_normal, climb)?;
+            if !is_walkable {
+                normal = self.ground_beyond(feet, contact_normal, climb)?;
             }
         }
-        Some(Stance { feet, ground: Some(Ground { index, normal, touch_normal }) })
+        Some(Stance { feet, ground: Some(Ground { index, normal, contact_normal }) })
     }
 
-    /// How far gentle ground rises from the feet to the rim of the foot, on the side of a touch. A
-    /// kerb is measured from there.
-    fn rise_ahead(&mut self, feet: Vec3<T>, touch_normal: Vec3<T>) -> T {
-        let ahead = -self.level_part(touch_normal).try_normalize().unwrap_or(Vec3::zero());
+    /// How far walkable ground rises from the feet to the rim of the foot, on the side of a
+    /// contact. A kerb is measured from there.
+    fn rise_ahead(&mut self, feet: Vec3<T>, contact_normal: Vec3<T>) -> T {
+        let ahead = -self.horizontal_part(contact_normal).try_normalize().unwrap_or(Vec3::zero());
         let start = feet + (ahead * (int::<T>(15) / int(16)) + self.up) * self.radius;
         let hit = self.world.sweep(&Sphere::point(start), self.up * -self.radius);
-        let gentle = hit.filter(|(_, hit)| hit.t > T::zero() && self.is_gentle(hit.normal));
+        let walkable = hit.filter(|(_, hit)| hit.t > T::zero() && self.is_walkable(hit.normal));
         // The ray may land on a low kerb itself, whose height its own slope does not explain.
-        gentle.map_or(T::zero(), |(_, Hit { t, normal, .. })| {
+        walkable.map_or(T::zero(), |(_, Hit { t, normal, .. })| {
             self.radius * smaller(T::one() - t, -normal.dot(ahead) / normal.dot(self.up))
         })
     }
 
-    /// The normal of the ground up to a radius beyond a touch, if that is gentle or falls away. It
-    /// must be within a step of the feet, both before and after their `climb`. The next call then
-    /// finds the same ground.
-    fn ground_beyond(&mut self, feet: Vec3<T>, touch_normal: Vec3<T>, climb: T) -> Option<Vec3<T>> {
-        let to_touch = self.level_part(touch_normal) * -self.foot_radius();
+    /// The normal of the ground up to a radius beyond a contact, if that is walkable or falls away.
+    /// It must be within the step height of the feet, both before and after their `climb`. The next
+    /// call then finds the same ground.
+    fn ground_beyond(
+        &mut self,
+        feet: Vec3<T>,
+        contact_normal: Vec3<T>,
+        climb: T,
+    ) -> Option<Vec3<T>> {
+        let to_touch = self.horizontal_part(contact_normal) * -self.foot_radius();
         let (beyond, height) =
             (to_touch.try_normalize()? * self.radius, self.step_height + self.skin);
         let (knee, reach) = (feet + self.up * height, to_touch + beyond);
@@ -125,7 +135,7 @@ impl<T: Float> Body<'_, T> {
             let ray = (offset.length() < room).then_some(Sphere::point(knee + offset))?;
             let (_, Hit { normal, .. }) = self.world.sweep(&ray, self.up * -(height + height))?;
             let falls_away = normal.dot(beyond) * int(2) > self.radius;
-            if self.is_gentle(normal) { Some(normal) } else { falls_away.then_some(self.up) }
+            if self.is_walkable(normal) { Some(normal) } else { falls_away.then_some(self.up) }
         })
     }
 }

@@ -12,13 +12,13 @@
 //! |---|---|
 //! | `body` | The capsule's sizes, and its nearest obstacle |
 //! | `ground` | What the foot may stand on |
-//! | `level` | Depenetration, and moving sideways |
+//! | `horizontal` | Depenetration, and moving sideways |
 //! | `air` | Rising and falling |
 
 mod air;
 mod body;
 mod ground;
-mod level;
+mod horizontal;
 
 use num_traits::Float;
 
@@ -110,10 +110,10 @@ impl<T: Float> Character<T> {
 
     /// Moves the character from `feet` by as much of `motion` as the level allows.
     ///
-    /// It keeps its level speed on stairs and gentle slopes, and slides along anything else. While
-    /// it has ground, a motion downwards is ignored, and a motion upwards is a jump. It is first
-    /// pushed aside by any shape that has moved into it, and carried up or down by a lift. Use
-    /// `filter` to leave out the character's own shape.
+    /// It keeps its horizontal speed on stairs and walkable slopes, and slides along anything else.
+    /// While it has ground, a motion downwards is ignored, and a motion upwards is a jump. It is
+    /// first pushed aside by any shape that has moved into it, and carried up or down by a lift.
+    /// Use `filter` to leave out the character's own shape.
     ///
     /// The work is bounded, so one call follows surfaces for at most about 1,300 radii.
     ///
@@ -135,8 +135,8 @@ impl<T: Float> Character<T> {
 
     /// Whether there is room for the character at `feet`: to spawn, or to stand up from a crouch.
     ///
-    /// Ground that is up to a step above the feet is allowed, if the character fits once it stands
-    /// on that.
+    /// Ground that is up to the step height above the feet is allowed, if the character fits once
+    /// it stands on that.
     ///
     /// # Errors
     ///
@@ -181,8 +181,9 @@ impl<T: Float> Character<T> {
     fn walk_in(&self, world: &mut dyn World<T>, feet: Vec3<T>, motion: Vec3<T>) -> Step<T> {
         let mut body = Body::new(self, world, feet);
         let rise = motion.dot(body.up);
-        // With a tilted `up`, rounding would make a level motion a jump, and a fall a slow walk.
-        let (sideways, rounding) = (body.level_part(motion), motion.sum_abs() * eps(4));
+        // With a tilted `up`, rounding would make a horizontal motion a jump, and a fall a slow
+        // walk.
+        let (sideways, rounding) = (body.horizontal_part(motion), motion.sum_abs() * eps(4));
         let rise = if rise.abs() <= rounding { T::zero() } else { rise };
         let sideways = if sideways.max_abs() <= rounding { Vec3::zero() } else { sideways };
         let is_rising = rise > T::zero();

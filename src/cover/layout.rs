@@ -181,7 +181,7 @@ impl<T: Float> Search<T> {
         push.direction()
     }
 
-    /// Gives each point to the sphere that it costs least, and returns the greatest cost.
+    /// Gives each point to the sphere for which its cost is least, and returns the greatest cost.
     fn assign_points(&mut self, inscribed: &[Sphere<T>]) -> T {
         self.costs.fill(T::infinity());
         vectorised(

@@ -48,7 +48,7 @@ pub(super) fn of<T: Float>(
         }
         cubes.extend((0..8).filter_map(|octant| cube.part(octant, mesh, &mut reached)));
     }
-    // Every length here is under 4, and has a few roundings.
+    // Every length here is under 4, and is off by a few ulps.
     cubes.pop().map_or(reached, |cube| larger(cube.bound, reached)) + eps(64)
 }
 

@@ -103,8 +103,8 @@ fn around_faces<T: Float>(
     spheres
 }
 
-/// The position of the inscribed ball that a point costs least, and that cost. A good `guess` saves
-/// square roots.
+/// The position of the inscribed ball for which a point's cost is least, and that cost. A good
+/// `guess` saves square roots.
 #[inline]
 fn cheapest<T: Float>(inscribed: &[Sphere<T>], point: Vec3<T>, guess: usize) -> (usize, T) {
     let mut best = (guess, inscribed[guess].signed_distance(point));
@@ -125,15 +125,15 @@ fn cavity_corner<T: Float>(mesh: &UnitMesh<T>, spheres: &[Sphere<T>]) -> Option<
         spheres.iter().filter(|sphere| mesh.is_closed() && sphere.radius > T::zero()).collect();
     // Corners also lie on the outside of the spheres, and may be within rounding of the surface
     // there.
-    let leeway = eps::<T>(64);
+    let error_bound = eps::<T>(64);
     for (i, a) in used.iter().enumerate() {
         let near: Vec<_> = used[..i].iter().filter(|b| a.intersects_sphere(b)).collect();
         for (j, b) in near.iter().enumerate() {
             let corners = near[..j].iter().filter_map(|c| a.intersection_points(b, c));
             let is_in_cavity = |&corner: &Vec3<T>| {
-                used.iter().all(|sphere| sphere.signed_distance(corner) > -leeway)
+                used.iter().all(|sphere| sphere.signed_distance(corner) > -error_bound)
                     && mesh.holds(corner)
-                    && mesh.nearest(corner).1 > leeway
+                    && mesh.nearest(corner).1 > error_bound
             };
             if let Some(corner) = corners.flatten().find(is_in_cavity) {
                 return Some(corner);

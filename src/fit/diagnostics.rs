@@ -46,7 +46,7 @@ impl<T: Float> Diagnostics<'_, T> {
     pub(super) fn doubt(&self) -> Option<Doubt> {
         let unevenness = self.unevenness();
         if self.places.distinct() < 6
-            || self.places.is_flicker(self.residuals.sphere.radius * self.unit)
+            || self.places.is_quantisation_noise(self.residuals.sphere.radius * self.unit)
         {
             Some(Doubt::FewSamples)
         } else if !self.shares_leverage(unevenness) {

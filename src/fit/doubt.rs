@@ -11,7 +11,7 @@ pub enum Doubt {
     /// only by a sensor's last digit. Six places are enough if they agree closely.
     FewSamples,
     /// A few samples are far from all the rest, or from their plane, and decide the answer. They
-    /// may be glitches, or the only ones from outside a long rest.
+    /// may be glitches, or the only ones taken while the sensor was moving.
     UnevenSamples,
     /// The samples are too flat, for their noise, to fix the centre. A small cap passes if it is
     /// measured precisely. Or the inliers lie on too few curves to tell a sphere from a pipe or a

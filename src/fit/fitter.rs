@@ -356,12 +356,12 @@ impl<T: Float> SphereFitter<T> {
         length / self.unit
     }
 
-    /// A centre on the same side of the samples as `hypothesis`, at the distance that suits
+    /// A centre on the same side of the samples as `initial_center`, at the distance that suits
     /// `radius`.
     #[inline(never)]
-    pub(super) fn center_towards(&self, hypothesis: Vec3<T>, radius: T) -> Vec3<T> {
+    pub(super) fn center_towards(&self, initial_center: Vec3<T>, radius: T) -> Vec3<T> {
         let distance = sqrt(non_negative(radius * radius - self.variance()));
-        self.mean() + (hypothesis - self.mean()).direction() * distance
+        self.mean() + (initial_center - self.mean()).direction() * distance
     }
 
     #[inline(never)]

@@ -123,19 +123,18 @@ fn descend<T: Float>(
         solution.rms = rms;
 
         let direction = base_direction + regression.mean_point();
-        // `mean_direction_kept` is the mean that the directions keep in the regression. A free
-        // radius absorbs their true mean, so it is zero then.
-        let mean_direction_kept = if radius.is_some() { direction } else { Vec3::zero() };
-        let lean_along = |k: usize| *mean_direction_kept.to_array().at(k - 1);
-        let size = regression.mean_square() + mean_direction_kept.length_squared();
+        // This is the mean direction, or zero if a free radius absorbs it.
+        let mean_direction = if radius.is_some() { direction } else { Vec3::zero() };
+        let mean_along = |k: usize| *mean_direction.to_array().at(k - 1);
+        let size = regression.mean_square() + mean_direction.length_squared();
         let covariance = Covariance::new(
-            &|i, j| regression.covariance(i, j) + lean_along(i) * lean_along(j),
+            &|i, j| regression.covariance(i, j) + mean_along(i) * mean_along(j),
             size,
         );
         if !covariance.is_solid(T::zero()) {
             return false;
         }
-        let gradient = regression.covariances(4) + mean_direction_kept * excess;
+        let gradient = regression.covariances(4) + mean_direction * excess;
         step = covariance.solve(gradient);
 
         // `step · gradient` is the mean square by which the step would change the residuals. It has

@@ -173,7 +173,7 @@ impl<T: Float> Residuals<'_, T> {
     }
 }
 
-/// A linear measure of a quadric term, from that of each term.
+/// Evaluates a linear functional on a quadric term, from its values on the monomials.
 #[inline(never)]
 fn of_quadric_term<T: Float>(quadric_term: usize, of_term: &dyn Fn(usize) -> T) -> T {
     if quadric_term == 4 { of_term(4) - of_term(6) } else { of_term(quadric_term) }

@@ -21,7 +21,7 @@ pub(super) struct Places<T> {
     /// zero until then.
     closest: (u8, T),
     /// The least difference of a coordinate from the first sample's, of those that are not zero. It
-    /// is zero until there is one. For a sensor that barely moves, it is one count.
+    /// is zero until there is one. For a sensor that barely moves, it is one quantisation step.
     finest_step: T,
 }
 
@@ -69,8 +69,8 @@ impl<T: Float> Places<T> {
     /// Whether a sphere of this radius may be only the flicker of a still sensor's last digits.
     /// That visits the corners of a box, which lie on a sphere.
     #[inline(never)]
-    pub(super) fn is_flicker(&self, radius: T) -> bool {
-        // A cube's radius is 0.87 of a count. Rare wider readings add a little to it.
+    pub(super) fn is_quantisation_noise(&self, radius: T) -> bool {
+        // A cube's radius is 0.87 of a quantisation step. Rare wider readings add a little to it.
         if self.finest_step * int(19) >= radius * int(20) {
             return true;
         }
@@ -82,7 +82,7 @@ impl<T: Float> Places<T> {
     fn is_on_box(&self, radius: T) -> bool {
         let is_corner = |&corner: &Vec3<T>| {
             let chords = || self.kept().iter().map(move |&point| (point - corner) / radius);
-            let is_square = |a: Vec3<T>, b: Vec3<T>| {
+            let are_perpendicular = |a: Vec3<T>, b: Vec3<T>| {
                 a.dot(b) * a.dot(b) * int(100) * int(100) < a.length_squared() * b.length_squared()
             };
             // Along an edge of the box, every corner is level with one of its ends.
@@ -93,19 +93,21 @@ impl<T: Float> Places<T> {
             };
             let edges = || chords().filter(is_edge);
             edges().any(|a| {
-                edges()
-                    .any(|b| is_square(a, b) && edges().any(|c| is_square(a, c) && is_square(b, c)))
+                edges().any(|b| {
+                    are_perpendicular(a, b)
+                        && edges().any(|c| are_perpendicular(a, c) && are_perpendicular(b, c))
+                })
             })
         };
         self.kept().iter().any(is_corner)
     }
 
-    /// Whether the places are whole counts apart, on a sphere of under three counts. Such points
-    /// often lie exactly on one.
+    /// Whether the places are whole quantisation steps apart, on a sphere of under three of those.
+    /// Such points often lie exactly on one.
     fn is_on_fine_lattice(&self, radius: T) -> bool {
         let (step, first) = (self.finest_step, *self.kept.at(0));
         let is_whole =
-            |counts: T| (0..6).any(|n| (counts.abs() - int(n)).abs() * int(100) < T::one());
+            |steps: T| (0..6).any(|n| (steps.abs() - int(n)).abs() * int(100) < T::one());
         (step * int(21) / int(20)..step * int(29) / int(10)).contains(&radius)
             && self
                 .kept()
@@ -121,13 +123,13 @@ impl<T: Float> Places<T> {
     /// of those. Distances are sums of coordinates here, which cannot overflow.
     #[inline(never)]
     fn offer(&mut self, point: Vec3<T>) {
-        let (place, least) = self.closest;
+        let (index, least) = self.closest;
         debug_assert!(self.distinct() == MANY || least == T::zero());
         if self.kept().iter().any(|&other| (point - other).sum_abs() <= least) {
             return;
         }
         let has_room = self.distinct() < MANY;
-        *self.kept.at_mut(if has_room { self.len } else { place }.into()) = point;
+        *self.kept.at_mut(if has_room { self.len } else { index }.into()) = point;
         self.len += u8::from(has_room);
         if self.distinct() == MANY {
             self.closest.1 = T::infinity();

@@ -15,21 +15,20 @@ use super::FitOptions;
 use crate::math::scalar::{convert, eps, half, int, sqrt};
 use crate::{Sphere, Vec3};
 
-/// The least scoring subset. Its size does not grow with the input, so neither does the cost of a
-/// hypothesis.
-const SUBSET: usize = 256;
+/// The minimum size of the scoring subset. It does not grow with the input, so neither does the
+/// cost of a hypothesis.
+const MIN_SUBSET: usize = 256;
 
 /// The most hypotheses from all over the input. With 70% outliers, about 30 are through four
 /// inliers.
 const MAX_HYPOTHESES: usize = 4000;
 
-/// The search stops once this many hypotheses should have been through four inliers. One would do
-/// on exact points, but noise spoils most hypotheses from points that are close together.
-const CLEAN_HYPOTHESES: u8 = 40;
+/// The search stops when the expected number of all-inlier samples reaches this. One would do on
+/// exact points, but noise spoils most hypotheses from points that are close together.
+const ALL_INLIER_SAMPLES: u8 = 40;
 
-/// The search is sized for a sphere with one point in this many at the least. Its time goes with
-/// the square.
-const MAX_RARITY: usize = 200;
+/// The reciprocal of the lowest inlier ratio that is supported. The time is quadratic in it.
+const MAX_INVERSE_RATIO: usize = 200;
 
 /// The best hypothesis, or `None` if no four points give a sphere of about an allowed radius. The
 /// sphere that is sought has at least `needed` of the points.
@@ -40,31 +39,32 @@ pub(super) fn best_hypothesis<T: Float, P: Copy + Into<[T; 3]>>(
     needed: usize,
     options: &FitOptions<T>,
 ) -> Option<Sphere<T>> {
-    let rarity = (points.len() / needed.max(1)).clamp(1, MAX_RARITY);
+    let inverse_ratio = (points.len() / needed.max(1)).clamp(1, MAX_INVERSE_RATIO);
     // The scoring subset has about 24 of that sphere's points.
-    let subset = SUBSET.max(24 * rarity).min(points.len());
+    let subset = MIN_SUBSET.max(24 * inverse_ratio).min(points.len());
     // A short input has few sets of four to try.
-    let wide_hypotheses = subset.saturating_mul(subset).saturating_mul(4).min(MAX_HYPOTHESES);
-    // One local hypothesis in `rarity` starts on that sphere, and each takes 2, 4, 8 or more draws
-    // for a point.
-    let turns = rarity.ilog2() as usize + 2;
-    let local_hypotheses =
-        (usize::from(CLEAN_HYPOTHESES) * rarity * turns / 2).min(subset.saturating_mul(8 * turns));
+    let global_hypotheses = subset.saturating_mul(subset).saturating_mul(4).min(MAX_HYPOTHESES);
+    // One local hypothesis in `inverse_ratio` starts on that sphere, and each takes 2, 4, 8 or more
+    // draws for a point.
+    let locality_levels = inverse_ratio.ilog2() as usize + 2;
+    let local_hypotheses = (usize::from(ALL_INLIER_SAMPLES) * inverse_ratio * locality_levels / 2)
+        .min(subset.saturating_mul(8 * locality_levels));
 
-    let (mut draws, mut best) = (Draws(1), None);
-    let (mut best_score, mut clean_share) = (T::neg_infinity(), T::zero());
-    for number in 0..wide_hypotheses + local_hypotheses {
-        if clean_share * convert(number.min(wide_hypotheses)) >= int(CLEAN_HYPOTHESES) {
+    let (mut rng, mut best) = (Rng(1), None);
+    let (mut best_score, mut all_inlier_probability) = (T::neg_infinity(), T::zero());
+    for number in 0..global_hypotheses + local_hypotheses {
+        if all_inlier_probability * convert(number.min(global_hypotheses))
+            >= int(ALL_INLIER_SAMPLES)
+        {
             break;
         }
-        let tries = if number < wide_hypotheses { 1 } else { 2 << (number % turns) };
-        let Some(hypothesis) =
-            hypothesis_through(&draws.four_of(points, tries)?, tolerance, options)
+        let tries = if number < global_hypotheses { 1 } else { 2 << (number % locality_levels) };
+        let Some(hypothesis) = hypothesis_through(&rng.four_of(points, tries)?, tolerance, options)
         else {
             continue;
         };
         // Most hypotheses are far from the best, and an eighth of the scoring subset shows that.
-        if subset >= SUBSET
+        if subset >= MIN_SUBSET
             && score(&hypothesis, points, subset / 8, tolerance)?.0 * int(24) < best_score
         {
             continue;
@@ -73,7 +73,7 @@ pub(super) fn best_hypothesis<T: Float, P: Copy + Into<[T; 3]>>(
         if score > best_score {
             best = Some(hypothesis);
             best_score = score;
-            clean_share = (share * share) * (share * share);
+            all_inlier_probability = (share * share) * (share * share);
         }
     }
     best
@@ -81,9 +81,9 @@ pub(super) fn best_hypothesis<T: Float, P: Copy + Into<[T; 3]>>(
 
 /// A hypothesis's score, and the share of the scoring subset that is within the tolerance.
 ///
-/// An inlier at `d` tolerances from the surface scores `1 - d²`. Points in the fuller shell beside
-/// the band count against it, by as much as makes evenly spread points score nothing. So a sphere
-/// that only cuts through a dense wall does not hide a true one.
+/// An inlier at `d` tolerances from the surface scores `1 - d²`, as in MSAC. Points in the fuller
+/// shell beside the band count against it, by as much as makes evenly spread points score nothing.
+/// So a sphere that only cuts through a dense wall does not hide a true one.
 #[inline(never)]
 fn score<T: Float, P: Copy + Into<[T; 3]>>(
     hypothesis: &Sphere<T>,
@@ -92,15 +92,15 @@ fn score<T: Float, P: Copy + Into<[T; 3]>>(
     tolerance: T,
 ) -> Option<(T, T)> {
     let (mut total, mut inliers, mut shells) = (T::zero(), 0_u16, [0_u16; 2]);
-    // The scoring subset has one point from each equal part of the input, and is the same for every
-    // hypothesis.
+    // The scoring subset is stratified. It has one point from each equal part of the input, and is
+    // the same for every hypothesis.
     let (length, longer_parts) =
         (points.len().checked_div(subset)?, points.len().checked_rem(subset)?);
-    let (mut start, mut owed, mut jitter) = (0, 0, Draws(2));
+    let (mut start, mut remainder, mut jitter) = (0, 0, Rng(2));
     for _ in 0..subset {
-        owed += longer_parts;
-        let is_longer = owed >= subset;
-        owed -= if is_longer { subset } else { 0 };
+        remainder += longer_parts;
+        let is_longer = remainder >= subset;
+        remainder -= if is_longer { subset } else { 0 };
         let length = length + usize::from(is_longer);
         let point = Vec3::of(*points.get(start + jitter.below(length))?);
         start += length;
@@ -144,9 +144,9 @@ fn hypothesis_through<T: Float>(
 }
 
 /// A fixed sequence of numbers that look random: a counter, through the mixer of `SplitMix64`.
-struct Draws(u64);
+struct Rng(u64);
 
-impl Draws {
+impl Rng {
     /// A number below `limit`.
     fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);

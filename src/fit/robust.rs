@@ -84,7 +84,8 @@ impl<T: Float> Sphere<T> {
                 sphere = fit.sphere;
                 continue;
             }
-            // Any four points are on a sphere, so they can show none to be outliers.
+            // Any four points are on a sphere, so four inliers are no evidence that the rest are
+            // outliers.
             if fit.count < needed as u64 || fit.count == 4 && points.len() > 4 {
                 return Err(Error::NoSupport);
             } else if fit.count == points.len() as u64 {

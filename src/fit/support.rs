@@ -12,7 +12,7 @@ use crate::{Sphere, Vec3};
 
 /// How inliers compare with the points beside them.
 pub(super) enum Contrast {
-    /// They are under half as dense again, as when the tolerance is below the noise.
+    /// They are less than 1.5 times as dense, as when the tolerance is below the noise.
     None,
     /// They are denser, but the best of many spheres could be that by chance.
     Weak,

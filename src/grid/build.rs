@@ -44,8 +44,8 @@ impl<T: Float> Grid<T> {
         self.find_clusters();
     }
 
-    /// Replaces the contents with one level that has no cells, and is one dense cluster. A sphere
-    /// of any size can search it, but its own pairs cannot be found.
+    /// Replaces the contents with one level that has no cells, but only a tree of bounding spheres.
+    /// A sphere of any size can search it, but its own pairs cannot be found.
     pub(crate) fn fill_as_one_cluster(
         &mut self,
         spheres: &[Sphere<T>],

@@ -43,13 +43,13 @@ fn lattice(side: u32, corner: Vec3<f32>, spacing: f32, radius: f32) -> Vec<Spher
 }
 
 /// Small spheres, spread thinly through a cube of side 20.
-fn dust() -> Vec<Sphere<f32>> {
+fn small_spheres() -> Vec<Sphere<f32>> {
     cloud(8000, Vec3::splat(10.0), 20.0, 0.1)
 }
 
 #[test]
 fn a_giant_gets_a_level_of_its_own() {
-    let mut spheres = dust();
+    let mut spheres = small_spheres();
     spheres[0].radius = 10.0;
     assert!((5..8).contains(&tests_a_sphere(PairFinder::new(), &spheres)));
 }
@@ -59,18 +59,18 @@ fn a_long_periodic_axis_does_not_widen_the_cells() {
     for lean in [0.0, 7.0] {
         let vectors = [Vec3::X * 20.0, Vec3::new(lean, 20.0, 0.0), Vec3::Z * 1e9];
         let mut finder = PairFinder::periodic(PeriodicBox::from_vectors(&vectors).unwrap());
-        let centers: Vec<_> = dust().iter().map(|sphere| sphere.center).collect();
+        let centers: Vec<_> = small_spheres().iter().map(|sphere| sphere.center).collect();
         let tests = tests_in(|| finder.for_each_neighbor(&centers, 0.2, |_| {}).unwrap());
         // A search for neighbours skips the empty rows of the half stencil.
         assert!((1..5 * centers.len()).contains(&tests), "{tests}");
-        assert!((5..8).contains(&tests_a_sphere(finder, &dust())));
+        assert!((5..8).contains(&tests_a_sphere(finder, &small_spheres())));
     }
 }
 
-/// The pairs are all within the dense cluster, and there are twice as many as specks of dust. The
-/// second slot for the dust is inside the dense cluster's bounding box.
+/// The pairs are all within the dense cluster, and there are twice as many as there are small
+/// spheres. The second position for the small spheres is inside the dense cluster's bounding box.
 #[test]
-fn dust_beside_a_cluster_takes_linear_work() {
+fn small_spheres_beside_a_cluster_takes_linear_work() {
     for corner in [Vec3::X * 110.0, Vec3::splat(65.0)] {
         let [small, large] = [22, 47].map(|side| {
             let mut spheres = lattice(side, corner, 20.0 / side as f32, 0.01);
@@ -103,7 +103,7 @@ fn pairs_within_a_list_cost_nothing_between_two() {
 /// Ten spheres fill two blocks.
 #[test]
 fn a_few_against_many_take_one_scan() {
-    let many = dust();
+    let many = small_spheres();
     for radius in [0.01, 3.0] {
         let few = cloud(10, Vec3::splat(10.0), 20.0, radius);
         for (a, b) in [(&few, &many), (&many, &few)] {

@@ -27,7 +27,8 @@ pub struct Faces<'a, T, L> {
 }
 
 impl<T: Float, L: Leaf<T>> Faces<'_, T, L> {
-    /// Shows `visit` each triangle that neither `node_test` nor `cull` rules out, with its index.
+    /// Calls `visit` with each triangle that neither `node_test` nor `cull` rules out, with its
+    /// index.
     #[inline(always)]
     fn search<Q: Queue>(
         &self,

@@ -16,8 +16,8 @@ pub trait Leaf<T> {
     /// their time.
     const IS_CULLED: bool;
 
-    /// Shows `visit` each triangle that may matter. `index` is the leaf's own. A packet first asks
-    /// `cull` which of its lanes to visit, and in what order, and skips those that rank beyond
+    /// Calls `visit` with each triangle that may matter. `index` is the leaf's own. A packet first
+    /// asks `cull` which of its lanes to visit, and in what order, and skips those that rank beyond
     /// `cutoff`.
     fn for_each<Q: Queue>(
         &self,

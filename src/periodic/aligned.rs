@@ -67,7 +67,7 @@ impl<T: Float> Aligned<T> {
     /// This box with some axes made open: those along which the points, before wrapping, are all
     /// within a quarter of its length from the origin. No image can then be nearer than its point.
     ///
-    /// A very long axis has a wide [margin](Self::margin), which would make every bin of the grid
+    /// A very long axis has a wide [margin](Self::margin), which would make every cell of the grid
     /// huge.
     pub(super) fn opened_for(&self, points: impl Iterator<Item = Vec3<T>>) -> Self {
         let extent = points.fold(Vec3::zero(), |extent, point| extent.max(point.abs()));

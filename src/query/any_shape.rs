@@ -59,7 +59,8 @@ impl<T: Float> Sphere<T> {
 impl<T: Float> Ray<T> {
     /// The first point of `shape` on the ray, with `t` from 0 to `max_t`, which may be infinite.
     ///
-    /// `t` counts directions. A ray that starts in the shape, or on it, hits at `t = 0`.
+    /// `t` is in multiples of the ray's direction. A ray that starts in the shape, or on it, hits
+    /// at `t = 0`.
     ///
     /// # Examples
     ///

@@ -93,7 +93,7 @@ impl<T: Float> Sphere<T> {
         // Each coefficient of a plane is off by 2u, and its test by 4u more. Near the plane, the
         // offset is no larger than the sum below, so that error is under 6 eps of the sum. An error
         // of 2 eps in the matrix's entries adds 4 eps through the normal, and 2 through the offset.
-        let slack = (self.center.sum_abs() + self.radius) * eps(12);
-        frustum.is_deeper(self.center, -(self.radius + slack))
+        let error_bound = (self.center.sum_abs() + self.radius) * eps(12);
+        frustum.is_deeper(self.center, -(self.radius + error_bound))
     }
 }

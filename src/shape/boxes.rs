@@ -14,7 +14,7 @@ impl<T: Float> Aabb<T> {
     pub fn from_points<P: Copy + Into<[T; 3]>>(points: &[P]) -> Result<Self, Error> {
         Sphere::check_points(points)?;
         let boxes = points.iter().map(|&p| Self::new(Vec3::of(p), Vec3::of(p)));
-        boxes.reduce(|all, next| all.hull(&next)).ok_or(Error::Empty)
+        boxes.reduce(|all, next| all.union(&next)).ok_or(Error::Empty)
     }
 
     /// The smallest box around both. It is not [valid](Self::is_valid) if either is not.
@@ -22,7 +22,7 @@ impl<T: Float> Aabb<T> {
     #[inline]
     #[must_use]
     pub fn merged(&self, other: &Self) -> Self {
-        if self.is_valid() && other.is_valid() { self.hull(other) } else { Self::invalid() }
+        if self.is_valid() && other.is_valid() { self.union(other) } else { Self::invalid() }
     }
 
     /// The box with every face moved out by `margin`, rounded outwards.
@@ -50,7 +50,7 @@ impl<T: Float> Aabb<T> {
 
     /// [`merged`](Self::merged), unchecked.
     #[inline]
-    pub(crate) fn hull(&self, other: &Self) -> Self {
+    pub(crate) fn union(&self, other: &Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 

@@ -6,8 +6,8 @@ use crate::Vec3;
 
 /// The points `origin + t * direction` for `t >= 0`.
 ///
-/// The direction may have any length, and `t` counts directions. So a segment is a ray whose hits
-/// count up to `t = 1`, and a zero direction is a point.
+/// The direction may have any length, and `t` is in multiples of it. So a segment is a ray whose
+/// hits count up to `t = 1`, and a zero direction is a point.
 ///
 /// # Examples
 ///

@@ -49,9 +49,9 @@ pub(super) fn advance<T: Float>(
     let substep = larger(radius * half() / motion.length(), convert::<T>(MAX_SUBSTEPS).recip());
     let (mut left, mut first) = (T::one(), None);
     while left > T::zero() && skin_fraction > T::zero() {
-        let (rest, mut part) = (motion * left, left);
+        let (remaining, mut part) = (motion * left, left);
         if left * half() > substep
-            && let Some(hit) = body.first_hit(rest, margin_of(body, skin_fraction))
+            && let Some(hit) = body.first_hit(remaining, margin_of(body, skin_fraction))
         {
             let to_hit = (hit.gap - hit.start_gap) / hit.normal.dot(motion);
             part = smaller(left, larger(T::zero(), to_hit) + substep);
@@ -126,8 +126,8 @@ fn violation<T: Float>(
 ) -> Option<Constraint<T>> {
     let constraint = constraint_of(surface, skin_fraction);
     let graze = if is_deflected { step.sum_abs() * normal_error() } else { T::zero() };
-    let is_too_near = constraint.is_broken_by(step)
-        && constraint.shortfall(step) > tolerance_of(surface, skin_fraction, graze);
+    let is_too_near = constraint.is_violated_by(step)
+        && constraint.violation_by(step) > tolerance_of(surface, skin_fraction, graze);
     (is_too_near || surface.gap <= T::zero()).then_some(constraint)
 }
 
@@ -139,7 +139,7 @@ fn margin_of<T: Float>(body: &Body<'_, T>, skin_fraction: T) -> T {
     body.least_skin() * skin_fraction * half()
 }
 
-/// What a surface demands of a move.
+/// What a surface requires of a move.
 #[inline(never)]
 fn constraint_of<T: Float>(surface: &Surface<T>, skin_fraction: T) -> Constraint<T> {
     surface.keep(match Approach::to(surface, skin_fraction) {
@@ -152,7 +152,8 @@ fn constraint_of<T: Float>(surface: &Surface<T>, skin_fraction: T) -> Constraint
 /// By how much a step may fall short of a surface's constraint.
 ///
 /// A deflected step's direction is only as good as the normals that gave it, so it may seem to
-/// `graze` into a surface that it runs along. That is let pass for as long as the gap itself holds.
+/// `graze` into a surface that it runs along. That is tolerated while the gap itself stays within
+/// its limits.
 #[inline]
 fn tolerance_of<T: Float>(surface: &Surface<T>, skin_fraction: T, graze: T) -> T {
     let error = surface.error * half();

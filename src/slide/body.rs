@@ -52,7 +52,7 @@ impl<'a, T: Float> Body<'a, T> {
     /// One sphere after `step`, grown by `margin`. A negative margin shrinks it, but not below a
     /// point.
     #[inline(never)]
-    pub(super) fn sphere_index(&self, sphere_index: usize, step: Vec3<T>, margin: T) -> Sphere<T> {
+    pub(super) fn sphere_after(&self, sphere_index: usize, step: Vec3<T>, margin: T) -> Sphere<T> {
         self.spheres.get(sphere_index).map_or_else(Sphere::invalid, |sphere| {
             Sphere::new(sphere.center + (self.shift + step), non_negative(sphere.radius + margin))
         })
@@ -80,7 +80,7 @@ impl<'a, T: Float> Body<'a, T> {
         let max_gap = resting_gap(skin_for(wanted_skin, own_error), own_error);
         let mut least: Option<(T, Surface<T>)> = None;
         for sphere_index in 0..self.spheres.len() {
-            let sphere = self.sphere_index(sphere_index, step, T::zero());
+            let sphere = self.sphere_after(sphere_index, step, T::zero());
             let mut consider = |index, Contact { distance: gap, normal, .. }, error| {
                 let error = own_error + error;
                 let skin = skin_for(wanted_skin, error);
@@ -109,7 +109,7 @@ impl<'a, T: Float> Body<'a, T> {
         for sphere_index in 0..self.spheres.len() {
             if free != Vec3::zero()
                 && let Some((index, hit)) =
-                    self.world.sweep(&self.sphere_index(sphere_index, Vec3::zero(), margin), free)
+                    self.world.sweep(&self.sphere_after(sphere_index, Vec3::zero(), margin), free)
             {
                 first = Some((sphere_index, index, hit.normal));
                 free *= hit.t;
@@ -129,7 +129,7 @@ impl<'a, T: Float> Body<'a, T> {
         step: Vec3<T>,
         margin: T,
     ) -> Surface<T> {
-        let sphere = self.sphere_index(sphere_index, step, T::zero());
+        let sphere = self.sphere_after(sphere_index, step, T::zero());
         let (radius, own_error) = (sphere.radius, self.error(step));
         let gap = larger(margin, -radius);
         let max_gap = resting_gap(non_negative(gap), own_error);

@@ -16,9 +16,9 @@ use crate::math::scalar::{convert, int};
 /// its new [fraction of its skin](Body::skin_fraction), which is at most zero if it is stuck.
 #[inline(always)]
 pub(super) fn depenetrate<T: Float>(body: &mut Body<'_, T>, constraints: &mut Constraints<T>) -> T {
-    let share = body.skin_fraction();
-    if share >= eighths(6) {
-        return share;
+    let fraction = body.skin_fraction();
+    if fraction >= eighths(6) {
+        return fraction;
     }
     // A body fits in places where its skin does not. So it first gets clear by just the least skin
     // that rounding allows, which it keeps even if the second push, for the wanted skin, finds no
@@ -26,8 +26,8 @@ pub(super) fn depenetrate<T: Float>(body: &mut Body<'_, T>, constraints: &mut Co
     let wanted_skin = core::mem::replace(&mut body.wanted_skin, T::zero());
     push_out(body, constraints);
     body.wanted_skin = wanted_skin;
-    if share <= T::zero() && body.shift == Vec3::zero() {
-        return share;
+    if fraction <= T::zero() && body.shift == Vec3::zero() {
+        return fraction;
     }
     push_out(body, constraints);
     body.skin_fraction()
@@ -37,8 +37,8 @@ pub(super) fn depenetrate<T: Float>(body: &mut Body<'_, T>, constraints: &mut Co
 /// is room.
 #[inline(never)]
 fn push_out<T: Float>(body: &mut Body<'_, T>, constraints: &mut Constraints<T>) {
-    let short_of = |share: u8| {
-        move |s: &Surface<T>| (s.gap < s.skin * eighths(share)).then_some(s.gap - s.skin)
+    let short_of = |n_eighths: u8| {
+        move |s: &Surface<T>| (s.gap < s.skin * eighths(n_eighths)).then_some(s.gap - s.skin)
     };
     let Some(worst) = body.least_by(Vec3::zero(), &short_of(6)) else { return };
     let (shift, limit) = (body.shift, worst.radius + worst.skin * int(2));
@@ -55,7 +55,7 @@ fn push_out<T: Float>(body: &mut Body<'_, T>, constraints: &mut Constraints<T>) 
 
     // The limit is for the deepest sphere. A smaller one could still jump a thin wall.
     for sphere_index in 0..body.spheres.len() {
-        let sphere = body.sphere_index(sphere_index, Vec3::zero(), T::zero());
+        let sphere = body.sphere_after(sphere_index, Vec3::zero(), T::zero());
         let center = sphere.inflated(-sphere.radius);
         if sphere.radius < worst.radius && body.world.sweep(&center, step).is_some() {
             return;

@@ -62,7 +62,7 @@ impl<T: Float> Contacts<T> {
         self.len = self.len.max(k as u8 + 1);
     }
 
-    /// The constraints that a velocity should push into none of the surfaces.
+    /// The non-penetration constraints on a velocity.
     #[inline(never)]
     fn constraints(&self) -> Constraints<T> {
         let mut constraints = Constraints::new();
@@ -158,7 +158,7 @@ impl<T: Float> Contacts<T> {
                 // them.
                 let mut listed = self.constraints();
                 if let Some(clipped) = listed.nearest_to(motion)
-                    && surface.is_broken_by(clipped)
+                    && surface.is_violated_by(clipped)
                 {
                     self.set(listed.push(surface, clipped), surface.index, surface.normal);
                 }

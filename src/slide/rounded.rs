@@ -19,7 +19,7 @@ use crate::Vec3;
 /// How far `step` moves the first sphere's centre, once that is rounded.
 #[inline(never)]
 fn rounded<T: Float>(body: &Body<'_, T>, step: Vec3<T>) -> Vec3<T> {
-    let center_after = |step| body.sphere_index(0, step, T::zero()).center;
+    let center_after = |step| body.sphere_after(0, step, T::zero()).center;
     center_after(step) - center_after(Vec3::zero())
 }
 
@@ -43,7 +43,7 @@ pub(super) fn touches_when_rounded<T: Float>(
     if body.shift == Vec3::zero() {
         let way = rounded(body, step);
         for sphere_index in 0..body.spheres.len() {
-            let sphere = body.sphere_index(sphere_index, Vec3::zero(), T::zero());
+            let sphere = body.sphere_after(sphere_index, Vec3::zero(), T::zero());
             if body.world.sweep(&sphere, way).is_some() {
                 return true;
             }
@@ -58,7 +58,7 @@ pub(super) fn touches_when_rounded<T: Float>(
 fn ends_touching<T: Float>(body: &mut Body<'_, T>, step: Vec3<T>) -> bool {
     let Some(first) = body.spheres.first() else { return false };
     let (change, mut touches) =
-        (body.sphere_index(0, step, T::zero()).center - first.center, false);
+        (body.sphere_after(0, step, T::zero()).center - first.center, false);
     for sphere in body.spheres {
         let end = sphere.translated(change);
         body.world.for_each_part_near(&end, T::zero(), &mut |_, contact, _| {

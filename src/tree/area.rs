@@ -29,7 +29,7 @@ pub(super) fn area<T: Float>(aabb: &Aabb<T>) -> T {
 
 /// The sum of a box's sides. It is infinite for the box of a vacant lane.
 #[inline]
-pub(super) fn size<T: Float>(aabb: &Aabb<T>) -> T {
+pub(super) fn extent_sum<T: Float>(aabb: &Aabb<T>) -> T {
     (aabb.max - aabb.min).sum_abs()
 }
 

@@ -56,7 +56,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
 
     /// The index and the hit of the first shape on `ray`, as [`Shape::ray_hit`] finds it.
     ///
-    /// `t` counts directions, from 0 to `max_t`, which may be infinite.
+    /// `t` is in multiples of the ray's direction, from 0 to `max_t`, which may be infinite.
     ///
     /// # Examples
     ///
@@ -169,7 +169,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         );
     }
 
-    /// Shows `visit` each shape whose box `sphere` reaches as it moves by `motion`.
+    /// Calls `visit` with each shape whose box `sphere` reaches as it moves by `motion`.
     #[inline(always)]
     fn traverse_path(
         &self,

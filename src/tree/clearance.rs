@@ -184,7 +184,7 @@ struct Batch<'a, T> {
 }
 
 /// Divides spheres into batches. One ends when it would be more than ten of its radii across, which
-/// is a slim link.
+/// is a slim link of a robot.
 fn batches<T: Float>(spheres: &[Sphere<T>]) -> impl Iterator<Item = Batch<'_, T>> {
     let mut first = 0;
     core::iter::from_fn(move || {
@@ -229,8 +229,8 @@ impl<T: Float> NodeTest<T> for Near<'_, T> {
                 beyond.map(|x| larger(x, T::zero())).length_squared()
             },
         );
-        // A slanting link leaves most of its box empty, so a child is entered only if some sphere
-        // is near it.
+        // A slanting link of a robot leaves most of its box empty, so a child is entered only if
+        // some sphere is near it.
         for (lane, link) in node.links.iter().enumerate() {
             if lanes & 1 << lane != 0 && !link.is_shape() {
                 let aabb = node.aabb(lane);

@@ -65,8 +65,9 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
 }
 
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
-    /// Shows `visit` each shape that may have a part for [`Shape::for_each_part_near`], with its
-    /// index. The padding of a shape's box is far more than the tolerance that its parts get there.
+    /// Calls `visit` with each shape that may have a part for [`Shape::for_each_part_near`], with
+    /// its index. The padding of a shape's box is far more than the tolerance that its parts get
+    /// there.
     #[inline(always)]
     pub(crate) fn for_each_near(
         &self,

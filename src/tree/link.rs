@@ -75,9 +75,9 @@ impl Link {
 
 /// A lane of a node, as `node * WIDTH + lane`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Slot(u32);
+pub struct LaneRef(u32);
 
-impl Slot {
+impl LaneRef {
     /// The slot of a free index, and the one that the root hangs from. No node has its position.
     #[cfg(feature = "alloc")]
     pub(super) const NOWHERE: Self = Self(u32::MAX);

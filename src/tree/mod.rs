@@ -85,7 +85,7 @@ pub use crate::slide::Slide;
 /// | To | Use |
 /// |---|---|
 /// | Build | [`new`](Self::new), [`from_slots`](Self::from_slots), or [`in_place`](Self::in_place) with no allocator |
-/// | Keep the index in flash | [`nodes`](Self::nodes), [`from_nodes`](Self::from_nodes) |
+/// | Keep the nodes in flash | [`nodes`](Self::nodes), [`from_nodes`](Self::from_nodes) |
 /// | Find what a sphere touches | [`for_each_intersecting`](Self::for_each_intersecting), [`any_intersecting`](Self::any_intersecting) |
 /// | Find what is nearest | [`nearest`](Self::nearest), [`k_nearest`](Self::k_nearest) |
 /// | Check a whole robot | [`is_clear`](Self::is_clear), [`clearance`](Self::clearance) |

@@ -112,8 +112,8 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         count
     }
 
-    /// Shows `accept` each shape that comes before the answer to beat. That starts as `max_gap`,
-    /// and `accept` returns the new one whenever it changes.
+    /// Calls `accept` with each shape that comes before the answer to beat. That starts as
+    /// `max_gap`, and `accept` returns the new one whenever it changes.
     #[inline(always)]
     fn search_gaps(
         &self,

@@ -11,7 +11,7 @@ use crate::{Aabb, Shape, Vec3};
 /// The number of lanes in a node.
 pub(crate) const WIDTH: usize = 8;
 
-/// Room for part of a [`Tree`](super::Tree)'s index. It takes 224 bytes in `f32`, and 416 in `f64`.
+/// Room for part of a [`Tree`](super::Tree)'s BVH. It takes 224 bytes in `f32`, and 416 in `f64`.
 ///
 /// Make an array of [`nodes_for`](super::nodes_for) of them for
 /// [`Tree::in_place`](super::Tree::in_place).

@@ -8,8 +8,8 @@
 
 use num_traits::Float;
 
-use super::area::size;
-use super::link::{Link, Slot};
+use super::area::extent_sum;
+use super::link::{LaneRef, Link};
 use super::node::{Node, WIDTH};
 use super::node_test::{NodeTest, Overlapping, Touching};
 use super::traverse::MAX_LEVELS;
@@ -142,7 +142,8 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
         let child = |lane: Lane<'a, T>| self.located(lane.link().position());
         let stays = |lane: Lane<'a, T>, other: Lane<'a, T>| {
             lane.link().is_shape()
-                || !other.link().is_shape() && size(&lane.aabb()) < size(&other.aabb()) * half()
+                || !other.link().is_shape()
+                    && extent_sum(&lane.aabb()) < extent_sum(&other.aabb()) * half()
         };
         let (kept, opened) = if stays(a, b) {
             (a, child(b)?)
@@ -168,7 +169,7 @@ impl<T: Float, M: Storage<T, Sphere<T>>> Tree<T, Sphere<T>, M> {
 
     #[inline]
     fn sphere(&self, lane: Lane<'_, T>) -> Option<&Sphere<T>> {
-        let (link, slot) = (lane.link(), Slot::new(lane.of.position as usize, lane.number));
+        let (link, slot) = (lane.link(), LaneRef::new(lane.of.position as usize, lane.number));
         if link.is_shape() { self.memory.shape_in(slot, link.index()) } else { None }
     }
 }

@@ -1,7 +1,7 @@
 //! Owned and borrowed memory behind one interface.
 
 use super::Node;
-use super::link::Slot;
+use super::link::LaneRef;
 
 /// The memory of a [`Tree`](super::Tree): [`Owned`](super::Owned) or [`Borrowed`].
 ///
@@ -37,7 +37,7 @@ pub trait Access<T, S> {
 
     /// The shape in a lane, whose link has this `index`. A storage uses whichever is the faster.
     #[doc(hidden)]
-    fn shape_in(&self, slot: Slot, index: usize) -> Option<&S>;
+    fn shape_in(&self, slot: LaneRef, index: usize) -> Option<&S>;
 
     /// Starts to fetch the shapes of a leaf, if it is known where they are.
     #[doc(hidden)]
@@ -107,7 +107,7 @@ impl<T, S> Access<T, S> for Borrowed<'_, T, S> {
     }
 
     #[inline]
-    fn shape_in(&self, _: Slot, index: usize) -> Option<&S> {
+    fn shape_in(&self, _: LaneRef, index: usize) -> Option<&S> {
         self.shapes.get(index)
     }
 

@@ -12,7 +12,7 @@ use core::ops::ControlFlow;
 
 use num_traits::Float;
 
-use super::link::Slot;
+use super::link::LaneRef;
 use super::node_test::NodeTest;
 use super::queue::{Queue, Rank};
 use super::{Node, Storage, Tree};
@@ -34,8 +34,8 @@ struct StackEntry {
 }
 
 impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
-    /// Traverses the tree depth first, and shows `visit` each shape that `node_test` lets through,
-    /// with its index.
+    /// Traverses the tree depth first, and calls `visit` with each shape that `node_test` lets
+    /// through, with its index.
     ///
     /// A visitor that has found something lowers the cutoff, and what ranks beyond that is skipped.
     #[inline(always)]
@@ -100,7 +100,7 @@ impl<T: Float, S, M: Storage<T, S>> Tree<T, S, M> {
                     let link = *node.links.at(lane);
                     if link.is_shape() {
                         // Show the shape.
-                        let shape = memory.shape_in(Slot::new(position, lane), link.index())?;
+                        let shape = memory.shape_in(LaneRef::new(position, lane), link.index())?;
                         visit(link.index(), shape, node, lane, &mut cutoff).continue_value()?;
                     } else if let Some(child) = memory.node(link.position()) {
                         // Go down. If this node has no lane left, the child takes over its depth.

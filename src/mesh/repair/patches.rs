@@ -13,7 +13,7 @@ use super::{Geometry, SignedSets, sign_of};
 use crate::Vec3;
 use crate::math::scalar::convert;
 
-/// One face's side of an edge.
+/// A half-edge: one face's use of an edge.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct HalfEdge {
     /// The edge's vertices, the lower first.

@@ -4,7 +4,7 @@ use num_traits::Float;
 
 use crate::math::scalar::{half, max};
 
-/// A time from `start` to `end` that is not past, though one just after it is.
+/// A time from `start` to `end`, just before `is_past` becomes true.
 ///
 /// That is nearly always close to `end`, so the search goes back by doubling steps, and then
 /// bisects.

@@ -48,8 +48,8 @@ use crate::{Aabb, Capsule, Contact, HalfSpace, Obb, Plane, Ray, Sphere, Triangle
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Hit<T> {
-    /// The fraction of the motion at which they first touch, from 0 to 1. For a ray, it counts
-    /// directions.
+    /// The fraction of the motion at which they first touch, from 0 to 1. For a ray, it is in
+    /// multiples of the ray's direction.
     pub t: T,
     /// The [contact's point](Contact::point) at `t`.
     pub point: Vec3<T>,

@@ -126,7 +126,7 @@ pub(super) fn capsule_impact_time<T: Float>(
     edge_impact_time(far_end, whole, end(capsule.a), capsule.b - capsule.a, motion)
 }
 
-/// The earliest of `time` and the entries of `t * motion` into `ball` and into the cylinder that
+/// The earliest of `time` and the times at which `t * motion` enters `ball` and the cylinder that
 /// `ball` sweeps along `axis`.
 #[inline]
 pub(super) fn edge_impact_time<T: Float>(

@@ -84,7 +84,7 @@ pub(super) enum Crossing<T> {
     Unsure,
 }
 
-/// The crossing of a point that is on the course [`LineClass::ThroughFace`].
+/// The crossing of a point whose line is classed as [`LineClass::ThroughFace`].
 ///
 /// The hit has the bits of the contact at its time, as every hit does.
 #[cfg_attr(target_os = "none", inline(never))]

@@ -5,9 +5,10 @@
 //! and a surface that it violates adds its tangent plane. A convex shape lies wholly behind that
 //! plane, so one constraint deals with it.
 //!
-//! The solver is Seidel's incremental one. If the best step so far breaks the next constraint, the
-//! new best step lies on that constraint's plane. So it is sought there, with one dimension fewer,
-//! under the constraints that came before: first in space, then on a plane, then along a crease.
+//! The solver is Seidel's incremental one. If the best step so far violates the next constraint,
+//! the new best step lies on that constraint's plane. So it is sought there, with one dimension
+//! fewer, under the constraints that came before: first in space, then on a plane, then along a
+//! crease.
 
 use num_traits::Float;
 
@@ -15,10 +16,12 @@ use crate::Vec3;
 use crate::math::scalar::{below, eps, half, int, larger, min, smaller, sqrt};
 use crate::util::index::At;
 
-/// At most three constraints decide a step. The others spare the search from meeting them again.
+/// At most three constraints decide a step. The others are kept so that they need not be found
+/// again.
 pub(crate) const CAPACITY: usize = 6;
 
-/// The demand that `normal · step >= least`, for a unit normal. It comes from the shape `index`.
+/// The constraint that `normal · step >= least`, for a unit normal. It comes from the shape
+/// `index`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Constraint<T> {
     pub index: usize,
@@ -27,16 +30,16 @@ pub(crate) struct Constraint<T> {
 }
 
 impl<T: Float> Constraint<T> {
-    /// How far `step` is from meeting the constraint. It is negative if there is room to spare.
+    /// How far `step` is from satisfying the constraint. It is negative if there is room to spare.
     #[inline]
-    pub(crate) fn shortfall(&self, step: Vec3<T>) -> T {
+    pub(crate) fn violation_by(&self, step: Vec3<T>) -> T {
         self.least - self.normal.dot(step)
     }
 
     /// Whether `step` falls short by more than its own rounding.
     #[inline]
-    pub(crate) fn is_broken_by(&self, step: Vec3<T>) -> bool {
-        self.shortfall(step) > noise(step)
+    pub(crate) fn is_violated_by(&self, step: Vec3<T>) -> bool {
+        self.violation_by(step) > dot_error(step)
     }
 
     /// The point of the constraint's plane that is nearest to `goal`.
@@ -44,9 +47,10 @@ impl<T: Float> Constraint<T> {
         let across = |v: Vec3<T>| v - self.normal * self.normal.dot(v);
         // The second projection takes out the rounding of the first, which is as large as the
         // goal's.
-        let slip = across(across(goal));
-        let slip = if slip.sum_abs() <= noise(goal) { Vec3::zero() } else { slip };
-        slip + self.normal * (self.least / self.normal.length_squared())
+        let tangential = across(across(goal));
+        let tangential =
+            if tangential.sum_abs() <= dot_error(goal) { Vec3::zero() } else { tangential };
+        tangential + self.normal * (self.least / self.normal.length_squared())
     }
 }
 
@@ -56,7 +60,7 @@ impl<T: Float> Constraint<T> {
 /// Whatever part of a goal is left by the constraints counts as zero if it is no more than this. A
 /// push straight into a slope or a crease would otherwise make the body creep.
 #[inline]
-fn noise<T: Float>(v: Vec3<T>) -> T {
+fn dot_error<T: Float>(v: Vec3<T>) -> T {
     v.sum_abs() * eps(8)
 }
 
@@ -104,12 +108,12 @@ impl<T: Float> Constraints<T> {
     }
 
     /// Adds a constraint, and returns its place. If the list is full, it replaces the one that
-    /// `step` meets most easily, which is the least likely to decide the next step.
+    /// `step` satisfies most easily, which is the least likely to decide the next step.
     #[inline(never)]
     pub(crate) fn push(&mut self, new: Constraint<T>, step: Vec3<T>) -> usize {
         debug_assert!(self.len <= CAPACITY && !below(int(2), new.normal.length_squared()));
-        let shortfall = |k: usize| self.get(k).shortfall(step);
-        let looser = |a: usize, b: usize| if shortfall(b) < shortfall(a) { b } else { a };
+        let violation_by = |k: usize| self.get(k).violation_by(step);
+        let looser = |a: usize, b: usize| if violation_by(b) < violation_by(a) { b } else { a };
         let k = if self.len < CAPACITY { self.len } else { (1..CAPACITY).fold(0, looser) };
         // The two walls of a snug passage would meet in a dead end, if their normals differed at
         // all.
@@ -123,8 +127,8 @@ impl<T: Float> Constraints<T> {
         k
     }
 
-    /// Starts with no constraints, and proposes up to `rounds` steps until one passes `test`. That
-    /// gives a constraint which rules out any step that fails.
+    /// Starts with no constraints, and proposes up to `rounds` steps until one passes `test`. On
+    /// failure, `test` returns a constraint that excludes the step.
     #[inline(always)]
     pub(crate) fn search<R>(
         &mut self,
@@ -149,8 +153,8 @@ impl<T: Float> Constraints<T> {
     }
 
     /// The nearest step to `goal`, if that is nearer than standing still. Otherwise the constraints
-    /// are loosened until standing still meets them. So every step makes progress, and a body with
-    /// a fixed goal cannot go round in a cycle.
+    /// are loosened until standing still satisfies them. So every step makes progress, and a body
+    /// with a fixed goal cannot go round in a cycle.
     #[inline(never)]
     pub(crate) fn progress_towards(&mut self, goal: Vec3<T>) -> Option<Vec3<T>> {
         // This is |step - goal| < |goal|, in a form that a long goal does not swamp.
@@ -169,12 +173,12 @@ impl<T: Float> Constraints<T> {
         cone.nearest_to(velocity).unwrap_or(Vec3::zero())
     }
 
-    /// The step nearest to `goal` that meets every constraint, or `None` if there is none.
+    /// The step nearest to `goal` that satisfies every constraint, or `None` if there is none.
     #[inline(never)]
     pub(crate) fn nearest_to(&self, goal: Vec3<T>) -> Option<Vec3<T>> {
         let mut step = goal;
         for plane in 0..self.len() {
-            if self.get(plane).is_broken_by(step) {
+            if self.get(plane).is_violated_by(step) {
                 step = self.nearest_on_plane(plane, goal)?;
             }
         }
@@ -185,7 +189,7 @@ impl<T: Float> Constraints<T> {
     fn nearest_on_plane(&self, plane: usize, goal: Vec3<T>) -> Option<Vec3<T>> {
         let mut step = self.get(plane).projected(goal);
         for other in 0..plane {
-            if self.get(other).is_broken_by(step) {
+            if self.get(other).is_violated_by(step) {
                 step = self.nearest_on_crease(plane, other, goal)?;
             }
         }
@@ -205,24 +209,24 @@ impl<T: Float> Constraints<T> {
         let crease = first.normal.cross(turn).try_normalize()?;
         let across = crease.cross(first.normal);
         let on_first = first.projected(Vec3::zero());
-        let origin = on_first + across * (second.shortfall(on_first) / turn.dot(across));
+        let origin = on_first + across * (second.violation_by(on_first) / turn.dot(across));
 
         // Each earlier constraint cuts off one end of the line, unless it is parallel to it.
         let (mut low, mut high) = (T::neg_infinity(), T::infinity());
         for cut in (0..other).map(|k| self.get(k)) {
             let rate = cut.normal.dot(crease);
-            if rate > noise(crease) {
-                low = larger(low, cut.shortfall(origin) / rate);
-            } else if rate < -noise(crease) {
-                high = smaller(high, cut.shortfall(origin) / rate);
+            if rate > dot_error(crease) {
+                low = larger(low, cut.violation_by(origin) / rate);
+            } else if rate < -dot_error(crease) {
+                high = smaller(high, cut.violation_by(origin) / rate);
             }
         }
-        let slip = goal.dot(crease);
-        let slip = if slip.abs() <= noise(goal) { T::zero() } else { slip };
-        let step = origin + crease * smaller(larger(slip, low), high);
+        let tangential = goal.dot(crease);
+        let tangential = if tangential.abs() <= dot_error(goal) { T::zero() } else { tangential };
+        let step = origin + crease * smaller(larger(tangential, low), high);
 
         // Both terms of the step have their noise, and so has this test.
-        let is_met = |k: usize| self.get(k).shortfall(step) <= noise(step) * int(3);
+        let is_met = |k: usize| self.get(k).violation_by(step) <= dot_error(step) * int(3);
         (step.is_finite() && (0..other).all(is_met)).then_some(step)
     }
 }

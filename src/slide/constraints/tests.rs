@@ -26,7 +26,7 @@ fn on_planes(planes: &[Constraint<f64>], goal: V) -> Option<V> {
     for plane in planes {
         let rest = basis.iter().fold(plane.normal, |rest, &unit| rest - unit * unit.dot(rest));
         let unit = (rest.length() > 1e-6).then(|| rest / rest.length())?;
-        point += unit * (plane.shortfall(point) / plane.normal.dot(unit));
+        point += unit * (plane.violation_by(point) / plane.normal.dot(unit));
         basis.push(unit);
     }
     Some(point)
@@ -39,7 +39,7 @@ fn by_exhaustion(constraints: &[Constraint<f64>], goal: V) -> Option<V> {
     };
     (0..1 << constraints.len())
         .filter_map(|bits| on_planes(&subset(bits), goal))
-        .filter(|&point| constraints.iter().all(|c| c.shortfall(point) <= 1e-9))
+        .filter(|&point| constraints.iter().all(|c| c.violation_by(point) <= 1e-9))
         .min_by(|a, b| a.distance(goal).total_cmp(&b.distance(goal)))
 }
 

@@ -53,7 +53,7 @@ pub const fn nodes_for(shapes: usize) -> usize {
 
 /// Building with no allocator.
 impl<'a, T: Float, S: Shape<T>> Tree<T, S, Borrowed<'a, T, S>> {
-    /// A tree over `shapes`, which may be in flash, with its index in `nodes`.
+    /// A tree over `shapes`, which may be in flash, with its BVH in `nodes`.
     ///
     /// A shape's index is its position in the slice. What `nodes` held does not matter. This takes
     /// O(n log n) time and a small fixed stack. To move the shapes, build again.

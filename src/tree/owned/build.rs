@@ -12,7 +12,7 @@ use num_traits::Float;
 use super::partial_rebuild::initial_credit_needed;
 use super::store::{Record, Store};
 use crate::tree::build::{BUILT_LEVELS, plan};
-use crate::tree::link::Slot;
+use crate::tree::link::LaneRef;
 use crate::tree::node::{Node, WIDTH};
 use crate::util::simd::vectorised;
 use crate::{Aabb, Shape};
@@ -25,17 +25,17 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
         bounds: impl Fn(usize) -> Option<Aabb<T>>,
     ) -> Self {
         let links = plan(indices, BUILT_LEVELS, bounds);
-        let mut slots = alloc::vec![Slot::NOWHERE; indices];
+        let mut slots = alloc::vec![LaneRef::NOWHERE; indices];
         let mut records = alloc::vec![Record::new(); links.len()];
         // A child comes after its parent, so going backwards finishes its record first.
         for (node, links) in links.iter().enumerate().rev() {
             let mut record = Record::new();
             for (lane, link) in links.iter().enumerate() {
                 if link.is_shape() {
-                    slots[link.index()] = Slot::new(node, lane);
+                    slots[link.index()] = LaneRef::new(node, lane);
                     record.count += 1;
                 } else if let Some(child) = records.get_mut(link.position()) {
-                    child.parent = Slot::new(node, lane);
+                    child.parent = LaneRef::new(node, lane);
                     record.count += child.count;
                     record.height = record.height.max(child.height + 1);
                 }
@@ -43,10 +43,10 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
             records[node] = record;
         }
         slots.truncate(
-            slots.iter().rposition(|&slot| slot != Slot::NOWHERE).map_or(0, |last| last + 1),
+            slots.iter().rposition(|&slot| slot != LaneRef::NOWHERE).map_or(0, |last| last + 1),
         );
         slots.shrink_to_fit();
-        let free = (0..).zip(&slots).filter(|&(_, &slot)| slot == Slot::NOWHERE);
+        let free = (0..).zip(&slots).filter(|&(_, &slot)| slot == LaneRef::NOWHERE);
         let nodes = links.iter().map(|&links| Node { links, ..Node::default() });
         let shapes = repeat_with(|| [const { None }; WIDTH]).take(links.len());
         Self {
@@ -63,8 +63,8 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
         }
     }
 
-    /// Moves the shapes, each with its index, into an [`with_hierarchy`](Self::with_hierarchy)
-    /// store.
+    /// Moves the shapes, each with its index, into a store made by
+    /// [`with_hierarchy`](Self::with_hierarchy).
     pub(super) fn fill(&mut self, shapes: impl Iterator<Item = (usize, S)>) {
         for (index, shape) in shapes {
             let slot = self.slots[index];
@@ -88,8 +88,8 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
         self.fill(lanes.filter_map(|(link, shape)| shape.map(|shape| (link.index(), shape))));
     }
 
-    /// Fits every box to the shapes, from the bottom up, and shows `inspect` each node with its
-    /// looseness.
+    /// Fits every box to the shapes, from the bottom up, and calls `inspect` with each node with
+    /// its looseness.
     #[inline(always)]
     pub(super) fn refit_all(&mut self, mut inspect: impl FnMut(&mut Record<T>, &Node<T>, T)) {
         let guard = Unfitted(self);

@@ -8,8 +8,8 @@ use num_traits::Float;
 use super::store::{Item, Store};
 use crate::Aabb;
 use crate::math::scalar::{int, smaller};
-use crate::tree::area::{area, clamped, size, union};
-use crate::tree::link::{Link, Slot};
+use crate::tree::area::{area, clamped, extent_sum, union};
+use crate::tree::link::{LaneRef, Link};
 use crate::tree::node::{Node, WIDTH};
 use crate::tree::queue::{Ordered, Queue, Rank};
 use crate::util::simd::vectorised;
@@ -40,7 +40,7 @@ impl<T: Float, S> Store<T, S> {
             || {
                 let aabb = clamped(&shape.aabb);
                 let slot = self.vacant_lane(self.best_node(&aabb), &aabb);
-                let smallest = size(&shape.aabb);
+                let smallest = extent_sum(&shape.aabb);
                 self.put(slot, shape);
                 self.update_ancestors(slot.node(), 1, smallest);
                 self.remember_looseness(slot.node());
@@ -52,13 +52,13 @@ impl<T: Float, S> Store<T, S> {
 
     /// Takes out the shape in a lane, if it has one. Also returns the lowest node that is left
     /// above it.
-    pub(super) fn detach(&mut self, slot: Slot) -> Option<(Item<T, S>, usize)> {
+    pub(super) fn detach(&mut self, slot: LaneRef) -> Option<(Item<T, S>, usize)> {
         let shape = self.take(slot)?;
         let mut node = slot.node();
         // A node with one lane left is of no use, so that lane takes its place.
         let parent = self.records[node].parent;
-        if parent != Slot::NOWHERE && self.nodes[node].used().count() == 1 {
-            let last = (0..WIDTH).find_map(|lane| self.take(Slot::new(node, lane)))?;
+        if parent != LaneRef::NOWHERE && self.nodes[node].used().count() == 1 {
+            let last = (0..WIDTH).find_map(|lane| self.take(LaneRef::new(node, lane)))?;
             self.take(parent);
             self.put(parent, last);
             self.release_node(node);
@@ -105,14 +105,14 @@ impl<T: Float, S> Store<T, S> {
 
     /// A vacant lane in or under a node. In a full one, the box shares a lane with a neighbour.
     #[inline(always)]
-    fn vacant_lane(&mut self, mut position: usize, aabb: &Aabb<T>) -> Slot {
+    fn vacant_lane(&mut self, mut position: usize, aabb: &Aabb<T>) -> LaneRef {
         loop {
             let node = &self.nodes[position];
             if let Some(lane) = node.links.iter().position(|&link| link == Link::VACANT) {
-                return Slot::new(position, lane);
+                return LaneRef::new(position, lane);
             }
             match self.insertion(node, aabb) {
-                Insertion::Beside(lane) => return self.push_down(Slot::new(position, lane)),
+                Insertion::Beside(lane) => return self.push_down(LaneRef::new(position, lane)),
                 Insertion::Within(lane) => position = node.links[lane].position(),
             }
         }
@@ -125,17 +125,17 @@ impl<T: Float, S> Store<T, S> {
         let shared = |own: &Aabb<T>| area(&union(own, aabb));
         let nearest = cheapest(node, |_| true, shared).unwrap_or(0);
         let is_duplicate = |&lane: &usize| are_duplicates(&clamped(&node.aabb(lane)), aabb);
-        let has_place = |link: Link| link.is_shape() || link == Link::VACANT;
-        let is_open = |lane: usize| {
+        let can_take_shape = |link: Link| link.is_shape() || link == Link::VACANT;
+        let has_room = |lane: usize| {
             let link = node.links[lane];
-            link.is_shape() || self.nodes[link.position()].links.into_iter().any(has_place)
+            link.is_shape() || self.nodes[link.position()].links.into_iter().any(can_take_shape)
         };
         let other = if is_duplicate(&nearest) {
             // In a dense cluster, the boxes cannot choose between the lanes, so the counts do.
             (0..WIDTH).filter(is_duplicate).min_by_key(|&lane| self.count(node.links[lane]))
         } else if self.height(node.links[nearest]) > 2 {
             // Avoid deepening a tall subtree for one large or distant box.
-            cheapest(node, is_open, |own| shared(own) - area(own))
+            cheapest(node, has_room, |own| shared(own) - area(own))
         } else {
             None
         };
@@ -150,56 +150,57 @@ impl<T: Float, S> Store<T, S> {
     /// leaves.
     fn has_only_large_shapes(&self, node: &Node<T>, lane: usize, aabb: &Aabb<T>) -> bool {
         self.records.get(node.links[lane].position()).is_some_and(|child| {
-            child.smallest > size(aabb) * int(8)
-                && child.smallest * int(2) >= size(&node.aabb(lane))
+            child.smallest > extent_sum(aabb) * int(8)
+                && child.smallest * int(2) >= extent_sum(&node.aabb(lane))
         })
     }
 
     /// Moves what a lane holds into a new node, which takes its place. Returns a vacant lane of
     /// that.
-    fn push_down(&mut self, slot: Slot) -> Slot {
+    fn push_down(&mut self, slot: LaneRef) -> LaneRef {
         let node = self.new_node();
         if let Some(item) = self.take(slot) {
-            self.put(Slot::new(node, 0), item);
+            self.put(LaneRef::new(node, 0), item);
         }
         self.recount(node);
         self.put(slot, self.as_item(node));
-        Slot::new(node, 1)
+        LaneRef::new(node, 1)
     }
 
     /// Brings a node and those above it up to date, after it gained `change` shapes of size
     /// `smallest`.
     #[inline(always)]
     fn update_ancestors(&mut self, mut node: usize, change: i32, smallest: T) {
-        let (mut is_bounds_changed, mut child_height) = (true, 0);
+        let (mut have_bounds_changed, mut child_height) = (true, 0);
         while let Some(record) = self.records.get_mut(node) {
             record.count = record.count.wrapping_add_signed(change);
             record.smallest = smaller(record.smallest, smallest);
             record.height = record.height.max(child_height + 1);
             child_height = record.height;
             let parent = record.parent;
-            if is_bounds_changed && let Some(old) = self.outer_box(node) {
+            if have_bounds_changed && let Some(old) = self.outer_box(node) {
                 let bounds = self.nodes[node].bounds();
                 self.nodes[parent.node()].set_aabb(parent.lane(), &bounds);
-                is_bounds_changed = bounds != old;
+                have_bounds_changed = bounds != old;
             }
             node = parent.node();
         }
     }
 }
 
-/// The lane whose box has the least cost, among those that are in use and that `counts` accepts.
+/// The lane whose box has the least cost, among those that are in use and that `is_candidate`
+/// accepts.
 #[inline(always)]
 fn cheapest<T: Float>(
     node: &Node<T>,
-    counts: impl Fn(usize) -> bool,
+    is_candidate: impl Fn(usize) -> bool,
     cost: impl Fn(&Aabb<T>) -> T,
 ) -> Option<usize> {
     let lanes = Ordered::new(
         #[inline(always)]
         |lane| {
             let (link, rank) = (node.links[lane], Rank::of(cost(&clamped(&node.aabb(lane)))));
-            if (link != Link::VACANT) & counts(lane) { rank } else { Rank::MISS }
+            if (link != Link::VACANT) & is_candidate(lane) { rank } else { Rank::MISS }
         },
     );
     Ordered::lane(lanes.first(), Rank::ANY)

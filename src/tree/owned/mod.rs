@@ -29,14 +29,15 @@ use store::Item;
 pub(super) use store::Store;
 
 use super::build::{check_count, check_shapes};
-use super::link::{Link, Slot};
+use super::link::{LaneRef, Link};
 use super::node::with_padding;
 use super::storage::Access;
 use super::{Node, Owned, Storage, Tree};
 use crate::util::simd::prefetch;
 use crate::{Error, Shape};
 
-/// The nodes beyond which no shape is added. A [`Slot`] can name an eighth more, for later edits.
+/// The nodes beyond which no shape is added. A [`LaneRef`] can name an eighth more, for later
+/// edits.
 const MAX_NODES: u64 = 7 << 26;
 
 impl<T, S> Storage<T, S> for Owned<T, S> {}
@@ -58,7 +59,7 @@ impl<T, S> Access<T, S> for Owned<T, S> {
     }
 
     #[inline]
-    fn shape_in(&self, slot: Slot, _: usize) -> Option<&S> {
+    fn shape_in(&self, slot: LaneRef, _: usize) -> Option<&S> {
         self.store.shape_in(slot)
     }
 
@@ -191,7 +192,7 @@ impl<T: Float, S: Shape<T>> Tree<T, S> {
     pub fn remove(&mut self, index: usize) -> Option<S> {
         let store = &mut self.memory.store;
         let (item, node) = store.detach(*store.slots.get(index)?)?;
-        store.slots[index] = Slot::NOWHERE;
+        store.slots[index] = LaneRef::NOWHERE;
         store.free_indices.insert(index as u32);
         if !store.revoke_credit(index) {
             store.after_edit(node);

@@ -21,7 +21,7 @@ use crate::Aabb;
 use crate::math::scalar::int;
 use crate::tree::area::{area, clamped, union};
 use crate::tree::build::{BUILT_LEVELS, median_levels, plan};
-use crate::tree::link::{Link, Slot};
+use crate::tree::link::{LaneRef, Link};
 use crate::tree::node::{WIDTH, empty_box};
 use crate::tree::traverse::MAX_LEVELS;
 
@@ -46,7 +46,7 @@ struct Treelet {
     /// The nodes that will be replaced. The first is the top one.
     inner_nodes: Vec<usize>,
     /// The lanes of those nodes that hold the items.
-    items: Vec<Slot>,
+    items: Vec<LaneRef>,
 }
 
 /// The credit that a new tree needs before its first partial rebuild. Editing a hundredth of its
@@ -95,7 +95,7 @@ impl<T: Float, S> Store<T, S> {
             } else {
                 self.records[link.position()].parent
             };
-            back == Slot::new(node, lane)
+            back == LaneRef::new(node, lane)
         };
         let count: u32 = self.nodes[node].used().map(|(_, link)| self.count(link)).sum();
         self.nodes[node].used().all(links_back) && count == self.records[node].count
@@ -134,7 +134,8 @@ impl<T: Float, S> Store<T, S> {
             }
             let mut fitting = None;
             for height in (0..self.records[top].height).rev() {
-                // At the root, it must go on at any cost. That takes hundreds of tall subtrees.
+                // The root is the last resort, so it has no limit. Only hundreds of tall subtrees
+                // would exceed one.
                 let limit =
                     if depth == 0 && fitting.is_none() { usize::MAX } else { MAX_TREELET as usize };
                 let Some(treelet) =
@@ -174,7 +175,7 @@ impl<T: Float, S> Store<T, S> {
         // at once.
         let is_gain = || {
             let old_area = total_area(inner_nodes.iter().map(|&node| self.nodes[node].bounds()));
-            let height = |slot: &Slot| self.height(self.nodes[slot.node()].links[slot.lane()]);
+            let height = |slot: &LaneRef| self.height(self.nodes[slot.node()].links[slot.lane()]);
             let tallest = usize::from(items.iter().map(height).max().unwrap_or(0));
             total_area(node_bounds(&links, &boxes)) < old_area * int(9) / int(10)
                 && self.depth_of(top) + levels + tallest < MAX_LEVELS
@@ -205,7 +206,7 @@ impl<T: Float, S> Store<T, S> {
         while let Some(&node) = inner_nodes.get(next) {
             for (lane, link) in self.nodes[node].used() {
                 if link.is_shape() || is_item(link) {
-                    items.push(Slot::new(node, lane));
+                    items.push(LaneRef::new(node, lane));
                 } else {
                     inner_nodes.push(link.position());
                 }
@@ -222,7 +223,7 @@ impl<T: Float, S> Store<T, S> {
     /// Replaces a treelet's `inner_nodes`, of which the first is its root, by nodes with these
     /// links. In those, an index is a position in `items`, and a child's position is one in
     /// `links`.
-    fn relink(&mut self, inner_nodes: &[usize], items: &[Slot], links: &[[Link; WIDTH]]) {
+    fn relink(&mut self, inner_nodes: &[usize], items: &[LaneRef], links: &[[Link; WIDTH]]) {
         if links.is_empty() {
             // Only the root can have no items, and then it has nothing to rebuild.
             self.recount(self.root);
@@ -245,20 +246,20 @@ impl<T: Float, S> Store<T, S> {
                 } else {
                     positions.get(link.position()).map(|&child| self.as_item(child))
                 };
-                item.into_iter().for_each(|item| self.put(Slot::new(node, lane), item));
+                item.into_iter().for_each(|item| self.put(LaneRef::new(node, lane), item));
             }
             self.recount(node);
             self.remember_looseness(node);
             positions[at] = node;
         }
 
-        if parent == Slot::NOWHERE {
+        if parent == LaneRef::NOWHERE {
             self.root = positions[0];
         } else {
             self.put(parent, self.as_item(positions[0]));
         }
         let mut above = parent;
-        while above != Slot::NOWHERE {
+        while above != LaneRef::NOWHERE {
             self.recount(above.node());
             above = self.records[above.node()].parent;
         }

@@ -11,8 +11,8 @@ use num_traits::Float;
 
 use super::store::Store;
 use crate::math::scalar::{convert, int, larger, smaller};
-use crate::tree::area::{size, union};
-use crate::tree::link::Slot;
+use crate::tree::area::{extent_sum, union};
+use crate::tree::link::LaneRef;
 use crate::util::simd::vectorised;
 use crate::{Aabb, Shape};
 
@@ -33,10 +33,10 @@ fn has_grown<T: Float>(before: T, now: T, percent: u8) -> bool {
 
 impl<T: Float, S> Store<T, S> {
     /// Gives one shape its new box.
-    pub(super) fn update(&mut self, slot: Slot, aabb: &Aabb<T>) {
+    pub(super) fn update(&mut self, slot: LaneRef, aabb: &Aabb<T>) {
         // A shape that shrinks can leave its neighbours without leaving the bounding box that it
         // had stretched.
-        let has_shrunk = size(aabb) * int(2) < size(&self.box_in(slot));
+        let has_shrunk = extent_sum(aabb) * int(2) < extent_sum(&self.box_in(slot));
         self.nodes[slot.node()].set_aabb(slot.lane(), aabb);
         if has_shrunk && self.partial_rebuilds == 0 {
             // The build was for other sizes, so the first partial rebuild should not wait.
@@ -57,9 +57,9 @@ impl<T: Float, S> Store<T, S> {
     /// has grown by a fifth, or that of a node of over [`STRICT_ABOVE`] shapes by a twentieth. The
     /// boxes higher up are then stale until `detach` refits them.
     #[inline(always)]
-    fn refit_within_threshold(&mut self, slot: Slot) -> bool {
+    fn refit_within_threshold(&mut self, slot: LaneRef) -> bool {
         let (mut node, aabb) = (slot.node(), self.box_in(slot));
-        self.records[node].smallest = smaller(self.records[node].smallest, size(&aabb));
+        self.records[node].smallest = smaller(self.records[node].smallest, extent_sum(&aabb));
         while let Some(old) = self.outer_box(node) {
             let (record, bounds) = (self.records[node], self.nodes[node].bounds());
             if bounds == old {
@@ -81,16 +81,16 @@ impl<T: Float, S> Store<T, S> {
     /// Whether the large nodes have grown by over 4% on average. The root is left out, since it
     /// grows with any one distant shape.
     fn have_large_nodes_grown(&self) -> bool {
-        let (mut weight, mut growth) = (T::zero(), T::zero());
+        let (mut total_count, mut weighted_ratios) = (T::zero(), T::zero());
         for (record, node) in self.records.iter().zip(self.nodes.iter()) {
-            if record.count > LARGE_ABOVE && record.parent != Slot::NOWHERE {
+            if record.count > LARGE_ABOVE && record.parent != LaneRef::NOWHERE {
                 let ratio = record.looseness_in(&node.bounds()) / record.looseness;
-                weight = weight + convert(record.count);
-                growth =
-                    growth + smaller(int::<T>(2), larger(T::one(), ratio)) * convert(record.count);
+                total_count = total_count + convert(record.count);
+                weighted_ratios = weighted_ratios
+                    + smaller(int::<T>(2), larger(T::one(), ratio)) * convert(record.count);
             }
         }
-        has_grown(weight, growth, 4)
+        has_grown(total_count, weighted_ratios, 4)
     }
 }
 
@@ -105,7 +105,7 @@ impl<T: Float, S: Shape<T>> Store<T, S> {
         self.refit_all(
             #[inline(always)]
             |record, node, looseness| {
-                if has_grown(record.looseness, looseness, 50) && record.parent != Slot::NOWHERE {
+                if has_grown(record.looseness, looseness, 50) && record.parent != LaneRef::NOWHERE {
                     let shapes = node.links.iter().filter(|link| link.is_shape());
                     reinserted.extend(shapes.map(|link| link.index()));
                 } else if record.height == 1 && looseness < T::max_value() {

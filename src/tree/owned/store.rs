@@ -8,20 +8,20 @@ use num_traits::Float;
 use super::paged::Paged;
 use crate::Aabb;
 use crate::math::scalar::{larger, smaller};
-use crate::tree::area::size;
-use crate::tree::link::{Link, Slot};
+use crate::tree::area::extent_sum;
+use crate::tree::link::{LaneRef, Link};
 use crate::tree::node::{Node, WIDTH, empty_box, reduce};
 
 /// What editing needs to know about a node, and queries do not.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Record<T> {
     /// The lane that leads to the node. That of a free node names the next free one.
-    pub parent: Slot,
+    pub parent: LaneRef,
     /// The number of shapes under the node.
     pub count: u32,
     /// More than the height of any child, and at least 1. It is 0 for a free node.
     pub height: u8,
-    /// The [`size`] of the smallest shape under the node, or of one that has since left it.
+    /// The [`extent_sum`] of the smallest shape under the node, or of one that has since left it.
     pub smallest: T,
     /// The node's looseness when its lanes were last chosen. See `refit`.
     pub looseness: T,
@@ -31,7 +31,7 @@ impl<T: Float> Record<T> {
     /// The record of a node that has nothing in it, and no parent.
     pub(super) fn new() -> Self {
         Self {
-            parent: Slot::NOWHERE,
+            parent: LaneRef::NOWHERE,
             count: 0,
             height: 1,
             smallest: T::infinity(),
@@ -45,7 +45,7 @@ impl<T: Float> Record<T> {
     pub(super) fn looseness_in(&self, bounds: &Aabb<T>) -> T {
         // An infinite bounding box is as loose as any can be, unless all of its shapes are infinite
         // too.
-        larger(T::zero(), smaller(size(bounds), T::max_value()) - self.smallest)
+        larger(T::zero(), smaller(extent_sum(bounds), T::max_value()) - self.smallest)
     }
 }
 
@@ -72,9 +72,9 @@ pub(in crate::tree) struct Store<T, S> {
     /// The position of the top node. There is one unless `nodes` is empty.
     pub(super) root: usize,
     /// The first free node, as a slot in it.
-    pub(super) free_node: Slot,
+    pub(super) free_node: LaneRef,
     /// The slot of the shape with each index.
-    pub(super) slots: Paged<Slot>,
+    pub(super) slots: Paged<LaneRef>,
     /// For each index, whether its shape is where an edit put it, and not where a build or a
     /// partial rebuild did.
     pub(super) is_new: Paged<bool>,
@@ -95,7 +95,7 @@ impl<T, S> Store<T, S> {
             shapes: Vec::new().into(),
             records: Vec::new().into(),
             root: 0,
-            free_node: Slot::NOWHERE,
+            free_node: LaneRef::NOWHERE,
             slots: Vec::new().into(),
             is_new: Vec::new().into(),
             free_indices: BTreeSet::new(),
@@ -110,7 +110,7 @@ impl<T, S> Store<T, S> {
     }
 
     #[inline]
-    pub(super) fn shape_in(&self, slot: Slot) -> Option<&S> {
+    pub(super) fn shape_in(&self, slot: LaneRef) -> Option<&S> {
         self.shapes.get(slot.node())?[slot.lane()].as_ref()
     }
 }
@@ -119,7 +119,7 @@ impl<T: Float, S> Store<T, S> {
     /// Takes the lowest index that has no shape.
     pub(super) fn claim_index(&mut self) -> usize {
         self.free_indices.pop_first().map(|index| index as usize).unwrap_or_else(|| {
-            self.slots.push(Slot::NOWHERE);
+            self.slots.push(LaneRef::NOWHERE);
             self.is_new.push(false);
             self.slots.len() - 1
         })
@@ -127,7 +127,7 @@ impl<T: Float, S> Store<T, S> {
 
     /// The position of a node that has only vacant lanes, and no parent yet.
     pub(super) fn new_node(&mut self) -> usize {
-        if self.free_node == Slot::NOWHERE {
+        if self.free_node == LaneRef::NOWHERE {
             self.nodes.push(Node::default());
             self.shapes.push([const { None }; WIDTH]);
             self.records.push(Record::new());
@@ -143,7 +143,7 @@ impl<T: Float, S> Store<T, S> {
         debug_assert!(self.shapes[node].iter().all(Option::is_none));
         self.nodes[node] = Node::default();
         self.records[node] = Record { parent: self.free_node, height: 0, ..Record::new() };
-        self.free_node = Slot::new(node, 0);
+        self.free_node = LaneRef::new(node, 0);
     }
 
     /// At least as many as the levels of the tree.
@@ -152,7 +152,7 @@ impl<T: Float, S> Store<T, S> {
     }
 
     #[inline]
-    pub(super) fn box_in(&self, slot: Slot) -> Aabb<T> {
+    pub(super) fn box_in(&self, slot: LaneRef) -> Aabb<T> {
         self.nodes[slot.node()].aabb(slot.lane())
     }
 
@@ -192,8 +192,8 @@ impl<T: Float, S> Store<T, S> {
     pub(super) fn smallest_under(&self, position: usize) -> T {
         let node = &self.nodes[position];
         let mut sizes = [T::zero(); WIDTH];
-        for (lane, insert_item) in sizes.iter_mut().enumerate() {
-            *insert_item = size(&node.aabb(lane));
+        for (lane, lane_size) in sizes.iter_mut().enumerate() {
+            *lane_size = extent_sum(&node.aabb(lane));
         }
         let mut smallest = reduce(&sizes, smaller);
         if self.records[position].height > 1 {
@@ -220,7 +220,7 @@ impl<T: Float, S> Store<T, S> {
 
     /// Fills a vacant lane, and records where the shape or the child now hangs.
     #[inline(always)]
-    pub(super) fn put(&mut self, slot: Slot, Item { link, aabb, shape }: Item<T, S>) {
+    pub(super) fn put(&mut self, slot: LaneRef, Item { link, aabb, shape }: Item<T, S>) {
         debug_assert!(self.nodes[slot.node()].links[slot.lane()] == Link::VACANT);
         self.nodes[slot.node()].set(slot.lane(), link, &aabb);
         if link.is_shape() {
@@ -233,7 +233,7 @@ impl<T: Float, S> Store<T, S> {
 
     /// Empties a lane, if it holds anything. The boxes above are left for the caller to refit.
     #[inline(always)]
-    pub(super) fn take(&mut self, slot: Slot) -> Option<Item<T, S>> {
+    pub(super) fn take(&mut self, slot: LaneRef) -> Option<Item<T, S>> {
         let node = self.nodes.get_mut(slot.node())?;
         let (link, aabb) = (node.links[slot.lane()], node.aabb(slot.lane()));
         node.set(slot.lane(), Link::VACANT, &empty_box());

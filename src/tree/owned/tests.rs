@@ -7,7 +7,7 @@ use core::ops::ControlFlow::Continue;
 use fastrand::Rng;
 
 use super::store::{Item, Store};
-use crate::tree::link::{Link, Slot};
+use crate::tree::link::{LaneRef, Link};
 use crate::tree::node_test::{NodeTest, Touching};
 use crate::tree::queue::{Rank, Unordered};
 use crate::tree::traverse::MAX_LEVELS;
@@ -44,7 +44,7 @@ fn assert_sound<S: Shape<f32>>(store: &Store<f32, S>) {
     for (position, (record, node)) in store.records.iter().zip(store.nodes.iter()).enumerate() {
         let mut count = 0;
         for (lane, link) in node.used() {
-            let slot = Slot::new(position, lane);
+            let slot = LaneRef::new(position, lane);
             assert_eq!(link.is_shape(), store.shape_in(slot).is_some());
             if link.is_shape() {
                 assert_eq!(store.slots[link.index()], slot);
@@ -221,11 +221,13 @@ fn a_long_path_is_shortened_without_opening_what_hangs_from_it() {
     let leaves = store.slots.iter().copied().collect::<Vec<_>>();
     while store.levels() < MAX_LEVELS {
         let (top, index) = (store.new_node(), store.claim_index());
-        let giant = Sphere::new(Vec3::ZERO, 100.0);
-        let aabb = giant.bounds();
-        store.put(Slot::new(top, 0), store.as_item(store.root));
-        store
-            .put(Slot::new(top, 1), Item { link: Link::to_shape(index), aabb, shape: Some(giant) });
+        let large_shape = Sphere::new(Vec3::ZERO, 100.0);
+        let aabb = large_shape.bounds();
+        store.put(LaneRef::new(top, 0), store.as_item(store.root));
+        store.put(
+            LaneRef::new(top, 1),
+            Item { link: Link::to_shape(index), aabb, shape: Some(large_shape) },
+        );
         store.recount(top);
         store.root = top;
     }
@@ -247,15 +249,15 @@ fn equal_shapes_grow_no_long_path() {
 
 /// Every sphere covers the scene at first, so the build has nothing to go by.
 #[test]
-fn shrinking_giants_leave_the_tree_fast() {
+fn shrinking_large_shapes_leave_the_tree_fast() {
     let mut rng = Rng::with_seed(5);
     let small: Vec<_> = (0..5 * COUNT).map(|_| Sphere::new(vector(&mut rng) * 27.0, 0.8)).collect();
     let fresh = work(&Tree::new(small.clone()).unwrap());
     // The last is a pool of objects that wait in one place until they are spawned.
     let scenes = [(0.0, 100.0), (27.0, 100.0), (27.0, 15.0), (0.0, 0.8)];
     for (scatter, radius) in scenes {
-        let giants = small.iter().map(|_| Sphere::new(vector(&mut rng) * scatter, radius));
-        let mut at_once = Tree::new(giants.collect()).unwrap();
+        let large_shapes = small.iter().map(|_| Sphere::new(vector(&mut rng) * scatter, radius));
+        let mut at_once = Tree::new(large_shapes.collect()).unwrap();
         let mut one_by_one = at_once.clone();
         at_once.update_all(|index, _| small[index]).unwrap();
         for (index, &sphere) in small.iter().enumerate() {
@@ -271,27 +273,27 @@ fn walls_leave_the_tree_fast() {
     use crate::{AnyShape, HalfSpace};
 
     let mut rng = Rng::with_seed(6);
-    let speck = |rng: &mut Rng| Sphere::new(vector(rng) * 58.0, 0.8);
+    let small_one = |rng: &mut Rng| Sphere::new(vector(rng) * 58.0, 0.8);
     let normals = [Vec3::X, -Vec3::X, Vec3::Y, -Vec3::Y, Vec3::Z, -Vec3::Z];
     let walls = normals.map(|normal| AnyShape::from(HalfSpace::new(normal, -60.0)));
-    let specks: Vec<_> = (0..200_000).map(|_| AnyShape::from(speck(&mut rng))).collect();
+    let small_ones: Vec<_> = (0..200_000).map(|_| AnyShape::from(small_one(&mut rng))).collect();
     let work = |tree: &Tree<f32, AnyShape<f32>>| {
         let (tested, mut rng) = (Cell::new(0), Rng::with_seed(7));
         for _ in 0..COUNT {
             tree.traverse(
-                Counting(Touching::new(&speck(&mut rng)), &tested),
+                Counting(Touching::new(&small_one(&mut rng)), &tested),
                 Rank::ANY,
                 |_, _, _| Continue(()),
             );
         }
         tested.get() as f32
     };
-    let mut added = Tree::new(specks.clone()).unwrap();
+    let mut added = Tree::new(small_ones.clone()).unwrap();
     let without = work(&added);
     walls.iter().for_each(|&wall| _ = added.insert(wall).unwrap());
-    for mut tree in [added, Tree::new([&specks[..], &walls].concat()).unwrap()] {
+    for mut tree in [added, Tree::new([&small_ones[..], &walls].concat()).unwrap()] {
         for _ in 0..4444 {
-            tree.set(rng.usize(..specks.len()), speck(&mut rng).into()).unwrap();
+            tree.set(rng.usize(..small_ones.len()), small_one(&mut rng).into()).unwrap();
         }
         assert_sound(&tree.memory.store);
         assert!(work(&tree) <= 1.4 * without, "{} against {without}", work(&tree));

@@ -43,7 +43,7 @@ impl<T: Float> Body<'_, T> {
         let test = |step| {
             self.try_step(&start, step, below).map_err(|blocked| {
                 first = first.or(Some(blocked));
-                self.level_constraint(&blocked, step)
+                self.horizontal_constraint(&blocked, step)
             })
         };
         let found = match Constraints::new().search(MAX_ROUNDS, propose, test) {
@@ -69,9 +69,9 @@ impl<T: Float> Body<'_, T> {
             return (Stance { feet, ground: None }, false);
         }
 
-        // It moves to midway between the two sides, so that neither passes its axis. The move is too
-        // short to take the axis through either.
-        let (plane, mut feet) = (self.level_constraint(&worst, Vec3::zero()), start.feet);
+        // It moves to midway between the two sides, so that neither passes its axis. The move is
+        // too short to take the axis through either.
+        let (plane, mut feet) = (self.horizontal_constraint(&worst, Vec3::zero()), start.feet);
         let mut length = smaller(plane.least, self.radius + worst.obstacle.gap) * half();
         for _ in 0..2 {
             if length > self.skin
@@ -91,13 +91,13 @@ impl<T: Float> Body<'_, T> {
         self.target_gap = gap + self.tolerance * int(3) / int(4);
         let above =
             if self.can_move() { self.upper[0] - self.radius } else { self.snap_distance() };
-        let touch = self.lower_foot(feet, above, below).filter(|touch| !touch.is_at_start);
-        let on =
-            touch.and_then(|touch| self.stand_on(&touch, feet, Vec3::zero(), self.snap_distance()));
+        let contact = self.lower_foot(feet, above, below).filter(|contact| !contact.is_at_start);
+        let on = contact
+            .and_then(|contact| self.stand_on(&contact, feet, Vec3::zero(), self.snap_distance()));
         (on.unwrap_or(Stance { feet, ground: None }), gap < -self.skin && !worst.is_at_foot)
     }
 
-    /// Takes the level step that is nearest to `goal`.
+    /// Takes the horizontal step that is nearest to `goal`.
     #[inline(never)]
     pub(super) fn move_sideways(&mut self, from: Stance<T>, goal: Vec3<T>) -> Stance<T> {
         let below = if from.ground.is_some() { self.reach } else { T::zero() };
@@ -111,7 +111,7 @@ impl<T: Float> Body<'_, T> {
                     return Ok(from);
                 }
                 self.try_step(&from, step, below)
-                    .map_err(|blocked| self.level_constraint(&blocked, step))
+                    .map_err(|blocked| self.horizontal_constraint(&blocked, step))
             };
             let propose = |planes: &mut Constraints<T>| match must_progress {
                 true => planes.progress_towards(goal),
@@ -125,7 +125,7 @@ impl<T: Float> Body<'_, T> {
         from
     }
 
-    /// The stance after a level `step`, on ground that is up to `below` the feet.
+    /// The stance after a horizontal `step`, on ground that is up to `below` the feet.
     #[inline(never)]
     fn try_step(
         &mut self,
@@ -134,33 +134,34 @@ impl<T: Float> Body<'_, T> {
         below: T,
     ) -> Result<Stance<T>, Blocked<T>> {
         let mut end = Stance { feet: from.feet + step, ground: None };
-        let mut touch = self.lower_foot(end.feet, self.reach, below);
-        if touch.is_some_and(|touch| touch.is_at_start) {
+        let mut contact = self.lower_foot(end.feet, self.reach, below);
+        if contact.is_some_and(|contact| contact.is_at_start) {
             // If the upper body is clear, it is so short that the raised foot met a ceiling.
             self.check_upper_body(&end)?;
-            touch = self.lower_foot(end.feet, self.upper[0] - self.radius, below);
+            contact = self.lower_foot(end.feet, self.upper[0] - self.radius, below);
         }
-        if let Some(touch) = touch {
+        if let Some(contact) = contact {
             // Ground that the character did not have before may be a lift that has risen.
             let spare = if from.ground.is_some() { self.tolerance } else { self.snap_distance() };
-            let on = self.stand_on(&touch, from.feet, step, spare).filter(|_| !touch.is_at_start);
+            let on =
+                self.stand_on(&contact, from.feet, step, spare).filter(|_| !contact.is_at_start);
             if let Some(on) = on {
-                // The foot rolls over an edge before it drops, so a drop is measured from touch to
-                // touch.
+                // The foot rolls over an edge before it drops, so a drop is measured from contact
+                // to contact.
                 let before =
-                    from.ground.map_or(T::zero(), |old| self.height_of_touch(old.touch_normal));
-                if before - (touch.rise + self.height_of_touch(touch.normal)) <= self.reach {
+                    from.ground.map_or(T::zero(), |old| self.height_of_contact(old.contact_normal));
+                if before - (contact.rise + self.height_of_contact(contact.normal)) <= self.reach {
                     end = on;
                 }
             } else {
-                self.check_foot(from, step, touch.normal)?;
+                self.check_foot(from, step, contact.normal)?;
             }
         }
         self.check_upper_body(&end).map(|()| end)
     }
 
     fn check_upper_body(&mut self, stance: &Stance<T>) -> Result<(), Blocked<T>> {
-        let floor = stance.ground.map_or(self.up, |ground| ground.touch_normal);
+        let floor = stance.ground.map_or(self.up, |ground| ground.contact_normal);
         let result = self.check_clear(stance.feet, self.upper, &|_| true);
         result.map_err(|obstacle| Blocked { obstacle, floor, is_at_foot: false })
     }
@@ -177,11 +178,11 @@ impl<T: Float> Body<'_, T> {
         let Self { up, slope_cos, .. } = *self;
         let floor = from
             .ground
-            .map(|ground| ground.touch_normal)
-            .filter(|&n| self.is_gentle(n))
+            .map(|ground| ground.contact_normal)
+            .filter(|&n| self.is_walkable(n))
             .unwrap_or(up);
         let feet = from.feet + step - up * (floor.dot(step) / floor.dot(up));
-        let outwards = self.level_part(normal).try_normalize().unwrap_or(Vec3::zero());
+        let outwards = self.horizontal_part(normal).try_normalize().unwrap_or(Vec3::zero());
         let is_wall = |normal: Vec3<T>| {
             let (lean, facing) = (normal.dot(up), normal.dot(outwards));
             lean < slope_cos
@@ -197,14 +198,14 @@ impl<T: Float> Body<'_, T> {
         result.map_err(|obstacle| Blocked { obstacle, floor, is_at_foot: true })
     }
 
-    /// The constraint on a level step from an obstacle that was met after `step`. Its plane is
+    /// The constraint on a horizontal step from an obstacle that was met after `step`. Its plane is
     /// upright, and passes through the crease of the obstacle and the floor.
     #[inline(never)]
-    fn level_constraint(&self, blocked: &Blocked<T>, step: Vec3<T>) -> Constraint<T> {
+    fn horizontal_constraint(&self, blocked: &Blocked<T>, step: Vec3<T>) -> Constraint<T> {
         let Blocked { obstacle, floor, .. } = *blocked;
         let floor_lean = larger(floor.dot(self.up), int::<T>(16).recip());
-        let gradient =
-            self.level_part(obstacle.normal - floor * (obstacle.normal.dot(self.up) / floor_lean));
+        let gradient = self
+            .horizontal_part(obstacle.normal - floor * (obstacle.normal.dot(self.up) / floor_lean));
         let rate = gradient.length();
         if rate * int(64) > T::one() {
             return self.constraint(&obstacle, gradient / rate, rate, step);
