@@ -147,7 +147,10 @@ pub fn run() {
     let steps: Vec<_> = points[..4096].iter().map(&mut step).collect();
     let timed = |periodic: PeriodicBox<f64>| {
         job(&steps, move |steps| {
-            steps.iter().map(|&[from, to]| periodic.displacement(from, to).length_squared()).sum::<f64>()
+            steps
+                .iter()
+                .map(|&[from, to]| periodic.displacement(from, to).length_squared())
+                .sum::<f64>()
         })
     };
     let [square, oblique] = race([timed(tilted(0.0)), timed(tilted(0.001))]);
