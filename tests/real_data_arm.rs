@@ -141,7 +141,7 @@ fn no_move_is_approved_while_the_triangles_collide() {
 
     // Each run goes straight on until it is refused, so its last moves are as near to something as the monitor allows.
     let (mut approved, mut real_collisions) = (0, 0);
-    for _ in 0..3000 {
+    for _ in 0..6000 {
         let (mut at, goal, share) =
             (random_joints(rng), random_joints(rng), 0.0003 * 200_f64.powf(rng.f64()));
         let step: Joints = std::array::from_fn(|k| (goal[k] - at[k]) * share);
