@@ -44,6 +44,17 @@ impl<T: Float, M: Storage<T>> Shape<T> for Mesh<T, M> {
             || !sphere.radius.is_nan() && self.is_inside(sphere.center)
     }
 
+    /// The winding number changes only at faces and caps, unless there is a wide opening.
+    #[inline]
+    fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
+        if self.memory.boundary().is_empty() {
+            let caps = self.memory.caps();
+            self.touches_sphere(bound) || !caps.leaves.is_empty() && caps.touches(bound)
+        } else {
+            bound.intersects_aabb(&self.bounds)
+        }
+    }
+
     #[inline]
     fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
         let on_face = self.memory.faces().sweep(sphere, motion);

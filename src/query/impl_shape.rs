@@ -63,6 +63,11 @@ macro_rules! by_name {
                 sphere.$intersects(self)
             }
 
+            #[inline]
+            fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
+                self.touches_sphere(bound)
+            }
+
             #[cfg_attr(target_os = "none", inline)]
             #[cfg_attr(not(target_os = "none"), inline(always))]
             fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
@@ -124,6 +129,11 @@ macro_rules! forwarded {
         #[inline]
         fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
             $with!(self, shape => shape.touches_sphere(sphere))
+        }
+
+        #[inline]
+        fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
+            $with!(self, shape => shape.may_be_touched_within(bound))
         }
 
         #[inline]

@@ -127,10 +127,9 @@ impl<'a, T: Float> Compound<'a, T> {
         } else if shape.bounds().finite_sides().sum_abs() + margin > max_length() {
             return Err(Error::OutOfRange);
         }
-        let touches = |sphere: &Sphere<T>| {
-            shape.touches_sphere(&Sphere::new(sphere.center, sphere.radius + margin))
-        };
-        Ok(!(touches(&self.bound) && self.spheres.iter().any(touches)))
+        let grown = |sphere: &Sphere<T>| Sphere::new(sphere.center, sphere.radius + margin);
+        Ok(!(shape.may_be_touched_within(&grown(&self.bound))
+            && self.spheres.iter().any(|sphere| shape.touches_sphere(&grown(sphere)))))
     }
 
     /// The least of the spheres' answers by `key`, with the lowest position on a tie.
@@ -194,5 +193,10 @@ impl<T: Float> Shape<T> for Compound<'_, T> {
     fn touches_sphere(&self, sphere: &Sphere<T>) -> bool {
         let touches = |own: &Sphere<T>| sphere.intersects_sphere(own);
         touches(&self.bound) && self.spheres.iter().any(touches)
+    }
+
+    #[inline]
+    fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
+        self.touches_sphere(bound)
     }
 }

@@ -187,6 +187,11 @@ impl<T: Float, S: Shape<T>> Shape<T> for Placed<T, S> {
     }
 
     #[inline]
+    fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
+        self.shape.may_be_touched_within(&self.local_sphere(bound))
+    }
+
+    #[inline]
     fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {
         let origin = self.local_vector(ray.origin - self.origin);
         let hit = self.shape.ray_hit(&Ray::new(origin, self.local_vector(ray.direction)), max_t)?;

@@ -87,6 +87,17 @@ pub trait Shape<T: Float> {
         self.contact_towards(sphere).distance <= T::zero()
     }
 
+    /// False only if no sphere inside `bound` [touches](Self::touches_sphere) the shape. It serves
+    /// [`Compound::is_clear_of`](crate::Compound::is_clear_of).
+    ///
+    /// By default, this tests the shape's box. Most shapes can test whether `bound` touches them.
+    /// A solid mesh with a face missing cannot: a sphere in the opening touches it only if its
+    /// centre is inside.
+    #[inline]
+    fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
+        bound.intersects_aabb(&self.bounds())
+    }
+
     /// The [contact](Self::contact_towards), if its distance is at most `max_gap`.
     ///
     /// Searches for the nearest shape ask this. Write your own if the shape can tell early that it

@@ -19,6 +19,7 @@ pub mod strategies;
 #[path = "../../examples/support/mod.rs"]
 mod support;
 pub mod wander;
+pub mod wrapper;
 
 use std::any::Any;
 use std::cell::Cell;

@@ -1,16 +1,18 @@
 //! A compound answers as a loop over its spheres does.
 
-use spherule::{Compound, Error, HalfSpace, Shape, Sphere, Tree, Triangle, Vec3};
+use spherule::{Compound, Error, HalfSpace, Placed, Shape, Sphere, Tree, Triangle, Vec3};
 
 use crate::common::level::{block, mapped};
 use crate::common::solids::solid;
 use crate::common::strategies::scenes;
+use crate::common::wrapper::Wrapper;
 use crate::common::*;
 
 in_both_scalars!(
     it_answers_as_its_spheres_do,
     placed_spheres_hold_what_they_held,
     a_buried_link_is_not_clear,
+    a_link_that_reaches_in_through_a_missing_face_is_not_clear,
     bad_input_never_reads_as_clear,
 );
 
@@ -28,6 +30,7 @@ fn it_answers_as_its_spheres_do<T: Real>() {
         let (link, other) = (Compound::new(&own).unwrap(), Compound::new(&others).unwrap());
         let grown = || own.iter().map(|sphere| sphere.inflated(margin));
         assert_eq!(link.is_clear_of(&shape, margin), Ok(!grown().any(|s| s.intersects(&shape))));
+        assert_eq!(link.is_clear_of(&Wrapper(shape), margin), link.is_clear_of(&shape, margin));
         let touches_other = grown().any(|s| others.iter().any(|other| s.intersects_sphere(other)));
         assert_eq!(link.is_clear_of(&other, margin), Ok(!touches_other));
 
@@ -64,6 +67,34 @@ fn a_buried_link_is_not_clear<T: Real>() {
     let (spheres, cube) =
         ([ball::<T>(1.0, 2.0, 3.0, 1.0)], solid(&mapped(&block([0.0; 3], [50.0; 3]), |p| p)));
     assert_eq!(Compound::new(&spheres).unwrap().is_clear_of(&cube, T::ZERO), Ok(false));
+}
+
+/// The link's bound fits in the opening, so it touches no face, and its centre may be outside. In
+/// the cube that is a wide opening, and in the long box it is a hole that gets a cap.
+fn a_link_that_reaches_in_through_a_missing_face_is_not_clear<T: Real>() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for depth in [1.0, 20.0] {
+        let mut faces = block([0.0, 0.0, -depth], [1.0, 1.0, depth]);
+        faces.retain(|face| face.a.z + face.b.z + face.c.z < 0.0);
+        let mesh = solid::<T>(&mapped(&faces, |p| p));
+        let frame = [Vec3::Y, -Vec3::X, Vec3::Z, Vec3::ZERO].map(Vec3::to_array);
+        let placed = Placed::new(&mesh, &frame).unwrap();
+        let tree = Tree::new(vec![placed]).unwrap();
+        let shapes: [&dyn Shape<T>; 4] = [&mesh, &placed, &tree, &Wrapper(&mesh)];
+
+        for _ in 0..200 {
+            let (center, arm) = (shapes::in_cube(rng) * 0.4, shapes::on_sphere(rng) * 0.4);
+            let lowest = center.z - arm.z.abs();
+            if lowest.abs() < 1e-3 {
+                continue;
+            }
+            let spheres = [center + arm, center - arm].map(|c| Sphere::new(c.cast(), T::of(0.02)));
+            let link = Compound::new(&spheres).unwrap();
+            for shape in shapes {
+                assert_eq!(link.is_clear_of(shape, T::ZERO), Ok(lowest > 0.0), "{spheres:?}");
+            }
+        }
+    }
 }
 
 fn bad_input_never_reads_as_clear<T: Real>() {

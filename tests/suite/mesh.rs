@@ -10,6 +10,7 @@ use spherule::{
 use crate::common::level::{block, mapped};
 use crate::common::solids::{solid, surface};
 use crate::common::strategies::scenes;
+use crate::common::wrapper::Wrapper;
 use crate::common::*;
 
 in_both_scalars!(
@@ -178,36 +179,6 @@ fn separate_bodies_each_give_a_contact<T: Real>() {
             .count_total,
         0
     );
-}
-
-/// It has only the required methods.
-struct Wrapper<S>(S);
-
-impl<T: Real, S: Shape<T>> Shape<T> for Wrapper<S> {
-    fn bounds(&self) -> Aabb<T> {
-        self.0.bounds()
-    }
-
-    fn is_valid(&self) -> bool {
-        self.0.is_valid()
-    }
-
-    fn contact_towards(&self, sphere: &Sphere<T>) -> Contact<T> {
-        self.0.contact_towards(sphere)
-    }
-
-    fn hit_by(&self, sphere: &Sphere<T>, motion: Vec3<T>) -> Option<Hit<T>> {
-        self.0.hit_by(sphere, motion)
-    }
-
-    fn for_each_part_near(
-        &self,
-        sphere: &Sphere<T>,
-        max_gap: T,
-        visit: &mut dyn FnMut(Contact<T>, T),
-    ) {
-        self.0.for_each_part_near(sphere, max_gap, visit);
-    }
 }
 
 fn a_wrapper_behaves_as_its_mesh<T: Real>() {
