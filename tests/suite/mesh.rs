@@ -3,8 +3,7 @@
 use fastrand::Rng;
 use spherule::mesh::{Baked, Storage};
 use spherule::{
-    Aabb, Contact, Error, Frustum, Hit, Mesh, Placed, Plane, Ray, Shape, Sphere, Tree, Triangle,
-    Vec3,
+    Contact, Error, Frustum, Hit, Mesh, Placed, Plane, Ray, Shape, Sphere, Tree, Triangle, Vec3,
 };
 
 use crate::common::level::{block, mapped};
