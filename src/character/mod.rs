@@ -25,8 +25,9 @@ use num_traits::Float;
 use self::body::Body;
 use self::ground::Ground;
 use crate::math::scalar::{at_most, convert, eps, int, pi, smaller};
+use crate::shape::checks::check_path;
 use crate::slide::world::{Filtered, World};
-use crate::tree::{Storage, check_path};
+use crate::tree::Storage;
 use crate::{Error, Shape, Sphere, Tree, Vec3};
 
 /// The most substeps in one call.

@@ -41,6 +41,13 @@ pub(crate) fn at_most<T: Float>(a: T, b: T) -> bool {
     a <= b && !(T::zero() <= T::nan() && b.is_nan())
 }
 
+/// Whether one answer, as an index and a distance or a time, comes before another. A NaN never
+/// does.
+#[inline(always)]
+pub(crate) fn comes_before<T: Float>(&(index, value): &(usize, T), other: &(usize, T)) -> bool {
+    at_most(value, other.1) && (value < other.1 || index < other.0)
+}
+
 /// `a < b`, and false for NaN in the same way.
 #[inline]
 pub(crate) fn below<T: Float>(a: T, b: T) -> bool {

@@ -5,8 +5,7 @@ use num_traits::Float;
 use super::Mesh;
 use super::faces::Faces;
 use super::storage::{Access, Storage};
-use crate::math::limits::max_length;
-use crate::tree::Node;
+use crate::tree::{Node, is_huge};
 use crate::{Aabb, Error, Sphere, Tree, Triangle, Vec3};
 
 /// A mesh that can be a `static`, and so stay in flash. It takes about 70 bytes a face in `f32`.
@@ -98,7 +97,7 @@ impl<'a, T: Float> Mesh<T, &'a Baked<'a, T>> {
         Sphere::check_points(baked.boundary.as_flattened())?;
         let grown = |bounds: Aabb<T>, triangle: &Triangle<T>| bounds.merged(&triangle.to_aabb());
         let bounds = baked.faces.triangles.iter().fold(Aabb::new(first, first), grown);
-        if bounds.reach_from(Vec3::zero()).max_abs() > max_length() {
+        if is_huge(&bounds) {
             return Err(Error::OutOfRange);
         }
         Ok(Self { memory: baked, bounds })

@@ -8,13 +8,13 @@ use num_traits::Float;
 
 use super::cull::{Passage, least_distance, least_time, may_overlap, may_reach};
 use super::packet::{Leaf, Packet};
-use crate::math::scalar::{at_most, min, non_negative, sqrt};
+use crate::math::scalar::{at_most, comes_before, min, non_negative, sqrt};
 use crate::query::passes_clear;
 use crate::tree::node_test::{
     Along, Around, Crossed, NodeTest, Overlapping, Touching, reach_squared, swept,
 };
 use crate::tree::queue::{Ordered, Queue, Rank};
-use crate::tree::{Node, comes_before, has_nan};
+use crate::tree::{Node, has_nan};
 use crate::{Aabb, Contact, Hit, Ray, Shape, Sphere, Tree, Triangle, Vec3};
 
 /// Triangles, and a BVH over the leaves that hold them.

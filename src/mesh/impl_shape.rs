@@ -47,11 +47,11 @@ impl<T: Float, M: Storage<T>> Shape<T> for Mesh<T, M> {
     /// The winding number changes only at faces and caps, unless there is a wide opening.
     #[inline]
     fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
-        if self.memory.boundary().is_empty() {
+        if self.has_opening() {
+            bound.intersects_aabb(&self.bounds)
+        } else {
             let caps = self.memory.caps();
             self.touches_sphere(bound) || !caps.leaves.is_empty() && caps.touches(bound)
-        } else {
-            bound.intersects_aabb(&self.bounds)
         }
     }
 
@@ -179,7 +179,7 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
     /// bisects.
     #[inline(never)]
     fn entry_by_opening(&self, ray: &Ray<T>, cap: Option<Hit<T>>, max_t: T) -> Option<Hit<T>> {
-        if self.memory.boundary().is_empty() {
+        if !self.has_opening() {
             return None;
         }
         let is_inside = |t: T| self.is_inside(ray.at(t));

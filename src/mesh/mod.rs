@@ -35,7 +35,7 @@ use num_traits::Float;
 pub(crate) use owned::{Indexed, indexed};
 pub use storage::Storage;
 
-use crate::tree::check_path;
+use crate::shape::checks::check_path;
 use crate::{Aabb, Error, Shape, Sphere, Vec3};
 
 /// A triangle mesh: a [`solid`](Self::solid), which has an inside, or a [`surface`](Self::surface),
@@ -121,6 +121,13 @@ impl<T: Float, M: Storage<T>> Mesh<T, M> {
     #[inline]
     pub(crate) fn is_solid(&self) -> bool {
         !self.memory.faces().weights.is_empty()
+    }
+
+    /// Whether a solid has an opening that is too wide to cap. Its inside then ends only near the
+    /// caps there.
+    #[inline]
+    pub(crate) fn has_opening(&self) -> bool {
+        !self.memory.boundary().is_empty()
     }
 }
 

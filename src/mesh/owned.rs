@@ -11,8 +11,7 @@ use super::packet::Packet;
 use super::repair::{Inside, repair, welded};
 use super::storage::{Access, Storage};
 use super::{Mesh, Owned};
-use crate::math::limits::max_length;
-use crate::tree::{Node, WIDTH, binned};
+use crate::tree::{Node, WIDTH, binned, is_huge};
 use crate::{Aabb, Error, Sphere, Triangle, Vec3};
 
 /// The most faces in a mesh. The caps of a solid can be several times as many, and must fit in a
@@ -142,12 +141,6 @@ impl<T: Float> Mesh<T> {
         self.memory.store.caps.triangles()
     }
 
-    /// Whether a solid has an opening that is too wide to cap. Its inside then ends only near the
-    /// caps there.
-    pub(crate) fn has_opening(&self) -> bool {
-        !self.memory.store.boundary.is_empty()
-    }
-
     fn from_points(vertices: &[Vec3<T>], faces: &[[u32; 3]]) -> Result<Self, Error> {
         let &[first, ..] = faces.first().ok_or(Error::Empty)?;
         if faces.len() as u64 > MAX_FACES || u32::try_from(vertices.len()).is_err() {
@@ -167,7 +160,7 @@ impl<T: Float> Mesh<T> {
                 bounds = Aabb::new(bounds.min.min(point), bounds.max.max(point));
             }
         }
-        if bounds.reach_from(Vec3::zero()).max_abs() > max_length() {
+        if is_huge(&bounds) {
             return Err(Error::OutOfRange);
         }
         let triangle = |face: usize| {

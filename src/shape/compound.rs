@@ -3,10 +3,10 @@
 use num_traits::Float;
 
 use super::axes::deviation;
+use super::checks::{check_body, check_margin};
 use crate::math::limits::max_length;
 use crate::math::rounding::{padded, root_up};
-use crate::math::scalar::{at_most, convert, eps, int, larger};
-use crate::tree::{check_body, comes_before};
+use crate::math::scalar::{at_most, comes_before, convert, eps, int, larger};
 use crate::{Aabb, Contact, Error, Hit, Shape, Sphere, Vec3};
 
 /// Spheres that move as one, such as a robot's link, with a bounding sphere that is tested first.
@@ -120,9 +120,8 @@ impl<'a, T: Float> Compound<'a, T> {
     /// bad input never reads as clear.
     #[doc(alias = "self_collision", alias = "in_collision")]
     pub fn is_clear_of<S: Shape<T> + ?Sized>(&self, shape: &S, margin: T) -> Result<bool, Error> {
-        if !(margin.is_finite() && margin >= T::zero()) {
-            return Err(Error::InvalidMargin);
-        } else if !shape.is_valid() {
+        check_margin(margin)?;
+        if !shape.is_valid() {
             return Err(Error::InvalidShape { index: 0 });
         } else if shape.bounds().finite_sides().sum_abs() + margin > max_length() {
             return Err(Error::OutOfRange);

@@ -4,6 +4,7 @@ mod aabb;
 mod any;
 mod axes;
 mod capsule;
+pub(crate) mod checks;
 mod compound;
 mod flat;
 mod frustum;

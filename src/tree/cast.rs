@@ -4,12 +4,11 @@ use core::ops::ControlFlow::{self, Break, Continue};
 
 use num_traits::Float;
 
-use super::nearest::comes_before;
 use super::node_test::{Along, NodeTest, swept};
 use super::queue::Rank;
-use super::range::check_path;
 use super::{Storage, Tree};
-use crate::math::scalar::{at_most, min};
+use crate::math::scalar::{at_most, comes_before, min};
+use crate::shape::checks::check_path;
 use crate::{Error, Hit, Ray, Shape, Sphere, Vec3};
 
 /// Whether a path has a NaN. It hits nothing, but a traversal might visit most of the tree to find

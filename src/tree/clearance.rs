@@ -15,9 +15,10 @@ use super::area::union;
 use super::node::Node;
 use super::node_test::{NodeTest, reach_squared};
 use super::queue::{Rank, Unordered};
-use super::range::{check_body, contact_within, is_huge, overflows};
+use super::range::{contact_within, is_huge, overflows};
 use super::{Storage, Tree};
 use crate::math::scalar::{int, larger};
+use crate::shape::checks::{check_body, check_margin};
 use crate::{Aabb, Contact, Error, Shape, Sphere};
 
 /// The most spheres in a batch.
@@ -60,9 +61,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         mut filter: impl FnMut(usize, usize) -> bool,
     ) -> Result<bool, Error> {
         check_body(spheres)?;
-        if !(margin.is_finite() && margin >= T::zero()) {
-            return Err(Error::InvalidMargin);
-        }
+        check_margin(margin)?;
         let gap = Cell::new(margin);
         for batch in batches(spheres) {
             if self.for_each_pair_near(&batch, &gap, &mut filter, |_| Break(()))?.is_break() {

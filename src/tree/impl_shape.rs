@@ -1,6 +1,6 @@
 //! A whole tree as one shape, so that trees can hold trees.
 
-use core::ops::ControlFlow::{Break, Continue};
+use core::ops::ControlFlow::Continue;
 
 use num_traits::Float;
 
@@ -47,12 +47,7 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Shape<T> for Tree<T, S, M> {
     }
 
     fn may_be_touched_within(&self, bound: &Sphere<T>) -> bool {
-        let mut found = false;
-        self.traverse(Touching::new(bound), Rank::ANY, |_, shape, _| {
-            found = shape.may_be_touched_within(bound);
-            if found { Break(()) } else { Continue(()) }
-        });
-        found
+        self.any_near(bound, |_, shape| shape.may_be_touched_within(bound))
     }
 
     fn ray_hit(&self, ray: &Ray<T>, max_t: T) -> Option<Hit<T>> {

@@ -50,13 +50,27 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
         sphere: &Sphere<T>,
         mut filter: impl FnMut(usize) -> bool,
     ) -> bool {
+        self.any_near(
+            sphere,
+            #[inline(always)]
+            |index, shape| filter(index) && sphere.intersects(shape),
+        )
+    }
+
+    /// Whether any shape whose box `sphere` touches passes `test`. It stops at the first.
+    #[inline(always)]
+    pub(super) fn any_near(
+        &self,
+        sphere: &Sphere<T>,
+        mut test: impl FnMut(usize, &S) -> bool,
+    ) -> bool {
         let mut found = false;
         self.traverse(
             Touching::new(sphere),
             Rank::ANY,
             #[inline(always)]
             |index, shape, _| {
-                found = filter(index) && sphere.intersects(shape);
+                found = test(index, shape);
                 if found { Break(()) } else { Continue(()) }
             },
         );

@@ -62,10 +62,9 @@ pub(crate) use build::binned;
 pub use build::nodes_for;
 pub(crate) use cast::has_nan;
 pub use iter::Iter;
-pub(crate) use nearest::comes_before;
 pub use node::Node;
 pub(crate) use node::{WIDTH, relative_error};
-pub(crate) use range::{check_body, check_path};
+pub(crate) use range::is_huge;
 pub use storage::{Borrowed, Storage};
 
 pub use crate::slide::Slide;

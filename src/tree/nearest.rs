@@ -7,16 +7,9 @@ use num_traits::Float;
 use super::node_test::{Around, reach_squared};
 use super::queue::Rank;
 use super::{Storage, Tree};
-use crate::math::scalar::at_most;
+use crate::math::scalar::comes_before;
 use crate::util::heap;
 use crate::{Contact, Shape, Sphere};
-
-/// Whether one answer, as an index and a distance or a time, comes before another. A NaN never
-/// does.
-#[inline(always)]
-pub(crate) fn comes_before<T: Float>(&(index, value): &(usize, T), other: &(usize, T)) -> bool {
-    at_most(value, other.1) && (value < other.1 || index < other.0)
-}
 
 /// Nearest shapes. A distance is the signed [`Contact::distance`], so the deepest overlap is the
 /// nearest.

@@ -10,9 +10,9 @@ use super::node_test::{NodeTest, reach_squared};
 use super::queue::{Rank, Unordered};
 use super::{Storage, Tree};
 use crate::math::limits::max_length;
-use crate::math::scalar::{at_most, finite_size, larger};
+use crate::math::scalar::{finite_size, larger};
 use crate::util::simd::mask;
-use crate::{Aabb, Contact, Error, Shape, Sphere, Vec3};
+use crate::{Aabb, Contact, Error, Shape, Sphere};
 
 impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     /// Fails if a shape within `gap` of one of the spheres is so large that its contact overflows.
@@ -41,38 +41,10 @@ impl<T: Float, S: Shape<T>, M: Storage<T, S>> Tree<T, S, M> {
     }
 }
 
-/// Checks that there are spheres, and that they are valid, and near enough to the origin for no
-/// distance to overflow on their account.
-pub(crate) fn check_body<T: Float>(spheres: &[Sphere<T>]) -> Result<(), Error> {
-    let limit = max_length();
-    let is_usable = |sphere: &Sphere<T>| {
-        at_most(T::zero(), sphere.radius) && at_most(sphere.center.sum_abs() + sphere.radius, limit)
-    };
-    if spheres.is_empty() {
-        Err(Error::Empty)
-    } else if spheres.iter().all(is_usable) {
-        Ok(())
-    } else {
-        Sphere::check_all(spheres.iter().copied()).and(Err(Error::OutOfRange))
-    }
-}
-
-/// Checks that a sphere and its motion are valid, and small enough for no sweep to overflow on
-/// their account.
-#[inline]
-pub(crate) fn check_path<T: Float>(sphere: &Sphere<T>, motion: Vec3<T>) -> Result<(), Error> {
-    check_body(core::slice::from_ref(sphere))?;
-    if at_most(motion.sum_abs(), max_length()) {
-        Ok(())
-    } else {
-        Err(if motion.is_finite() { Error::OutOfRange } else { Error::InvalidMotion })
-    }
-}
-
 /// Whether a box is so large or so far out that a contact with its shape might
 /// [overflow](overflows).
 #[inline(always)]
-pub(super) fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
+pub(crate) fn is_huge<T: Float>(aabb: &Aabb<T>) -> bool {
     let [x, y, z] = (-aabb.min).zip(aabb.max, larger).to_array();
     larger(larger(x, y), z) > max_length()
 }
