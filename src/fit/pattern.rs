@@ -166,9 +166,9 @@ impl<T: Float> Residuals<'_, T> {
 
     /// A mean square of powers, less its rounding, as one of distances in units of the radius.
     fn as_distances(&self, mean_square: T) -> T {
-        let (covariance, area) =
+        let (variance, area) =
             (self.moments.mean_square(), self.sphere.radius * self.sphere.radius);
-        let rounding = larger(covariance * covariance * eps(1) / int(8), self.error_bound / int(8));
+        let rounding = larger(variance * variance * eps(1) / int(8), self.error_bound / int(8));
         non_negative(mean_square - rounding) / area / area / int(4)
     }
 }

@@ -38,8 +38,8 @@ fn cloud(count: usize, center: Vec3<f32>, side: f32, radius: f32) -> Vec<Sphere<
 
 /// A cubic lattice of spheres, with `side` of them along each edge.
 fn lattice(side: u32, corner: Vec3<f32>, spacing: f32, radius: f32) -> Vec<Sphere<f32>> {
-    let slot = |n: u32| Vec3::new(n, n / side, n / side / side).map(|k| (k % side) as f32);
-    (0..side.pow(3)).map(|n| Sphere::new(corner + slot(n) * spacing, radius)).collect()
+    let site = |n: u32| Vec3::new(n, n / side, n / side / side).map(|k| (k % side) as f32);
+    (0..side.pow(3)).map(|n| Sphere::new(corner + site(n) * spacing, radius)).collect()
 }
 
 /// Small spheres, spread thinly through a cube of side 20.
@@ -70,7 +70,7 @@ fn a_long_periodic_axis_does_not_widen_the_cells() {
 /// The pairs are all within the dense cluster, and there are twice as many as there are small
 /// spheres. The second position for the small spheres is inside the dense cluster's bounding box.
 #[test]
-fn small_spheres_beside_a_cluster_takes_linear_work() {
+fn small_spheres_beside_a_cluster_take_linear_work() {
     for corner in [Vec3::X * 110.0, Vec3::splat(65.0)] {
         let [small, large] = [22, 47].map(|side| {
             let mut spheres = lattice(side, corner, 20.0 / side as f32, 0.01);

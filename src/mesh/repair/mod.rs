@@ -51,7 +51,7 @@ pub(super) fn repair<T: Float>(
     let geometry = Geometry::new(&vertices, &faces, surface)?;
     let exact = Topology::new(&geometry, faces.clone(), &Seams::default());
     let seams = Seams::find(&geometry, &exact);
-    let mut union = if seams.is_empty() {
+    let mut joined = if seams.is_empty() {
         exact.clone()
     } else {
         Topology::new(
@@ -60,8 +60,8 @@ pub(super) fn repair<T: Float>(
             &seams,
         )
     };
-    let patches = Patches::new(&geometry, &mut union);
-    let shells = Shells::new(&geometry, &union, patches);
+    let patches = Patches::new(&geometry, &mut joined);
+    let shells = Shells::new(&geometry, &joined, patches);
     let caps = Caps::new(&geometry, &exact, &seams, &shells);
     debug_assert!(shells.of_face.len() == faces.len());
     orient::outwards(&geometry, &shells, &caps)

@@ -165,9 +165,9 @@ mod tests {
             let [a, b, c, origin] =
                 [(); 4].map(|()| Vec3::from([(); 3].map(|()| f32::from(rng.i16(..)))));
             for target in [a.lerp(b, 0.5), b.lerp(c, 0.5), c.lerp(a, 0.5)] {
-                let classify_line =
+                let class =
                     classify_line(&Sphere::point(origin), target - origin, &Triangle::new(a, b, c));
-                assert!(matches!(classify_line, LineClass::Near));
+                assert!(matches!(class, LineClass::Near));
             }
         }
     }

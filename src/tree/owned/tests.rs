@@ -166,7 +166,7 @@ fn a_tree_that_is_grown_and_emptied_stays_sound_and_fast() {
 
 /// With no partial rebuild, each sphere that is twice as large as the last would deepen one path.
 #[test]
-fn no_path_outgrows_the_stack_of_a_traverse() {
+fn no_path_outgrows_the_stack_of_a_traversal() {
     let (mut tree, mut most) = (Tree::<f64, Sphere<f64>>::default(), 0);
     for k in 0..500 {
         tree.memory.store.credit_needed = usize::MAX;
