@@ -7,6 +7,7 @@ pub mod course;
 pub mod covering;
 mod crowds;
 pub mod crystal;
+pub mod fitting;
 #[cfg(feature = "alloc")]
 pub mod nesting;
 #[cfg(feature = "alloc")]

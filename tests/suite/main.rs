@@ -21,6 +21,7 @@ mod defaults;
 mod fit;
 mod fit_doubts;
 mod fit_lookalikes;
+mod fit_verdicts;
 mod interop;
 #[cfg(feature = "serde")]
 mod interop_serde;
